@@ -1,0 +1,32 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import ts from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["lib", "dist", "imports", ".tools", ".cdk8s", "**/*.gen.ts"]),
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    files: ["src/**/*.ts", "charts/**/*.ts"],
+    // Includes no-unnecessary-condition, which catches `if (values.x)` on a symbolic value.
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+    },
+  },
+  {
+    files: ["charts/**/*.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            { group: ["**/src/**"], message: 'Charts use only the public API: import from "fleetc".' },
+          ],
+        },
+      ],
+    },
+  },
+);
