@@ -1,0 +1,32 @@
+import { readFileSync, statSync } from "node:fs";
+import { startOf } from "../problems/problem.js";
+import { errorCode, Refusal } from "../problems/refusal.js";
+import { decodeText } from "./decode.js";
+import { LIMITS } from "./limits.js";
+import type { YamlNode } from "./node.js";
+import { parseDocuments } from "./parse.js";
+
+/** Reads a user's text file. `file` is its name in messages. */
+export function readText(path: string, file = path, limits = LIMITS): string {
+  try {
+    if (statSync(path).size > limits.fileBytes) {
+      const message = `the file is larger than the limit of ${limits.fileBytes / 2 ** 20} MiB`;
+      throw Refusal.of(startOf(file), message, "Split it into smaller files.");
+    }
+    return decodeText(readFileSync(path), file);
+  } catch (thrown) {
+    const code = errorCode(thrown);
+    if (code === undefined) throw thrown;
+    const reason = code === "ENOENT" ? "the file does not exist" : `the file cannot be read (${code})`;
+    throw Refusal.of(startOf(file), reason, "Check its path and its permissions.");
+  }
+}
+
+/** Reads a file that holds at most one document. Undefined when it holds only comments. */
+export function readDocument(path: string, file = path): YamlNode | undefined {
+  const [first, second] = parseDocuments(readText(path, file), file);
+  if (second) {
+    throw Refusal.of(second.at, "the file holds a second YAML document", 'Remove the "---" above this line.');
+  }
+  return first;
+}
