@@ -1,0 +1,33 @@
+import { isMap, type JsonMap } from "../data/json.js";
+
+/** A Kubernetes object as plain data. */
+export type Manifest = JsonMap & {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: JsonMap & { readonly name: string; readonly namespace?: string };
+};
+
+export function isManifest(value: unknown): value is Manifest {
+  return (
+    isMap(value) &&
+    typeof value.apiVersion === "string" &&
+    typeof value.kind === "string" &&
+    isMap(value.metadata) &&
+    typeof value.metadata.name === "string"
+  );
+}
+
+/** The API group: empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
+/** Equal for two manifests exactly when a server would store them as one object. */
+export function identityOf({ apiVersion, kind, metadata }: Manifest): string {
+  return [groupOf(apiVersion), kind, metadata.namespace ?? "", metadata.name].join("/");
+}
+
+/** `Deployment agents/agent` */
+export function describeObject({ kind, metadata: { name, namespace } }: Manifest): string {
+  return `${kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;
+}
