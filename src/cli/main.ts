@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { printable } from "../data/text.js";
+import { errorCode, Refusal, UsageError } from "../problems/refusal.js";
+import { createProgram } from "./program.js";
+import { report, reportProblems } from "./terminal.js";
+
+// `fleetc … | head` closes the pipe early, and that is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (thrown) => {
+    if (errorCode(thrown) !== "EPIPE") throw thrown;
+  });
+}
+
+try {
+  await createProgram().parseAsync();
+} catch (thrown) {
+  process.exitCode = exitCodeFor(thrown);
+}
+
+function exitCodeFor(thrown: unknown): number {
+  if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? 0 : 2;
+  if (thrown instanceof UsageError) {
+    report(`error: ${printable(thrown.message)}`);
+    return 2;
+  }
+  if (!(thrown instanceof Refusal)) throw thrown;
+  reportProblems(thrown.problems);
+  return 1;
+}
