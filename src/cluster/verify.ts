@@ -1,0 +1,64 @@
+import { catalog } from "../kubernetes/catalog.js";
+import { groupOf, type Manifest } from "../kubernetes/manifest.js";
+import type { Problem } from "../problems/problem.js";
+import { Refusal } from "../problems/refusal.js";
+import { connect, type Api } from "./api.js";
+import { concernsConnection, explain, serverWarning } from "./explain.js";
+import { Failure } from "./failure.js";
+import type { Target } from "./kubeconfig.js";
+import { retry } from "./retry.js";
+import type { Source } from "./sources.js";
+
+export type Verdict = { readonly source: Source } & (
+  | { readonly outcome: "accepted"; readonly warnings: readonly Problem[] }
+  | { readonly outcome: "refused"; readonly problem: Problem }
+  | { readonly outcome: "not checked"; readonly reason: string }
+);
+
+/** Asks the server about each object in turn, and changes nothing. `timeout` is for one object. */
+export async function* dryRun(
+  sources: readonly Source[],
+  target: Target,
+  timeout: number,
+): AsyncGenerator<Verdict> {
+  const api = connect(target);
+  for (const source of sources) yield await judge(api, source, timeout);
+}
+
+const ATTEMPTS = 4;
+
+async function judge(api: Api, source: Source, milliseconds: number): Promise<Verdict> {
+  let attempts = 0;
+  const canHeal = ({ kind }: Failure) => (kind === "busy" || kind === "unreachable") && ++attempts < ATTEMPTS;
+  try {
+    const { warnings } = await retry((signal) => api.apply(source.manifest, signal, { dryRun: true }), {
+      milliseconds,
+      canHeal,
+    });
+    return { source, outcome: "accepted", warnings: warnings.map((text) => serverWarning(text, source)) };
+  } catch (thrown) {
+    if (!(thrown instanceof Failure)) throw thrown;
+    const reason = obstacle(thrown, source.manifest);
+    if (reason !== undefined) return { source, outcome: "not checked", reason };
+    const problem = explain(thrown, source, api.target);
+    if (concernsConnection(thrown)) throw new Refusal([problem]);
+    return { source, outcome: "refused", problem };
+  }
+}
+
+/** Why a failure says nothing about the object. A dry run creates nothing, so later objects cannot lean on it. */
+function obstacle({ kind, message }: Failure, manifest: Manifest): string | undefined {
+  if (kind === "unserved" && !isBuiltInGroup(groupOf(manifest.apiVersion))) {
+    return `the CRD for ${manifest.apiVersion} ${manifest.kind} is not there yet`;
+  }
+  if (kind === "missing") {
+    const namespace = /^namespaces "(.*)" not found$/.exec(message)?.[1];
+    return namespace === undefined ? message : `the namespace ${namespace} is not there yet`;
+  }
+  return message.includes("does not support dry run") ? message : undefined;
+}
+
+/** No CRD will ever add a kind or a version to one of these. A CRD's group must hold a dot. */
+function isBuiltInGroup(group: string): boolean {
+  return !group.includes(".") || Object.keys(catalog().kinds).some((key) => key.startsWith(`${group}/`));
+}
