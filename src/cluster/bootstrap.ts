@@ -1,5 +1,5 @@
 import { valueAt, type JsonMap } from "../data/json.js";
-import { describeObject } from "../kubernetes/manifest.js";
+import { describeObject, type Manifest } from "../kubernetes/manifest.js";
 import type { Problem } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
 import { connect, type Api } from "./api.js";
@@ -45,7 +45,7 @@ export async function applyBundle({ grants, rest }: Bundle, options: BootstrapOp
 }
 
 async function applyObject(source: Source, persist: Persist, { onDone, onWarning }: BootstrapOptions) {
-  const { manifest } = source;
+  const manifest = withoutServerFields(source.manifest);
   const { before, body, warnings } = await persist(source, async (api, signal) => {
     const before = await api.read(manifest, signal);
     return {
@@ -58,6 +58,14 @@ async function applyObject(source: Source, persist: Persist, { onDone, onWarning
   const version = (object: JsonMap) => valueAt(object, ["metadata", "resourceVersion"]);
   const change = before && (version(before) === version(body) ? "unchanged" : "updated");
   onDone(`${describeObject(manifest)}: ${change ?? "created"}`);
+}
+
+const SERVER_FIELDS = ["creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"];
+
+/** An object that was exported from a server still has these, and any other server would refuse them. */
+function withoutServerFields(manifest: Manifest): Manifest {
+  const kept = Object.entries(manifest.metadata).filter(([key]) => !SERVER_FIELDS.includes(key));
+  return { ...manifest, metadata: { ...Object.fromEntries(kept), name: manifest.metadata.name } };
 }
 
 async function applyStatus(gate: Source, persist: Persist, { onDone }: BootstrapOptions) {

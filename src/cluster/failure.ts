@@ -56,7 +56,8 @@ export function failureOfConnection(thrown: unknown): Failure {
 }
 
 // Server-side apply answers 500 when an object does not fit its schema, which no retry will change.
-const MISFIT = /failed to create typed patch object \(.*?\): (?:errors:\s+)?(.*)/s;
+const MISFIT =
+  /^failed to (?:create typed patch|convert new) object \(.*?\)(?: to proper version.*?Kind=\w+)?: (?:errors:\s+)?(.*)/s;
 // Admission answers 403 as RBAC does, so only the words tell them apart.
 const RBAC_DENIAL = /User ".*" cannot \w+ |attempting to grant RBAC permissions/;
 
@@ -66,7 +67,8 @@ export function failureOfAnswer(code: number, body: Json | undefined): Failure {
   const message = typeof said === "string" ? said : `the server answered with HTTP status ${code}`;
   const misfit = MISFIT.exec(message)?.[1];
   if (misfit !== undefined) {
-    return new Failure("rejected", misfit.replace(/\n\s*/g, "; "), /^\.(.*?): /.exec(misfit)?.[1]);
+    const plain = misfit.replace(/&value\.valueUnstructured\{Value:(.*)\}/g, "$1").replace(/\n\s*/g, "; ");
+    return new Failure("rejected", plain, /^\.(.*?): /.exec(misfit)?.[1]);
   }
   if (code === 401) return new Failure("untrusted", "the server does not accept the credentials (401)");
   if (code === 403 && RBAC_DENIAL.test(message)) return new Failure("forbidden", message);

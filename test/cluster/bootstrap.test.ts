@@ -239,6 +239,13 @@ describe.skipIf(missing(...HOSTED_PROGRAMS))("fleetc bootstrap", () => {
       });
     });
 
+    it("takes an object exported from another server", async () => {
+      const object = configMap("exported");
+      Object.assign(object.metadata, { uid: "1", resourceVersion: "1", managedFields: [{ manager: "a" }] });
+      const { done } = await succeed(await bundle({ files: { "50.yaml": object } }));
+      expect(done).toContain("ConfigMap kube-system/exported: created");
+    });
+
     it("outlasts 429, 5xx and a dropped connection", async () => {
       const faults = [429, 500, 503, "drop"];
       const bootstrapKubeconfig = await relay(
@@ -258,7 +265,8 @@ describe.skipIf(missing(...HOSTED_PROGRAMS))("fleetc bootstrap", () => {
         { ...configMap("a"), dta: {} },
         /50.yaml:9:3: .*dta: field not declared in schema/,
       ],
-      ["a wrong type", configMap("a", { n: 1 }), /50.yaml:9:5: .*expected string/],
+      ["a wrong type", configMap("a", { n: 1 }), /50.yaml:9:5: .*expected string, got 1\n/],
+      ["bad base64", { ...configMap("a", { a: "!" }), kind: "Secret" }, /refused: error decoding .* base64/],
       ["a bad name", configMap("A_"), /50.yaml:5:5: .*RFC 1123/],
       ["a missing namespace", configMap("a", {}, "nowhere"), /namespaces "nowhere" not found/],
       [
