@@ -1,9 +1,11 @@
-// Regenerates imports/kubernetes.json and imports/kubernetes.d.ts from a real kube-apiserver.
+// Regenerates imports/kubernetes.json and imports/kubernetes.d.ts from a real kube-apiserver,
+// and imports/custom-kinds.json from installed packages.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile } from "json-schema-to-typescript";
 import { startCluster } from "../test/support/cluster.js";
 import { installPrograms, ROOT } from "../test/support/programs.js";
+import { writeCustomKinds } from "./import-custom-kinds.js";
 
 /** The kinds that charts get types for. Validation covers every kind. */
 const TYPED_KINDS = `
@@ -85,6 +87,7 @@ function typesText({ version, kinds, definitions }) {
   });
 }
 
+writeCustomKinds();
 installPrograms();
 const cluster = await startCluster();
 try {

@@ -1,0 +1,55 @@
+import { closest } from "../data/text.js";
+import { severityOf, type Finding } from "./engine.js";
+import { FLEET_RULES, MANIFEST_RULES } from "./index.gen.js";
+import type { Suppression } from "./policy.js";
+import type { Flaw, Rule } from "./rule.js";
+import { hasReason, type Ledger } from "./suppressions.js";
+
+const suppressionInvalid: Rule = {
+  id: "suppression-invalid",
+  severity: "error",
+  summary: "A suppression gives no reason, or names no rule.",
+  reason: "The next reader cannot tell whether the exception still holds. Such a suppression has no effect.",
+  remedy: "Give the rule's id as the key, and say in the value why the finding is acceptable.",
+};
+
+const suppressionUnused: Rule = {
+  id: "suppression-unused",
+  severity: "warning",
+  summary: "A suppression hides no finding on any cluster.",
+  reason: "It would hide the next real mistake.",
+  remedy: "Remove the suppression.",
+};
+
+export const SUPPRESSION_RULES = [suppressionInvalid, suppressionUnused];
+const SUPPRESSIBLE: readonly Rule[] = [...MANIFEST_RULES, ...FLEET_RULES];
+export const RULES: readonly Rule[] = [...SUPPRESSIBLE, ...SUPPRESSION_RULES];
+
+/** The findings about suppressions themselves. `ranInFull` tells whether a rule saw all that it could. */
+export function auditSuppressions(ledger: Ledger, ranInFull: (rule: Rule) => boolean): Finding[] {
+  function verdict(suppression: Suppression): [Rule, Flaw] | undefined {
+    const { rule: id, key } = suppression;
+    const rule = SUPPRESSIBLE.find((each) => each.id === id);
+    if (rule === undefined) {
+      const match = closest(
+        id,
+        SUPPRESSIBLE.map((each) => each.id),
+      );
+      const remedy = match ? `Did you mean "${match}"?` : "Use an id from docs/rules.md.";
+      return [suppressionInvalid, { message: `"${id}" is not a rule that can be suppressed`, remedy }];
+    }
+    if (!hasReason(suppression)) {
+      return [suppressionInvalid, { message: `the suppression of ${id} gives no reason` }];
+    }
+    if (ledger.used.has(key) || !ranInFull(rule)) return undefined;
+    return [suppressionUnused, { message: `the suppression of ${id} hides no finding` }];
+  }
+
+  return [...ledger.declared.values()].flatMap(({ suppression, policy }) => {
+    const [rule, flaw] = verdict(suppression) ?? [];
+    const severity = rule && flaw && severityOf(rule, flaw, policy);
+    if (!severity) return [];
+    const remedy = flaw.remedy ?? rule.remedy;
+    return [{ rule: rule.id, severity, message: flaw.message, remedy, at: suppression.locate() }];
+  });
+}

@@ -1,0 +1,102 @@
+import { CRD } from "../objects/fields.js";
+import { stringSearch } from "../objects/strings.js";
+import type { ManifestRule } from "../rule.js";
+import { namesOf } from "../subject.js";
+
+// `<no value>` is the one thing with a space that turns up inside an ARN.
+const PART = String.raw`((?:<no value>|[^:/\s"',])*)`;
+const ARN = new RegExp(String.raw`(?<![\w-])arn:${PART}:([a-z0-9-]+):${PART}:${PART}:`, "g");
+const QUEUE_URL = new RegExp(
+  String.raw`https://sqs(?:-fips)?\.((?:<no value>|[^./\s"'])*)\.amazonaws\.com(\.cn)?/${PART}/`,
+  "g",
+);
+
+/** Wildcards, patterns, and whatever another program fills in later. */
+const OPEN = /[*?$%{}[\]()\\]|<(?!no value>|nil>)/;
+const REGION = /^[a-z]{2,4}(?:-[a-z]+)+-\d+$/;
+const PARTITIONS = Object.entries({
+  "cn-": "aws-cn",
+  "us-gov-": "aws-us-gov",
+  "us-iso-": "aws-iso",
+  "us-isob-": "aws-iso-b",
+  "eu-isoe-": "aws-iso-e",
+  "us-isof-": "aws-iso-f",
+  "eusc-": "aws-eusc",
+  "": "aws",
+});
+
+/** Services whose every ARN has a region and an account. Others, such as S3, leave them out. */
+const REGIONAL = new Set(
+  "acm dynamodb ecr ecs eks elasticfilesystem elasticloadbalancing kinesis kms logs pipes rds secretsmanager sns sqs".split(
+    " ",
+  ),
+);
+
+const partitionOf = (region: string) => PARTITIONS.find(([prefix]) => region.startsWith(prefix))?.[1];
+
+function accountFault(account: string, needed: boolean): string | undefined {
+  if (account === "") return needed ? "has no account" : undefined;
+  // Resources that Amazon owns have a word here.
+  if (/^(?:\d{12}|aws|amazon|aws-managed|cloudfront)$/.test(account) || OPEN.test(account)) return undefined;
+  return `has the account "${account}", which is not 12 digits`;
+}
+
+function regionFault(region: string, needed: boolean): string | undefined {
+  if (region === "") return needed ? "has no region" : undefined;
+  return REGION.test(region) || OPEN.test(region) || region === "global"
+    ? undefined
+    : `has "${region}" for a region`;
+}
+
+function arnFault([, partition = "", service = "", region = "", account = ""]: string[]): string | undefined {
+  // MinIO, Ceph and others issue ARNs by rules of their own.
+  if (
+    !/^(?:aws|$|<no value>|undefined|null)/i.test(partition) &&
+    !OPEN.test(partition) &&
+    !REGION.test(region)
+  )
+    return undefined;
+  if (!OPEN.test(partition)) {
+    if (!PARTITIONS.some(([, name]) => name === partition)) return `has the unknown partition "${partition}"`;
+    if (REGION.test(region) && partitionOf(region) !== partition) {
+      return `is in the partition ${partition}, but ${region} is in ${partitionOf(region) ?? ""}`;
+    }
+  }
+  if (service === "iam" && REGION.test(region)) return "has a region, but IAM is global";
+  const regional = REGIONAL.has(service);
+  return regionFault(region, regional) ?? accountFault(account, regional || service === "iam");
+}
+
+function queueFault([, region = "", china, account = ""]: (string | undefined)[]): string | undefined {
+  if (REGION.test(region) && region.startsWith("cn-") !== (china !== undefined)) {
+    return `has the wrong domain for ${region}: only China's regions end in amazonaws.com.cn`;
+  }
+  return regionFault(region, true) ?? accountFault(account, true);
+}
+
+const search = stringSearch((text) => {
+  if (text.includes("arn:")) {
+    for (const match of text.matchAll(ARN)) {
+      const fault = arnFault(match);
+      if (fault) return { message: `the ${match[2] ?? ""} ARN ${fault}` };
+    }
+  }
+  if (text.includes("//sqs")) {
+    for (const match of text.matchAll(QUEUE_URL)) {
+      const fault = queueFault(match);
+      if (fault) return { message: `the queue URL ${fault}` };
+    }
+  }
+  return undefined;
+});
+
+export const arnInvalid: ManifestRule = {
+  id: "arn-invalid",
+  severity: "error",
+  summary: "An ARN or an SQS queue URL has a bad account, region or partition.",
+  reason: "The pod starts, and then every call to AWS fails.",
+  remedy: "Set the value that fills this part. Quote account ids: as numbers they lose their leading zeros.",
+
+  // A CRD's descriptions are full of example ARNs.
+  checkObject: (object) => (namesOf(object).type === CRD ? [] : search(object)),
+};

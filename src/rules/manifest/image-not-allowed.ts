@@ -1,0 +1,68 @@
+import { own } from "../../data/json.js";
+import { listSome } from "../../data/text.js";
+import { textOf } from "../objects/fields.js";
+import { imagesOf, parseImage, type Image } from "../objects/images.js";
+import { podOf } from "../objects/pods.js";
+import type { ManifestRule } from "../rule.js";
+
+const SOURCE_PREFIX = "source.fleetc.dev/";
+
+/** As a container runtime reads a name: a first part that is no host name means Docker Hub. */
+function qualified(name: string): string {
+  const [first = "", ...rest] = name.split("/");
+  const isHost = /[.:]/.test(first) || first === "localhost";
+  const host = isHost ? first.toLowerCase().replace(/^index\.docker\.io$/, "docker.io") : "docker.io";
+  return [host, ...(isHost ? rest : [first, ...rest])].join("/");
+}
+
+/** Docker Hub keeps `nginx` at `library/nginx`. */
+const official = (name: string) => name.replace(/^docker\.io\/([^/]+)$/, "docker.io/library/$1");
+
+function allows(entry: string, image: Image): boolean {
+  const repository = official(qualified(image.repository));
+  // The colon of a bare `registry:5000` starts a port, not a tag.
+  const {
+    repository: name,
+    tag,
+    digest,
+  } = /^[^/]+:\d+$/.test(entry) ? parseImage(`${entry}/`) : parseImage(entry);
+  if ((tag !== undefined && tag !== image.tag) || (digest !== undefined && digest !== image.digest))
+    return false;
+  const prefix = qualified(name).replace(/\/$/, "");
+  if (repository.startsWith(`${prefix}/`)) return !repository.includes("/../");
+  return !name.endsWith("/") && repository === official(prefix);
+}
+
+export const imageNotAllowed: ManifestRule = {
+  id: "image-not-allowed",
+  severity: "error",
+  softForThirdParty: true,
+  readsPolicy: true,
+  summary:
+    "An image is outside `policy.images.allow`; or, under `requireSource`, nothing says which commit it was built from.",
+  reason: "An image from someone's own registry, left in shared defaults, would otherwise reach production.",
+  remedy: "Use an image from an allowed repository, or allow this one for the environments that may run it.",
+
+  *checkCluster({ subjects, policy }) {
+    const { allow, requireSource } = policy.images ?? {};
+    for (const subject of subjects) {
+      for (const image of imagesOf(subject.object)) {
+        const { path, reference, container } = image;
+        if (allow && !allow.some((entry) => allows(entry, image))) {
+          const allowed = allow.length === 0 ? "none" : listSome(allow, 5);
+          yield {
+            subject,
+            path,
+            message: `the image ${reference} is outside the allowed repositories (${allowed})`,
+          };
+        }
+        if (!requireSource || container === undefined) continue;
+        const annotation = SOURCE_PREFIX + container;
+        if (!textOf(own(podOf(subject.object)?.annotations, annotation))?.trim()) {
+          const remedy = `Set the image's source.commit, or give the pod the annotation ${annotation}: <commit>.`;
+          yield { subject, path, message: `the image ${reference} has no source commit`, remedy };
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,32 @@
+import { imagesOf, type ImageName } from "../objects/images.js";
+import type { ManifestRule } from "../rule.js";
+
+const DIGEST = /^(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128})$/;
+
+function fault({ tag, digest }: ImageName, requireDigest = false): string | undefined {
+  if (tag === "") return "has an empty tag";
+  if (digest !== undefined) return DIGEST.test(digest) ? undefined : "has a malformed digest";
+  if (tag === undefined) return "has no tag or digest";
+  if (tag === "latest") return 'has the tag "latest"';
+  return requireDigest ? "has no digest, which the image policy requires" : undefined;
+}
+
+export const imageUnpinned: ManifestRule = {
+  id: "image-unpinned",
+  severity: "error",
+  softForThirdParty: true,
+  readsPolicy: true,
+  summary: "An image has no tag, or the tag `latest`; under `requireDigest`, it has no digest.",
+  reason:
+    "What runs then depends on when a node pulled it, and reverting a commit does not bring the old image back.",
+  remedy: "Name the image by its digest, as in repository:tag@sha256:<64 hex digits>.",
+
+  *checkCluster({ subjects, policy }) {
+    for (const subject of subjects) {
+      for (const image of imagesOf(subject.object)) {
+        const what = fault(image, policy.images?.requireDigest);
+        if (what) yield { subject, path: image.path, message: `the image ${image.reference} ${what}` };
+      }
+    }
+  },
+};

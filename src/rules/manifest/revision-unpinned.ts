@@ -1,0 +1,62 @@
+import { isMap, type JsonMap } from "../../data/json.js";
+import { byIdentity } from "../../data/memo.js";
+import { itemsOf, mapOf, specOf, textOf, type Item } from "../objects/fields.js";
+import type { ManifestRule } from "../rule.js";
+
+const EXACT_VERSION = /^=?v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;
+const DIGEST = /^sha256:[0-9a-f]{64}$/;
+const COMMIT = /^[0-9a-f]{7,64}$/i;
+/** Git does not say whether a name is a tag. A version, alone or after a component's name, nearly always is. */
+const TAG = /^(?:refs\/tags\/.+|v\d+(?:\.\d+)?|(?:[\w./-]+[-/@])?v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$/;
+const RANGE = /[*^~<>|, ]|\.[xX](?:\.|$)|^v?\d+(?:\.\d+)?$/;
+
+/** The sources of an Application, or of the templates in an ApplicationSet and its generators. */
+function sourcesIn(spec: Item): Item[] {
+  const child = ({ value, path }: Item, key: string) => ({ value: mapOf(value[key]), path: [...path, key] });
+  const { source, template } = spec.value;
+  const generators = itemsOf(spec, "generators").flatMap((generator) =>
+    Object.keys(generator.value).map((kind) => child(generator, kind)),
+  );
+  return [
+    ...(isMap(source) ? [child(spec, "source")] : []),
+    ...itemsOf(spec, "sources"),
+    ...(isMap(template) ? sourcesIn(child(child(spec, "template"), "spec")) : []),
+    // A generator's template only overrides: what it leaves out comes from the set's own.
+    ...generators.flatMap(sourcesIn).filter(({ value }) => value.targetRevision),
+  ];
+}
+
+const sourcesOf = byIdentity((object: JsonMap) => sourcesIn(specOf(object)));
+
+function moving(source: JsonMap, revision: string): string | undefined {
+  if (revision.includes("{{") || EXACT_VERSION.test(revision) || DIGEST.test(revision)) return undefined;
+  if (source.chart) return revision === "" ? "the newest version" : `the version range "${revision}"`;
+  if (COMMIT.test(revision) || TAG.test(revision)) return undefined;
+  if (revision === "" || revision === "HEAD") return "HEAD";
+  return RANGE.test(revision) ? `the version range "${revision}"` : `the branch "${revision}"`;
+}
+
+export const revisionUnpinned: ManifestRule = {
+  id: "revision-unpinned",
+  severity: "error",
+  readsPolicy: true,
+  summary:
+    "An Argo CD Application follows a branch, `HEAD` or a version range. The fleet's own `git.revision` is exempt; `lint` cannot know it, and warns.",
+  reason:
+    "A push to another repository then changes every cluster at once, with no commit here to review or revert.",
+  remedy:
+    "Set targetRevision to a commit, a release tag or an exact chart version. Write an unusual tag as refs/tags/<name>.",
+
+  *checkCluster({ ofType, policy: { git } }) {
+    for (const subject of [...ofType("Application.argoproj.io"), ...ofType("ApplicationSet.argoproj.io")]) {
+      for (const { value: source, path } of sourcesOf(subject.object)) {
+        const revision = textOf(source.targetRevision ?? "");
+        if (revision === undefined) continue;
+        if (source.repoURL === git?.repo && git?.revisions.includes(revision)) continue;
+        const what = moving(source, revision);
+        if (what)
+          yield { subject, path: [...path, "targetRevision"], message: `it follows ${what}`, unsure: !git };
+      }
+    }
+  },
+};

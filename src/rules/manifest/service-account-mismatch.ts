@@ -1,0 +1,77 @@
+import type { JsonMap } from "../../data/json.js";
+import { byIdentity } from "../../data/memo.js";
+import { itemsOf, textOf } from "../objects/fields.js";
+import { Lookup } from "../objects/lookup.js";
+import { podOf } from "../objects/pods.js";
+import { lookups } from "../objects/selections.js";
+import type { ManifestRule, SubjectFlaw } from "../rule.js";
+import { describe, type Subject } from "../subject.js";
+
+const BINDINGS = ["RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io"];
+
+/** The ServiceAccounts that a workload or a binding names. Every namespace has `default`. */
+const referencesOf = byIdentity((object: JsonMap) => {
+  const spec = podOf(object)?.spec;
+  const key = spec?.value.serviceAccountName ? "serviceAccountName" : "serviceAccount";
+  const references = spec
+    ? [{ name: textOf(spec.value[key]) ?? "", namespace: undefined, path: [...spec.path, key] }]
+    : itemsOf({ value: object, path: [] }, "subjects")
+        .filter(({ value }) => value.kind === "ServiceAccount")
+        .map(({ value, path }) => ({
+          name: textOf(value.name) ?? "",
+          namespace: value.namespace ? textOf(value.namespace) : undefined,
+          path: [...path, "name"],
+        }));
+  return references.filter(({ name }) => name !== "" && name !== "default");
+});
+
+/** The references that lead nowhere, and the accounts to which none leads. */
+function resolve(users: readonly Subject[], accounts: readonly Subject[], all: Lookup) {
+  const used = new Set<Subject>();
+  const dangling = [];
+  for (const subject of users) {
+    for (const { name, namespace = subject.namespace, path } of referencesOf(subject.object)) {
+      const account = all.named(namespace, name);
+      if (account) used.add(account);
+      else dangling.push({ subject, name, namespace, path });
+    }
+  }
+  const spare = dangling.length > 0 ? accounts.filter((account) => !used.has(account)) : [];
+  return { dangling, spare: new Lookup(spare) };
+}
+
+export const serviceAccountMismatch: ManifestRule = {
+  id: "service-account-mismatch",
+  severity: "error",
+  summary:
+    "A pod or a binding names a ServiceAccount that is not there, while a different one is. It is an error when no pod uses that other one.",
+  reason:
+    "The workload is accepted but gets no pods, or its pods run without their permissions and cloud identity.",
+  remedy: "Use one name in the ServiceAccount, the pod and the bindings.",
+
+  *checkCluster(cluster) {
+    const accounts = cluster.ofType("ServiceAccount").filter(({ name }) => name !== "default");
+    if (accounts.length === 0) return;
+    const all = new Lookup(accounts);
+    const { workloads, operated } = lookups(cluster);
+    const flaw = (from: Omit<SubjectFlaw, "message"> & { name: string }, other: Subject, unsure: boolean) => {
+      const message = `it names the ServiceAccount "${from.name}", which is not there, while ${describe(other.object)} is`;
+      return { subject: from.subject, path: from.path, message, unsure };
+    };
+
+    const pods = resolve(workloads, accounts, all);
+    for (const reference of pods.dangling) {
+      const spare = pods.spare.first(reference.namespace);
+      const other = spare ?? all.first(reference.namespace);
+      if (other) yield flaw(reference, other, !spare || operated.first(reference.namespace) !== undefined);
+    }
+
+    // Bindings often grant rights to other people's accounts, so only an account left unbound is a sign.
+    const bindings = resolve(BINDINGS.flatMap(cluster.ofType), accounts, all);
+    for (const reference of bindings.dangling) {
+      const other =
+        bindings.spare.first(reference.namespace) ?? bindings.spare.named(undefined, reference.name);
+      if (other) yield flaw(reference, other, true);
+    }
+  },
+};

@@ -1,0 +1,47 @@
+// Rules run on invalid objects too, so they read a field of the wrong type as an absent one.
+import { isList, isMap, type Json, type JsonMap, type Path } from "../../data/json.js";
+import { groupOf } from "../../kubernetes/manifest.js";
+
+export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+
+const EMPTY: JsonMap = {};
+
+export function mapOf(value: Json | undefined): JsonMap {
+  return isMap(value) ? value : EMPTY;
+}
+
+export function listOf(value: Json | undefined): readonly Json[] {
+  return isList(value) ? value : [];
+}
+
+export function textOf(value: Json | undefined): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+/** A map, and the way to it. */
+export interface Item {
+  readonly value: JsonMap;
+  readonly path: Path;
+}
+
+/** The maps in the list under `key`. */
+export function itemsOf({ value, path }: Item, key: string): Item[] {
+  const items: Item[] = [];
+  listOf(value[key]).forEach((item, index) => {
+    if (isMap(item)) items.push({ value: item, path: [...path, key, index] });
+  });
+  return items;
+}
+
+export function specOf(object: JsonMap): Item {
+  return { value: mapOf(object.spec), path: ["spec"] };
+}
+
+/** The kind with its group, as kubectl spells it: `Service`, `Deployment.apps`. */
+export function typeName(group: string, kind: string): string {
+  return group === "" ? kind : `${kind}.${group}`;
+}
+
+export function typeOf({ apiVersion, kind }: JsonMap): string {
+  return typeName(groupOf(textOf(apiVersion) ?? ""), textOf(kind) ?? "");
+}

@@ -1,0 +1,93 @@
+import type { Json, JsonMap } from "../../data/json.js";
+import { byIdentity } from "../../data/memo.js";
+import type { Cluster } from "../cluster.js";
+import { isBuiltInType } from "../schema/schemas.js";
+import { namesOf, type Subject } from "../subject.js";
+import { listOf, mapOf, textOf } from "./fields.js";
+import { Lookup } from "./lookup.js";
+import { podOf } from "./pods.js";
+import { isEmpty, labelSelector, plainSelector, withoutKeys, type Selector } from "./selectors.js";
+
+export const SERVICE_MONITOR = "ServiceMonitor.monitoring.coreos.com";
+export const POD_MONITOR = "PodMonitor.monitoring.coreos.com";
+const SELECTING = ["Service", "PodDisruptionBudget.policy", SERVICE_MONITOR, POD_MONITOR];
+
+/** Labels that controllers put on pods, which no template shows. */
+const ADDED_AT_RUN_TIME =
+  /^(?:(?:statefulset|apps|batch|topology)\.kubernetes\.io\/.*|(?:rollouts-)?pod-template-hash|controller-revision-hash|controller-uid|job-name|deployment(?:config)?)$/;
+
+/** Custom kinds that are known to make no pods or Services in their namespace. */
+const PASSIVE =
+  /^(?:(?:ServiceMonitor|PodMonitor|PrometheusRule|Probe|ScrapeConfig|AlertmanagerConfig)\.monitoring\.coreos\.com|(?:Application|ApplicationSet|AppProject|AnalysisTemplate)\.argoproj\.io|\w+Route\.gateway\.networking\.k8s\.io|.*\.(?:cert-manager\.io|external-secrets\.io|acrpull\.microsoft\.com|(?:config|route)\.openshift\.io|(?:networking|security)\.istio\.io|autoscaling\.k8s\.io|keda\.sh|x-k8s\.io))$/;
+
+/** A selector that reaches this many workloads is too broad to say more about. */
+export const MOST_SELECTED = 50;
+
+export const lookups = byIdentity((cluster: Cluster) => {
+  const workloads = cluster.subjects.filter(({ object }) => podOf(object));
+  const operated = cluster.subjects.filter(
+    ({ type, object }) =>
+      !isBuiltInType(type) &&
+      !PASSIVE.test(type) &&
+      !podOf(object) &&
+      type !== ROLLOUT &&
+      !cluster.schemas.isClusterScoped(type),
+  );
+  return {
+    workloads,
+    pods: new Lookup(workloads, (object) => podOf(object)?.labels ?? {}),
+    services: new Lookup(cluster.ofType("Service")),
+    /** Custom resources from which an operator may make pods and Services that we cannot see. */
+    operated: new Lookup(operated),
+  };
+});
+
+const ROLLOUT = "Rollout.argoproj.io";
+
+/** A Service, budget or monitor, and what it selects. */
+export interface Selection {
+  readonly subject: Subject;
+  readonly selector: Selector;
+  readonly among: Lookup;
+  readonly namespaces: readonly (string | undefined)[];
+  readonly selected: readonly Subject[];
+}
+
+const selectorOf = byIdentity((object: JsonMap): Selector | undefined => {
+  const spec = mapOf(object.spec);
+  const selector =
+    namesOf(object).type === "Service" ? plainSelector(spec.selector) : labelSelector(spec.selector);
+  return isEmpty(selector) || spec.type === "ExternalName" ? undefined : selector;
+});
+
+export const selectionsOf = byIdentity((cluster: Cluster): Selection[] => {
+  const { pods, services } = lookups(cluster);
+  const staged = new Set(cluster.ofType(ROLLOUT).flatMap(({ object }) => stageLabels(object)));
+  const unseen = (key: string) => staged.has(key) || ADDED_AT_RUN_TIME.test(key);
+  const selections: Selection[] = [];
+  for (const type of SELECTING) {
+    for (const subject of cluster.ofType(type)) {
+      const selector = selectorOf(subject.object);
+      if (selector === undefined) continue;
+      const among = type === SERVICE_MONITOR ? services : pods;
+      const visible = among === pods ? withoutKeys(selector, unseen) : selector;
+      const namespaces = namespacesOf(mapOf(subject.object.spec).namespaceSelector, subject.namespace);
+      const selected = namespaces.flatMap((namespace) => among.selected(namespace, visible, MOST_SELECTED));
+      selections.push({ subject, selector, among, namespaces, selected });
+    }
+  }
+  return selections;
+});
+
+function namespacesOf(namespaceSelector: Json | undefined, own: string | undefined): (string | undefined)[] {
+  const { any, matchNames } = mapOf(namespaceSelector);
+  if (any === true) return [undefined];
+  return listOf(matchNames).length > 0 ? listOf(matchNames).map(textOf) : [own];
+}
+
+/** The labels that a Rollout puts on its canary, stable, active or preview pods. */
+function stageLabels(rollout: JsonMap): string[] {
+  return Object.values(mapOf(mapOf(rollout.spec).strategy))
+    .flatMap((strategy) => Object.values(mapOf(strategy)))
+    .flatMap((setting) => Object.keys(mapOf(mapOf(setting).labels)));
+}

@@ -1,0 +1,29 @@
+import type { Position, Severity } from "../problems/problem.js";
+
+export const LEVELS = ["error", "warning", "off"] as const;
+export type Level = Severity | "off";
+
+export interface ImagePolicy {
+  /** Registries and repositories that images may come from. Undefined allows all. */
+  readonly allow?: readonly string[];
+  readonly requireDigest?: boolean;
+  readonly requireSource?: boolean;
+}
+
+/** What the user asks of the rules: from the config in `synth`, from flags in `lint`. */
+export interface Policy {
+  /** Severities by rule id. */
+  readonly rules?: Readonly<Record<string, Level>>;
+  readonly images?: ImagePolicy;
+  /** The fleet's own repository, and the revisions of it that the config chose. Unknown to `lint`. */
+  readonly git?: { readonly repo: string; readonly revisions: readonly string[] };
+}
+
+/** Leave to break one rule. */
+export interface Suppression {
+  readonly rule: string;
+  readonly reason: string;
+  /** Equal for the copies of one suppression on different clusters. */
+  readonly key: string;
+  readonly locate: () => Position | undefined;
+}

@@ -1,0 +1,101 @@
+// ajv checks one value against one schema's own keywords. Thousands of fields share a few dozen such
+// schemas, so this compiles in milliseconds, where a whole Deployment's schema would take a second.
+import { createRequire } from "node:module";
+import type { Ajv, ErrorObject, ValidateFunction } from "ajv";
+import { isList, isMap, type Json, type JsonMap } from "../../data/json.js";
+import { entry, once } from "../../data/memo.js";
+import { suggest } from "../../data/text.js";
+import { listOf, textOf } from "../objects/fields.js";
+import type { Flaw } from "../rule.js";
+import { FORMATS } from "./formats.js";
+
+const COPIED = "minLength maxLength minItems maxItems minProperties maxProperties".split(" ");
+const TYPE_NAMES = new Map([
+  ["string", "a string"],
+  ["integer", "a whole number"],
+  ["number", "a number"],
+  ["boolean", "true or false"],
+  ["array", "a list"],
+  ["object", "a map"],
+]);
+
+const ajv = once(() => {
+  const library = createRequire(import.meta.url)("ajv") as { Ajv: typeof Ajv };
+  const options = {
+    strict: false,
+    strictNumbers: true,
+    meta: false,
+    validateSchema: false,
+    logger: false,
+  } as const;
+  return new library.Ajv({ ...options, code: { optimize: false }, formats: FORMATS });
+});
+
+/** A pattern is Go's. One that JavaScript would read differently, or not at all, is left to the server. */
+function isPortable(pattern: string): boolean {
+  try {
+    return new RegExp(pattern, "u").source !== "" && !/\[:\w+:\]|\\[sS]/.test(pattern);
+  } catch {
+    return false;
+  }
+}
+
+function ownKeywords(schema: JsonMap, builtIn: boolean): JsonMap {
+  const keywords: Record<string, Json> = {};
+  const types = [schema.type].flat().filter((type) => TYPE_NAMES.has(textOf(type) ?? ""));
+  if (schema["x-kubernetes-int-or-string"] === true) keywords.type = ["integer", "string"];
+  else if (types.length > 0) keywords.type = types as string[];
+  // Go cannot tell an empty string from an absent one, and gives it the default.
+  if (listOf(schema.enum).length > 0) keywords.enum = [...listOf(schema.enum), ...(builtIn ? [""] : [])];
+  if (builtIn && typeof schema.format === "string" && schema.format in FORMATS)
+    keywords.format = schema.format;
+  if (typeof schema.pattern === "string" && isPortable(schema.pattern)) keywords.pattern = schema.pattern;
+  for (const key of COPIED) if (typeof schema[key] === "number") keywords[key] = schema[key];
+  // OpenAPI 3.0 has a flag where JSON Schema has a bound.
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
+  if (typeof minimum === "number")
+    keywords[exclusiveMinimum === true ? "exclusiveMinimum" : "minimum"] = minimum;
+  if (typeof maximum === "number")
+    keywords[exclusiveMaximum === true ? "exclusiveMaximum" : "maximum"] = maximum;
+  return keywords;
+}
+
+const validators = new Map<string, ValidateFunction>();
+
+/** Makes the check of a value against `schema`, leaving out its fields and items. */
+export function keywordCheck(schema: JsonMap, builtIn: boolean): (value: Json) => Flaw | undefined {
+  const keywords = ownKeywords(schema, builtIn);
+  const validate = entry(validators, JSON.stringify(keywords), () => ajv().compile(keywords));
+  return (value) => {
+    const error = validate(value) ? undefined : validate.errors?.[0];
+    return error && explain(error, keywords, value);
+  };
+}
+
+function typeOfValue(value: Json): string {
+  if (value === null) return "null";
+  if (isList(value)) return "a list";
+  if (typeof value === "number" && !Number.isInteger(value)) return "a fraction";
+  return isMap(value) ? "a map" : `a ${typeof value}`;
+}
+
+/** The value may be a secret, so no message repeats it. */
+function explain({ keyword, message = "is not valid" }: ErrorObject, keywords: JsonMap, value: Json): Flaw {
+  if (keyword === "type") {
+    const types = listOf(keywords.type).map((type) => TYPE_NAMES.get(textOf(type) ?? ""));
+    const quote = types.includes("a string") && typeof value !== "object";
+    const unquote = typeof value === "string" && /^(?:-?\d+|true|false)$/.test(value);
+    return {
+      message: `must be ${types.join(" or ")}, not ${typeOfValue(value)}`,
+      remedy: quote ? "Put the value in quotes." : unquote ? "Remove the quotes." : undefined,
+    };
+  }
+  if (keyword === "enum") {
+    const choices = listOf(keywords.enum).filter((choice) => choice !== "");
+    const words = choices.map((choice) => textOf(choice) ?? JSON.stringify(choice));
+    return { message: "is not one of the allowed values", remedy: suggest(textOf(value) ?? "", words) };
+  }
+  if (keyword === "format")
+    return { message: `must be ${FORMATS[textOf(keywords.format) ?? ""]?.expected ?? "valid"}` };
+  return { message: message.replace("NOT", "not") };
+}

@@ -1,0 +1,76 @@
+import { formatPath, type JsonMap } from "../../data/json.js";
+import { once } from "../../data/memo.js";
+import { closest, suggest } from "../../data/text.js";
+import { catalog } from "../../kubernetes/catalog.js";
+import { groupOf } from "../../kubernetes/manifest.js";
+import { mapOf, textOf } from "../objects/fields.js";
+import type { FieldFlaw } from "../rule.js";
+import { namesOf } from "../subject.js";
+import { builtInKinds, type Schemas } from "./schemas.js";
+import { MISSING, objectCheck } from "./validate.js";
+
+const builtIns = once(() =>
+  [...builtInKinds()].map(([type, { versions }]) => ({
+    kind: type.split(".")[0] ?? "",
+    apiVersions: [...versions.keys()],
+  })),
+);
+const builtInGroups = once(
+  () => new Set(["extensions", ...builtIns().flatMap(({ apiVersions }) => apiVersions.map(groupOf))]),
+);
+
+/** Whether the `schema` rule has a verdict on this object. */
+export function isCheckable(object: JsonMap, schemas: Schemas): boolean {
+  return schemas.kind(namesOf(object).type) !== undefined || isBuiltInGroup(textOf(object.apiVersion) ?? "");
+}
+
+/** A CRD's group must hold a dot, so a group without one is a built-in group or a misspelling of one. */
+function isBuiltInGroup(apiVersion: string): boolean {
+  return builtInGroups().has(groupOf(apiVersion)) || !groupOf(apiVersion).includes(".");
+}
+
+function unknownKind(apiVersion: string, kind: string): FieldFlaw {
+  const message = `Kubernetes ${catalog().version} has no ${kind} in ${apiVersion}`;
+  const elsewhere = builtIns().find((each) => each.kind === kind);
+  if (elsewhere)
+    return { path: ["apiVersion"], message, remedy: `Use ${elsewhere.apiVersions.join(" or ")}.` };
+  const match = closest(
+    kind,
+    builtIns().map((each) => each.kind),
+  );
+  const remedy = match
+    ? `Did you mean "${match}"?`
+    : "Check the kind and its apiVersion, and that it has not been removed.";
+  return { path: ["kind"], message, remedy };
+}
+
+export function objectFlaws(object: JsonMap, schemas: Schemas): readonly FieldFlaw[] {
+  const apiVersion = textOf(object.apiVersion);
+  const kindName = textOf(object.kind);
+  if (!apiVersion || !kindName) {
+    const key = apiVersion ? "kind" : "apiVersion";
+    return [{ path: [key], message: `${key} ${MISSING}`, remedy: `Add ${key}, as a string.` }];
+  }
+  const kind = schemas.kind(namesOf(object).type);
+  if (kind === undefined) return isBuiltInGroup(apiVersion) ? [unknownKind(apiVersion, kindName)] : [];
+
+  const schema = kind.versions.get(apiVersion);
+  if (schema === undefined) {
+    const remedy = suggest("", [...kind.versions.keys()]);
+    return [{ path: ["apiVersion"], message: `${kindName} is not served as ${apiVersion}`, remedy }];
+  }
+  const flaws = objectCheck(
+    schema,
+    kind.dialect,
+  )(object).map((flaw) => ({ ...flaw, message: `${formatPath(flaw.path)} ${flaw.message}` }));
+  const { name, generateName } = mapOf(object.metadata);
+  // Reviews are questions to the server, which stores nothing.
+  if ((name ?? "") === "" && !generateName && !(kind.dialect.builtIn && kindName.endsWith("Review"))) {
+    flaws.push({
+      path: ["metadata", "name"],
+      message: `metadata.name ${MISSING}`,
+      remedy: "Give the object a name.",
+    });
+  }
+  return flaws;
+}

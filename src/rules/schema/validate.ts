@@ -1,0 +1,126 @@
+// Walks a value and its schema together, as the API server does: null is absence, defaults fill required
+// fields, and a field that the schema does not list is unknown. A subtree is checked once for each schema.
+import { isList, isMap, own, type Json, type JsonMap, type Path } from "../../data/json.js";
+import { byIdentity } from "../../data/memo.js";
+import { closest, suggest } from "../../data/text.js";
+import { listOf, mapOf, textOf } from "../objects/fields.js";
+import type { FieldFlaw } from "../rule.js";
+import { keywordCheck } from "./keywords.js";
+import { BUILT_IN, type Dialect } from "./schemas.js";
+
+/** Its flaws' messages lack their subject, which is the path: "must be a string". */
+export type Check = (value: Json) => readonly FieldFlaw[];
+
+const NONE: readonly FieldFlaw[] = [];
+const OBJECT_META = { $ref: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta" };
+export const MISSING = "is missing";
+
+const checks = byIdentity((dialect: Dialect) =>
+  byIdentity((schema: JsonMap) => compile(schema, dialect, false)),
+);
+const rootChecks = byIdentity((dialect: Dialect) =>
+  byIdentity((schema: JsonMap) => compile(resolved(schema, dialect), dialect, true)),
+);
+
+/** The check of a whole object. */
+export function objectCheck(schema: JsonMap, dialect: Dialect): Check {
+  return rootChecks(dialect)(schema);
+}
+
+function resolved(schema: JsonMap, dialect: Dialect): JsonMap {
+  const reference = textOf(schema.$ref);
+  return reference === undefined ? schema : dialect.resolve(reference.replace("#/definitions/", ""));
+}
+
+function compile(schema: JsonMap, dialect: Dialect, root: boolean): Check {
+  const checkKeywords = keywordCheck(schema, dialect.builtIn);
+  const checkFields = byIdentity(fieldsCheck(schema, dialect, root));
+  const checkItems = byIdentity(itemsCheck(mapOf(schema.items), dialect));
+  return (value) => {
+    const flaw = checkKeywords(value);
+    if (flaw) return [{ ...flaw, path: [] }];
+    if (typeof value !== "object" || value === null) return NONE;
+    return isList(value) ? checkItems(value) : checkFields(value);
+  };
+}
+
+function checkFor(schema: JsonMap, dialect: Dialect): Check {
+  return checks(dialect)(resolved(schema, dialect));
+}
+
+const under = (step: Path[number], flaw: FieldFlaw) => ({ ...flaw, path: [step, ...flaw.path] });
+
+function itemsCheck(items: JsonMap, dialect: Dialect) {
+  // In a built-in kind a null item is an empty one.
+  const takesNull = dialect.builtIn || items.nullable === true || items.default !== undefined;
+  return (list: readonly Json[]) => {
+    const check = checkFor(items, dialect);
+    const flaws: FieldFlaw[] = [];
+    list.forEach((item, index) => {
+      if (item !== null || !takesNull) for (const flaw of check(item)) flaws.push(under(index, flaw));
+    });
+    return flaws;
+  };
+}
+
+function fieldsCheck(schema: JsonMap, dialect: Dialect, root: boolean) {
+  const properties = mapOf(schema.properties);
+  const { additionalProperties: others } = schema;
+  const isResource = root || schema["x-kubernetes-embedded-resource"] === true;
+  const listsFields = dialect.builtIn ? isMap(schema.properties) : schema.type === "object";
+  const closed = listsFields && !others && schema["x-kubernetes-preserve-unknown-fields"] !== true;
+  const required = listOf(schema.required)
+    .map((key) => textOf(key) ?? "")
+    .filter((key) => mapOf(own(properties, key)).default === undefined && !(root && key === "status"));
+  const known = new Map<string, Check>();
+
+  function checkOf(key: string): Check | undefined {
+    if (isResource && key === "metadata") return checkFor(OBJECT_META, BUILT_IN);
+    if (isResource && (key === "apiVersion" || key === "kind")) return () => NONE;
+    const field = own(properties, key) ?? others;
+    if (!isMap(field)) return undefined;
+    const check = checkFor(field, dialect);
+    // The server drops the status of a new object, after decoding it and before validating it.
+    return root && key === "status"
+      ? (value) => (dialect.builtIn ? check(value).filter(isDecodingFlaw) : NONE)
+      : check;
+  }
+
+  return (map: JsonMap) => {
+    const flaws: FieldFlaw[] = [];
+    const misspelled = new Set<string>();
+    for (const key of Object.keys(map)) {
+      const value = map[key] ?? null;
+      const check = known.get(key) ?? checkOf(key);
+      if (check) {
+        if (!others) known.set(key, check);
+        if (value !== null) for (const flaw of check(value)) flaws.push(under(key, flaw));
+      } else if (closed) {
+        const absent = Object.keys(properties).filter((name) => !Object.hasOwn(map, name));
+        const match = closest(key, absent);
+        if (match) misspelled.add(match);
+        flaws.push(unknownField(key, absent, match !== undefined, dialect));
+      }
+    }
+    for (const key of required) {
+      const value = own(map, key);
+      const present =
+        value !== undefined && (value !== null || mapOf(own(properties, key)).nullable === true);
+      if (!present && !misspelled.has(key))
+        flaws.push({ path: [key], message: MISSING, remedy: `Add ${key}.` });
+    }
+    return flaws;
+  };
+}
+
+function isDecodingFlaw({ message }: FieldFlaw): boolean {
+  return message !== MISSING && !message.includes("allowed values");
+}
+
+function unknownField(key: string, choices: string[], misspelled: boolean, { release }: Dialect): FieldFlaw {
+  if (release === undefined || misspelled) {
+    return { path: [key], message: "is not a known field", remedy: suggest(key, choices) };
+  }
+  const remedy = "If a later release added it, name that release's CRD with --crds or kubernetes.crds.";
+  return { path: [key], message: `is not a field in ${release}`, remedy, unsure: true };
+}

@@ -1,0 +1,53 @@
+import type { JsonMap, Path } from "../data/json.js";
+import { byIdentity } from "../data/memo.js";
+import type { Position } from "../problems/problem.js";
+import { mapOf, textOf, typeOf } from "./objects/fields.js";
+import type { Suppression } from "./policy.js";
+
+/** Where some objects came from: a file in `lint`, an app in `synth`. */
+export interface Origin {
+  /** As a message names it: `app kube-applier`, or a file. */
+  readonly name: string;
+  /** The line to blame for a field. Called only for findings. */
+  readonly locate: (object: JsonMap, path: Path) => Position | undefined;
+  /** Objects with an equal folder are applied in the order in which they are listed. */
+  readonly folder?: string;
+  /** Where objects that name no namespace go, when that is known. */
+  readonly namespace?: string;
+  readonly thirdParty?: boolean;
+  readonly suppressions?: readonly Suppression[];
+}
+
+/** An object under inspection. */
+export interface Subject {
+  readonly object: JsonMap;
+  readonly origin: Origin;
+  /** The kind with its group, as kubectl spells it: `Service`, `Deployment.apps`. */
+  readonly type: string;
+  /** Empty when the server is to generate it. */
+  readonly name: string;
+  /** Undefined when the object is cluster-scoped, or when it is left to whoever applies it. */
+  readonly namespace: string | undefined;
+}
+
+export const namesOf = byIdentity((object: JsonMap) => {
+  const { name, namespace } = mapOf(object.metadata);
+  return {
+    type: typeOf(object),
+    name: textOf(name) ?? "",
+    namespace: namespace === "" ? undefined : textOf(namespace),
+  };
+});
+
+/** `Deployment agents/agent`, for an object that may lack any of those. */
+export function describe(object: JsonMap): string {
+  const { name, namespace } = namesOf(object);
+  const kind = textOf(object.kind) ?? "object";
+  if (name === "") return kind;
+  return `${kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;
+}
+
+/** An object without a namespace may be applied to any. */
+export function mayShareNamespace(a: string | undefined, b: string | undefined): boolean {
+  return a === b || a === undefined || b === undefined;
+}
