@@ -1,0 +1,58 @@
+import type { ApiObject } from "cdk8s";
+import type { Construct } from "constructs";
+import type * as k8s from "../../../imports/kubernetes.js";
+import { release } from "../release.js";
+import type { Fields, Input } from "../types.js";
+import type { Port } from "./container.js";
+import { manifest, SKIP_DRY_RUN, type Labels } from "./manifest.js";
+
+export type ServiceProps = Fields<Omit<k8s.ServiceSpec, "ports" | "selector">> & {
+  readonly name: Input<string>;
+  readonly labels?: Labels;
+  readonly selector: Labels;
+  /** Each is served under its own name and number. `targetPort` defaults to the name. */
+  readonly ports: readonly (Port & { readonly targetPort?: Input<string | number> })[];
+};
+
+export function service(scope: Construct, { name, labels, ports, ...spec }: ServiceProps): ApiObject {
+  const served = ports.map(({ name, containerPort, protocol, targetPort = name }) => ({
+    name,
+    port: containerPort,
+    protocol,
+    targetPort,
+  }));
+  return manifest(scope, {
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: { name, labels },
+    spec: { ...spec, ports: served },
+  });
+}
+
+export interface ServiceMonitorProps {
+  readonly name: Input<string>;
+  /** The labels of the Service to scrape, in the release's namespace. */
+  readonly selector: Labels;
+  readonly port: Port;
+  /** @default - Prometheus's own */
+  readonly interval?: Input<string | undefined>;
+  /** @default - Prometheus's own */
+  readonly scrapeTimeout?: Input<string | undefined>;
+}
+
+/** Adds a ServiceMonitor that has the Prometheus operator scrape `/metrics` over HTTP. */
+export function serviceMonitor(
+  scope: Construct,
+  { name, selector, port, ...timing }: ServiceMonitorProps,
+): ApiObject {
+  return manifest(scope, {
+    apiVersion: "monitoring.coreos.com/v1",
+    kind: "ServiceMonitor",
+    metadata: { name, annotations: SKIP_DRY_RUN },
+    spec: {
+      selector: { matchLabels: selector },
+      namespaceSelector: { matchNames: [release.namespace] },
+      endpoints: [{ port: port.name, path: "/metrics", scheme: "http", ...timing }],
+    },
+  });
+}

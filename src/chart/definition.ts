@@ -1,0 +1,60 @@
+import type { Chart } from "cdk8s";
+import type { CloudDeclaration } from "../cloud/declaration.js";
+import type { FleetFacts } from "../config/facts.js";
+import type { Ref } from "./types.js";
+
+export type DeepPartial<T> = T extends readonly unknown[]
+  ? T
+  : T extends object
+    ? { readonly [Key in keyof T]?: DeepPartial<T[Key]> }
+    : T;
+
+/** A value that does not fit the cluster it is for. */
+export interface Mismatch {
+  /** The value's dotted path, such as `config.queueUrl`. */
+  readonly value: string;
+  /** Follows the value's name in the error: "is empty, but aws.messaging is sqs". */
+  readonly message: string;
+  readonly remedy: string;
+}
+
+interface Common<Values> {
+  /** One sentence on what the chart runs. */
+  readonly description: string;
+  /** Values that follow from the fleet. They override the schema's defaults, and config overrides them. */
+  readonly derive?: (fleet: FleetFacts) => DeepPartial<Values>;
+  /** Checks that need the fleet. Checks on the values alone belong in the schema or `failIf`, where Helm runs them too. */
+  readonly check?: (values: Values, fleet: FleetFacts) => Mismatch | undefined;
+  /** The cloud resources that the workload depends on. */
+  readonly cloud?: CloudDeclaration<Values>;
+}
+
+export interface ChartProps<Values> extends Common<Values> {
+  /**
+   * The emitted Helm chart's version.
+   * @default "0.1.0"
+   */
+  readonly version?: string;
+  /** Runs once for the whole fleet, with references in place of values. */
+  readonly build: (chart: Chart, values: Ref<Values>) => void;
+}
+
+export interface ConcreteChartProps<Values> extends Common<Values> {
+  /** Runs once for each cluster, with plain values. Every object in `chart`'s cdk8s App is emitted. */
+  readonly build: (chart: Chart, values: Values, fleet: FleetFacts) => void;
+}
+
+/** What a `chart.ts` exports by default. */
+export type ChartDefinition<Values = unknown> =
+  | (ChartProps<Values> & { readonly kind: "symbolic" })
+  | (ConcreteChartProps<Values> & { readonly kind: "concrete" });
+
+/** Defines a chart that is rendered for each cluster and also printed as a Helm chart. */
+export function defineChart<Values>(props: ChartProps<Values>): ChartDefinition<Values> {
+  return { ...props, kind: "symbolic" };
+}
+
+/** Defines a chart that uses ordinary control flow, or wraps an existing cdk8s Chart. It gets no Helm chart. */
+export function defineConcreteChart<Values>(props: ConcreteChartProps<Values>): ChartDefinition<Values> {
+  return { ...props, kind: "concrete" };
+}

@@ -1,0 +1,71 @@
+import { textOf } from "./go-json.js";
+import type { Expression, Operator } from "./expression.js";
+import { owe, settle, type Debt } from "./ledger.js";
+import { ChartMistake } from "./mistake.js";
+
+// cdk8s takes only plain data, so a hole travels through it as a marker string. A marker is made of
+// private-use characters, so that any piece of one is recognised, and "aZ", so that a change of case is too.
+const MARKER = /\uf8e0aZ([\uf8f0-\uf8f9]+)\uf8e1/;
+const PIECE = /[\uf8e0\uf8e1\uf8f0-\uf8f9]/;
+const ZERO = 0xf8f0;
+
+const issued = new Map<string, { readonly expression: Expression; readonly debt: Debt | undefined }>();
+
+export function markerFor(expression: Expression): string {
+  const id = String(issued.size).replace(/\d/g, (digit) => String.fromCharCode(ZERO + Number(digit)));
+  issued.set(id, { expression, debt: owe(expression, "marker") });
+  return `\uf8e0aZ${id}\uf8e1`;
+}
+
+export function hasMarker(text: string): boolean {
+  return PIECE.test(text);
+}
+
+/** The expression that a string stands for: itself, one hole, or text with holes in it. */
+export function readMarkers(text: string): Expression {
+  if (!hasMarker(text)) return { node: "literal", value: text };
+  const parts = text.split(MARKER).flatMap((piece, index): Expression[] => {
+    const hole = index % 2 === 1 ? issued.get(piece) : undefined;
+    settle(hole?.debt);
+    if (hole) return [hole.expression];
+    if (hasMarker(piece)) {
+      throw new ChartMistake(
+        "a string that stands for a value was cut or changed",
+        "String methods cannot see the value. Use helpers such as before(), after() and split().",
+      );
+    }
+    return piece === "" ? [] : [{ node: "literal", value: piece }];
+  });
+  return parts.length === 1 && parts[0] ? parts[0] : concatenate(parts);
+}
+
+/** The parts' texts, joined. */
+export function concatenate(parts: readonly Expression[]): Expression {
+  const operands = parts.flatMap((part) =>
+    part.node === "call" && part.operator === JOINED ? part.operands : [part],
+  );
+  if (operands.some((part) => part.node === "spread")) throw misplacedSpread();
+  return { node: "call", operator: JOINED, operands };
+}
+
+export const JOINED: Operator = {
+  type: "string",
+  value: (...parts) => parts.map(textOf).join(""),
+  go: (...parts) => {
+    const isLiteral = (code: string) => code.startsWith('"');
+    const format = parts.map(({ text }) =>
+      isLiteral(text) ? text.slice(1, -1).replaceAll("%", "%%") : "%s",
+    );
+    return [
+      `printf "${format.join("")}"`,
+      ...parts.map(({ text }) => text).filter((text) => !isLiteral(text)),
+    ].join(" ");
+  },
+};
+
+export function misplacedSpread(): ChartMistake {
+  return new ChartMistake(
+    "a list or map from the values is taken apart in JavaScript",
+    "Its items are not known yet. Spread it into a literal with ..., or go through it with each().",
+  );
+}

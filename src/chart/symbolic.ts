@@ -1,0 +1,216 @@
+// Symbolic values: the proxies that charts hold, and the ways between them, expressions and cdk8s.
+// The casts that make them look typed all stay in this file.
+import { formatPath, put } from "../data/json.js";
+import { suggest } from "../data/text.js";
+import { childOf, shapeOf, type Schema } from "../schema/schema.js";
+import {
+  ABSENT,
+  isAbsent,
+  schemaOf,
+  typeOf,
+  valuePathOf,
+  type Expression,
+  type Field,
+  type Member,
+  type Operator,
+  type Spread,
+  type Value,
+} from "./expression.js";
+import { LOST_BY_HELM } from "./go-json.js";
+import { owe, settle, type Debt } from "./ledger.js";
+import { concatenate, hasMarker, markerFor, misplacedSpread, readMarkers } from "./marker.js";
+import { ChartMistake } from "./mistake.js";
+import type { Input, Ref, Scalar } from "./types.js";
+
+const references = new WeakMap<
+  object,
+  { readonly expression: Expression; readonly debt: Debt | undefined }
+>();
+
+export function reference<T>(expression: Expression): Ref<T> {
+  const debt = owe(expression, "reference");
+  const use = () => (settle(debt), expression);
+  const proxy = new Proxy(
+    {},
+    {
+      get(_, key) {
+        if (key === Symbol.iterator) return () => [reference({ node: "spread", of: use() })].values();
+        if (key === Symbol.toPrimitive) return (hint: string) => toPrimitive(use(), hint);
+        if (typeof key === "symbol") return undefined;
+        return hasMarker(key) ? key : reference(member(use(), key));
+      },
+      has: (_, key) => typeof key === "string" && childOf(schemaOf(expression), key) !== false,
+      // `{ ...map }` copies this one key, and `lift` turns it back into a spread.
+      ownKeys: () => [markerFor({ node: "spread", of: use() })],
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+      set() {
+        throw new ChartMistake(
+          "a chart cannot change its values",
+          "Build a new object with { ...values.x, key }.",
+        );
+      },
+    },
+  );
+  references.set(proxy, { expression, debt });
+  return proxy as Ref<T>;
+}
+
+function toPrimitive(expression: Expression, hint: string): string {
+  if (hint === "string") return markerFor(concatenate([expression]));
+  const remedy = "It is not known yet. Use text`…`, equals() or greaterThan().";
+  throw new ChartMistake(`${nameOf(expression)} is used with a JavaScript operator`, remedy);
+}
+
+function member(of: Expression, key: string): Member {
+  if (of.node === "spread") throw misplacedSpread();
+  const parent = shapeOf(schemaOf(of), "object");
+  const schema = childOf(parent, key);
+  if (key === "toJSON") {
+    throw new ChartMistake(`${nameOf(of)} is given to JSON.stringify`, "Use json().");
+  }
+  if (!["object", undefined].includes(typeOf(of))) {
+    const remedy =
+      "It is not known yet, so it has no methods. Use helpers such as each(), join() and startsWith().";
+    throw new ChartMistake(`${nameOf(of)} has no member "${key}"`, remedy);
+  }
+  if (schema === false) {
+    throw new ChartMistake(
+      `${nameOf(of)} has no key "${key}"`,
+      suggest(key, Object.keys(parent?.properties ?? {})),
+    );
+  }
+  return { node: "member", of, key, schema, required: parent?.required?.includes(key) ?? false };
+}
+
+function nameOf(expression: Expression): string {
+  const path = valuePathOf(expression);
+  return path ? formatPath(["values", ...path]) : "a symbolic value";
+}
+
+function isLiteralObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+function expressionOf(input: unknown): Expression | undefined {
+  const known = typeof input === "object" && input !== null ? references.get(input) : undefined;
+  settle(known?.debt);
+  return known?.expression;
+}
+
+/** Turns what a chart wrote, or what cdk8s made of it, into an expression. */
+export function lift(input: unknown, options: LiftOptions = {}): Expression {
+  const expression = liftPart(input, options);
+  if (expression.node === "spread") throw misplacedSpread();
+  return expression;
+}
+
+interface LiftOptions {
+  /** cdk8s sorts keys. `lower` leaves it only maps whose spread comes first, so that is where it goes back. */
+  readonly sorted?: boolean;
+}
+
+function liftPart(input: unknown, options: LiftOptions): Expression {
+  if (input === undefined || input === null) return ABSENT;
+  if (typeof input === "boolean" || (typeof input === "number" && Number.isFinite(input))) {
+    return { node: "literal", value: input };
+  }
+  if (typeof input === "string") {
+    if (!LOST_BY_HELM.test(input)) return readMarkers(input);
+    throw new ChartMistake(
+      `${JSON.stringify(input)} holds a control character that Helm loses`,
+      "Remove it.",
+    );
+  }
+  const expression = expressionOf(input);
+  if (expression) return expression;
+  if (Array.isArray(input)) {
+    return {
+      node: "list",
+      parts: input.map((item) => liftPart(item, options)).filter((part) => !isAbsent(part)),
+    };
+  }
+  if (!isLiteralObject(input)) {
+    throw new ChartMistake(
+      "a manifest can hold only JSON data",
+      "Convert NaN, functions and class instances first.",
+    );
+  }
+  const parts = Object.entries(input).flatMap(([name, child]): (Field | Spread)[] => {
+    const key = readMarkers(name);
+    if (key.node === "spread") return [key];
+    const value = lift(child, options);
+    return isAbsent(value) ? [] : [{ node: "field", key, value }];
+  });
+  if (options.sorted) parts.sort((a, b) => Number(b.node === "spread") - Number(a.node === "spread"));
+  const [only] = parts;
+  return parts.length === 1 && only?.node === "spread" && only.of.node === "map"
+    ? only.of
+    : { node: "map", parts };
+}
+
+/** Maps that cdk8s copies key by key, which would take a marker apart. */
+const COPIED_BY_CDK8S = new Set(["metadata", "labels", "annotations"]);
+
+/** Replaces references with markers, which cdk8s constructs carry through as if they were plain values. */
+export function lower<T>(input: Input<T>): T {
+  return lowerPart(input, false) as T;
+}
+
+function lowerPart(input: unknown, asMap: boolean): unknown {
+  const spread = (of: Expression) => {
+    const marker = markerFor({ node: "spread", of });
+    return { [marker]: marker };
+  };
+  const expression = expressionOf(input);
+  if (expression)
+    return asMap && typeOf(expression) !== "string" ? spread(expression) : markerFor(expression);
+  if (Array.isArray(input))
+    return input.filter((item) => item !== undefined).map((item) => lowerPart(item, false));
+  if (!isLiteralObject(input)) return input;
+
+  const entries = Object.entries(input);
+  if (entries.slice(1).some(([key, value]) => key === value && hasMarker(key))) return spread(lift(input));
+  const lowered: Record<string, unknown> = {};
+  for (const [key, value] of entries) put(lowered, key, lowerPart(value, COPIED_BY_CDK8S.has(key)));
+  return lowered;
+}
+
+function isKnown(input: unknown): input is Scalar | undefined {
+  if (typeof input === "string") return !hasMarker(input);
+  return input === undefined || typeof input === "number" || typeof input === "boolean";
+}
+
+/**
+ * Applies an operator now if every input is known, and otherwise on each cluster. A plain value does all that
+ * a reference does, so one function can spell a name for both a template and a cloud stack.
+ */
+export function apply<T>(operator: Operator, inputs: readonly unknown[]): Ref<T> {
+  if (inputs.every(isKnown)) return known(operator.value(...inputs));
+  return reference({ node: "call", operator, operands: inputs.map((input) => lift(input)) });
+}
+
+/** As `apply`, for helpers that build their own expression. */
+export function applyOr<T>(
+  inputs: readonly unknown[],
+  now: (...values: Value[]) => Value,
+  later: () => Expression,
+): Ref<T> {
+  return inputs.every(isKnown) ? known(now(...inputs)) : reference(later());
+}
+
+function known<T>(value: Value): Ref<T> {
+  return value as unknown as Ref<T>;
+}
+
+/** The plain value of a helper's result, for `derive` and `cloud`, where every input is plain. */
+export function constant<T extends Scalar>(input: Input<T>): T {
+  if (isKnown(input)) return input as T;
+  throw new ChartMistake("constant() is given a symbolic value", "Call it only on results of plain inputs.");
+}
+
+/** A reference to all of a chart's values. */
+export function valuesReference<T>(schema: Schema): Ref<T> {
+  return reference({ node: "variable", name: "Values", schema });
+}

@@ -1,0 +1,47 @@
+// The API for chart authors. docs/writing-a-chart.md describes each export.
+export type * as k8s from "../imports/kubernetes.js";
+export type { FleetFacts } from "./config/facts.js";
+
+export { defineChart, defineConcreteChart } from "./chart/definition.js";
+export type { ChartDefinition, ChartProps, ConcreteChartProps, Mismatch } from "./chart/definition.js";
+export type { Fields, Input, Ref } from "./chart/types.js";
+export { release } from "./chart/release.js";
+export { failIf, onlyIf } from "./chart/scopes.js";
+export { constant } from "./chart/symbolic.js";
+export { create, patch } from "./chart/plus.js";
+
+export { each, hasKey, includes, join, mapEntries } from "./chart/helpers/collections.js";
+export { flags } from "./chart/helpers/flags.js";
+export { and, equals, greaterThan, isSet, not, or, when, withDefault } from "./chart/helpers/logic.js";
+export {
+  after,
+  before,
+  hash,
+  json,
+  listenPort,
+  matches,
+  split,
+  startsWith,
+  text,
+} from "./chart/helpers/text.js";
+
+export { httpProbe, image, port, type ContainerProps, type Port } from "./chart/constructs/container.js";
+export * from "./chart/constructs/crd.js";
+export {
+  manifest,
+  namespace,
+  SKIP_DRY_RUN,
+  standardLabels,
+  type Labels,
+} from "./chart/constructs/manifest.js";
+export { allow, clusterRole, MANAGE, READ, role, serviceAccount } from "./chart/constructs/rbac.js";
+export { service, serviceMonitor } from "./chart/constructs/service.js";
+export {
+  deployment,
+  disruptionBudget,
+  podTemplate,
+  spreadAcrossZones,
+  statefulSet,
+} from "./chart/constructs/workload.js";
+
+export * from "./cloud/api.js";
