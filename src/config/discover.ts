@@ -1,0 +1,80 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { closest, compareText } from "../data/text.js";
+import { error, startOf, type Problem } from "../problems/problem.js";
+import { Refusal } from "../problems/refusal.js";
+
+/** The config files of a project, by their paths within it. */
+export interface ConfigFiles {
+  readonly defaults: string | undefined;
+  readonly environments: readonly {
+    readonly name: string;
+    readonly defaults: string | undefined;
+    readonly regions: readonly { readonly name: string; readonly file: string }[];
+  }[];
+}
+
+/** Environments, regions and clusters become folder names and label values. */
+export const NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
+export const NAME_RULE = "Use at most 63 lower-case letters, digits and inner hyphens.";
+
+const YAML = /\.ya?ml$/i;
+const LAYOUT =
+  "fleetc reads config/defaults.yaml, config/<environment>/defaults.yaml and config/<environment>/<region>.yaml.";
+
+/** Finds the config files. A YAML file that would go unread is an error, since its author expects otherwise. */
+export function discoverConfig(project: string, problems: Problem[]): ConfigFiles {
+  if (!statSync(join(project, "config"), { throwIfNoEntry: false })?.isDirectory()) {
+    const remedy = "Run fleetc in a project, name one with -C DIR, or create one with `fleetc init DIR`.";
+    throw Refusal.of(undefined, `there is no config/ folder in ${project}`, remedy);
+  }
+  const complain = (file: string, message: string, remedy: string) =>
+    problems.push(error(startOf(file), message, remedy));
+  const stray = (file: string) =>
+    complain(file, "this file is not in a place where it would be read", LAYOUT);
+
+  function list(folder: string) {
+    const files = new Map<string, string>();
+    const folders: string[] = [];
+    // Editors leave hidden files behind, and backups with other extensions.
+    for (const name of readdirSync(join(project, folder)).sort(compareText)) {
+      if (name.startsWith(".")) continue;
+      const path = `${folder}/${name}`;
+      if (statSync(join(project, path), { throwIfNoEntry: false })?.isDirectory()) folders.push(name);
+      else if (YAML.test(name)) {
+        const twin = files.get(name.replace(YAML, ""));
+        if (twin) complain(path, `both ${twin} and ${path} exist`, "Merge them into one file.");
+        else files.set(name.replace(YAML, ""), path);
+      }
+    }
+    const defaults = files.get("defaults");
+    files.delete("defaults");
+    return { defaults, files, folders };
+  }
+
+  const top = list("config");
+  top.files.forEach(stray);
+  const environments = top.folders.map((environment) => {
+    const { defaults, files, folders } = list(`config/${environment}`);
+    for (const folder of folders) {
+      const nested = list(`config/${environment}/${folder}`);
+      [nested.defaults ?? [], ...nested.files.values()].flat().forEach(stray);
+    }
+    const regions = [...files].flatMap(([name, file]) => {
+      if (closest(name, ["defaults"]))
+        complain(file, `"${name}" is taken for a region`, "Rename the file to defaults.yaml.");
+      else if (!NAME.test(environment))
+        complain(file, `"${environment}" is not a valid environment name`, NAME_RULE);
+      else if (!NAME.test(name))
+        complain(
+          file,
+          `"${name}" is not a valid region name`,
+          `${NAME_RULE} If the file is a copy, move it out of config/.`,
+        );
+      else return [{ name, file }];
+      return [];
+    });
+    return { name: environment, defaults, regions };
+  });
+  return { defaults: top.defaults, environments };
+}

@@ -1,0 +1,30 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { packagePath } from "../data/package.js";
+import { compareText } from "../data/text.js";
+import { loadSchema } from "../schema/load.js";
+import type { Schema } from "../schema/schema.js";
+
+export interface ChartFolder {
+  readonly name: string;
+  readonly path: string;
+  /** Whether it is the project's own, and not one that ships with fleetc. */
+  readonly own: boolean;
+}
+
+/** The TypeScript charts that a project can name. Its own replace built-in ones of the same name. */
+export function chartFolders(project: string): ChartFolder[] {
+  const within = (root: string, own: boolean) =>
+    (existsSync(root) ? readdirSync(root) : [])
+      .map((name) => ({ name, path: join(root, name), own }))
+      .filter(({ path }) => existsSync(join(path, "chart.ts")));
+  const all = [...within(packagePath("charts"), false), ...within(join(project, "charts"), true)];
+  return [...new Map(all.map((folder) => [folder.name, folder])).values()].sort((a, b) =>
+    compareText(a.name, b.name),
+  );
+}
+
+export function valuesSchemaOf({ name, path }: ChartFolder): Schema | undefined {
+  const file = join(path, "values.schema.json");
+  return existsSync(file) ? loadSchema(file, `charts/${name}/values.schema.json`) : undefined;
+}

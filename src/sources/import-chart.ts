@@ -1,0 +1,63 @@
+import { createRequire } from "node:module";
+import { join, relative, sep } from "node:path";
+import { createJiti } from "jiti";
+import { ChartMistake } from "../chart/mistake.js";
+import { once } from "../data/memo.js";
+import * as api from "../index.js";
+import { error, startOf, type Position, type Problem } from "../problems/problem.js";
+import { errorMessage, Refusal } from "../problems/refusal.js";
+import type { ChartFolder } from "./chart-folders.js";
+
+// A chart gets the running copies of these. So references are recognised whatever the project has installed,
+// and a project needs no node_modules at all.
+const jiti = once(() => {
+  const require = createRequire(import.meta.url);
+  const shared = ["cdk8s", "cdk8s-plus-28", "constructs"].map(
+    (name) => [name, require(name) as unknown] as const,
+  );
+  return createJiti(import.meta.url, { virtualModules: { fleetc: api, ...Object.fromEntries(shared) } });
+});
+
+/** The default export of a chart's `chart.ts`, compiled on the fly. */
+export async function importChart(folder: ChartFolder): Promise<unknown> {
+  try {
+    return await jiti().import(join(folder.path, "chart.ts"), { default: true });
+  } catch (thrown) {
+    throw refusalFor(thrown, folder);
+  }
+}
+
+/** Runs a chart's code. What it throws is the chart's fault, and is reported at the chart's line. */
+export function runChartCode<Result>(folder: ChartFolder, code: () => Result): Result {
+  try {
+    return code();
+  } catch (thrown) {
+    throw refusalFor(thrown, folder);
+  }
+}
+
+function refusalFor(thrown: unknown, folder: ChartFolder): Refusal {
+  if (thrown instanceof Refusal) return thrown;
+  const causes: unknown[] = thrown instanceof AggregateError ? thrown.errors : [thrown];
+  return new Refusal(causes.map((cause) => problemFor(cause, folder)));
+}
+
+function problemFor(cause: unknown, folder: ChartFolder): Problem {
+  const [message = ""] = errorMessage(cause).trim().split("\n");
+  const trace = cause instanceof Error ? `${cause.message}\n${cause.stack ?? ""}` : "";
+  const at = firstFrameIn(trace, folder) ?? startOf(`charts/${folder.name}/chart.ts`);
+  if (cause instanceof ChartMistake) return error(at, message, cause.remedy);
+  return error(at, `the chart ${folder.name} failed: ${message.trim()}`, "Correct the chart's code.");
+}
+
+function firstFrameIn(trace: string, { path }: ChartFolder): Position | undefined {
+  const charts = join(path, "..") + sep;
+  const start = trace.indexOf(charts);
+  const [, file, line, column] = (start >= 0 && /^(.+?):(\d+):(\d+)/.exec(trace.slice(start))) || [];
+  if (file === undefined) return undefined;
+  return {
+    file: `charts/${relative(charts, file).replaceAll(sep, "/")}`,
+    line: Number(line),
+    column: Math.max(1, Number(column)),
+  };
+}
