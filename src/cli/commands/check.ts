@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { parseSelection } from "../../config/selection.js";
+import { count, printable } from "../../data/text.js";
+import { Refusal } from "../../problems/refusal.js";
+import { collect, examples, projectFolder } from "../options.js";
+import { progress, report, reportProblems } from "../terminal.js";
+
+const MOST_LISTED = 100;
+
+export function check(program: Command): void {
+  program
+    .command("check")
+    .description("compile in memory, and fail if dist/ differs")
+    .option("--only <env[/region[/cluster]]>", "check this part alone (repeatable)", collect)
+    .addHelpText("after", examples("fleetc check", "fleetc check --only production"))
+    .action(run);
+}
+
+async function run(options: { only?: string[] }, command: Command): Promise<void> {
+  const project = projectFolder(command);
+  const only = options.only?.map(parseSelection);
+  const { compile } = await import("../../pipeline/compile.js");
+  const { compareFolder } = await import("../../output/compare.js");
+
+  const { files, warnings } = await compile(project, { only, progress });
+  reportProblems(warnings);
+  const { edited, missing, extra } = compareFolder(join(project, "dist"), files, only);
+  const stale = Object.entries({ differs: edited, missing, extra }).flatMap(([how, paths]) =>
+    paths.map((path) => `${how.padEnd(8)} dist/${printable(path)}`),
+  );
+  if (stale.length === 0) {
+    report(`dist/ is current: ${count(files.size, "file")}.`);
+    return;
+  }
+
+  const rest = stale.length > MOST_LISTED ? [`and ${stale.length - MOST_LISTED} more`] : [];
+  const remedy = [...stale.slice(0, MOST_LISTED), ...rest, "Run `fleetc synth`, and commit the result."];
+  throw Refusal.of(undefined, `dist/ is stale in ${count(stale.length, "file")}`, remedy.join("\n"));
+}

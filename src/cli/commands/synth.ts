@@ -1,0 +1,79 @@
+import { resolve, sep } from "node:path";
+import type { Command } from "commander";
+import { parseSelection } from "../../config/selection.js";
+import { count } from "../../data/text.js";
+import { UsageError } from "../../problems/refusal.js";
+import { collect, examples, projectFolder } from "../options.js";
+import { progress, report, reportProblems } from "../terminal.js";
+
+interface Options {
+  readonly out?: string;
+  readonly only?: string[];
+  readonly overlay?: string[];
+  readonly allowRemoval?: boolean;
+}
+
+export function synth(program: Command): void {
+  program
+    .command("synth")
+    .description("compile the fleet into dist/")
+    .option("--out <dir>", "write to this folder instead")
+    .option(
+      "--only <env[/region[/cluster]]>",
+      "compile this part, and leave the rest as it is (repeatable)",
+      collect,
+    )
+    .option("--overlay <file>", "a last layer of config for every cluster; needs --out (repeatable)", collect)
+    .option("--allow-removal", "let whole clusters leave the output (or set FLEETC_ALLOW_REMOVAL=1)")
+    .addHelpText(
+      "after",
+      examples(
+        "fleetc synth",
+        "fleetc synth --only production/us-east-1",
+        "fleetc synth --overlay my-image.yaml --out /tmp/try",
+      ),
+    )
+    .action(run);
+}
+
+async function run(options: Options, command: Command): Promise<void> {
+  const project = projectFolder(command);
+  const dist = resolve(project, "dist");
+  const target = resolve(project, options.out ?? "dist");
+  if (options.overlay && target === dist) {
+    throw new UsageError(
+      "--overlay needs --out with a folder other than dist/, so that a trial is never committed",
+    );
+  }
+  if (target.startsWith(dist + sep))
+    throw new UsageError("--out cannot be inside dist/, which synth replaces");
+  const only = options.only?.map(parseSelection);
+  const allowRemoval =
+    options.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? "");
+
+  const { compile } = await import("../../pipeline/compile.js");
+  const { publish } = await import("../../output/publish.js");
+  const { cdk8sCall } = await import("../cdk8s.js");
+
+  const { fleet, files, warnings } = await compile(project, { only, overlays: options.overlay, progress });
+  reportProblems(warnings);
+
+  const cdk8s = cdk8sCall();
+  if (cdk8s?.output === "stdout") {
+    cdk8s.stream(files);
+    return;
+  }
+  const folder = cdk8s?.output === "folder" ? cdk8s.folder : target;
+  progress("Writing");
+  const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval });
+
+  const changes = Object.entries({ added: missing, changed: edited, removed: extra })
+    .filter(([, paths]) => paths.length > 0)
+    .map(([what, paths]) => `${paths.length} ${what}`);
+  const name = cdk8s?.output === "folder" ? cdk8s.folder : (options.out ?? "dist/");
+  const scope = only ? options.only?.join(", ") : count(fleet.clusters.length, "cluster");
+  report(
+    `Compiled ${scope ?? ""} into ${name}: ${count(files.size, "file")}, ${changes.join(", ") || "none changed"}.`,
+  );
+  if (cdk8s?.output === "default") cdk8s.leaveReceipt(name);
+}

@@ -1,0 +1,74 @@
+import { planDelivery, type Delivery } from "../argocd/plan.js";
+import { planCloud, type Stack } from "../cloud/plan.js";
+import { resolveRegion } from "../config/cluster.js";
+import { loadConfig, type LoadOptions } from "../config/load.js";
+import { placementsOf } from "../config/placement.js";
+import { needsChart, resolveApps } from "../config/resolve.js";
+import { named } from "../config/selection.js";
+import type { Files } from "../output/files.js";
+import { consolidate, type Problem } from "../problems/problem.js";
+import { refuseErrors } from "../problems/refusal.js";
+import { renderApps, type RenderedFleet } from "../render/fleet.js";
+import { checkFleet } from "../rules/check-fleet.js";
+import { openSources } from "../sources/open.js";
+import { printFleet } from "./print.js";
+
+export interface CompileOptions extends LoadOptions {
+  /** Hears of each stage as it starts. */
+  readonly progress?: (stage: string) => void;
+}
+
+export interface CompiledFleet extends RenderedFleet {
+  readonly stacks: readonly Stack[];
+  readonly delivery: Delivery;
+}
+
+export interface Compilation {
+  readonly fleet: CompiledFleet;
+  /** The content of dist/. */
+  readonly files: Files;
+  readonly warnings: readonly Problem[];
+}
+
+/** Compiles a project in memory. Throws a Refusal that holds every error found. */
+export async function compile(project: string, options: CompileOptions = {}): Promise<Compilation> {
+  const { progress } = options;
+  const problems: Problem[] = [];
+
+  const resolved = await resolveFleet(project, options, problems);
+  progress?.("Rendering");
+  const rendered = { ...resolved, apps: await renderApps(resolved.apps, problems) };
+  // The later stages look across apps, and would take one that was refused for one that is missing.
+  refuseErrors(problems);
+
+  progress?.("Planning delivery and cloud resources");
+  const fleet = {
+    ...rendered,
+    delivery: planDelivery(rendered, problems),
+    stacks: planCloud(rendered, problems),
+  };
+  progress?.("Checking");
+  for (const finding of checkFleet(fleet)) problems.push(finding);
+  refuseErrors(problems);
+
+  progress?.("Printing");
+  return { fleet, files: printFleet(fleet, options.only), warnings: consolidate(problems) };
+}
+
+/** The first stages alone: every cluster's settings and every app's values. */
+export async function resolveFleet(project: string, options: CompileOptions, problems: Problem[]) {
+  options.progress?.("Reading config");
+  const regions = loadConfig(project, options, problems);
+  for (const [environment, region, cluster] of options.only ?? []) {
+    const config = regions.find((one) => one.environment === environment && one.region === region);
+    if (config && cluster !== undefined)
+      named(config.clusters, cluster, `cluster in ${environment}/${config.region}`);
+  }
+
+  options.progress?.("Resolving values");
+  const clusters = regions.flatMap((region) => resolveRegion(region, problems));
+  const placements = clusters.flatMap(placementsOf);
+  const sources = await openSources(project, placements.filter(needsChart), problems);
+  const decommissioned = placements.filter(({ selected, settings }) => selected && settings.decommission);
+  return { project, clusters, decommissioned, apps: resolveApps(sources, problems) };
+}

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { printHelmChart } from "../../src/helm/print-chart.js";
+import { identityOf } from "../../src/kubernetes/manifest.js";
+import { openTypeScriptChart } from "../../src/sources/typescript.js";
+import { toJson } from "../../src/yaml/node.js";
+import { parseDocuments } from "../../src/yaml/parse.js";
+import { folder, writeTree } from "./files.js";
+import { output } from "./processes.js";
+import { program, ROOT } from "./programs.js";
+
+/** Emitted charts must work on both. */
+export const HELMS = ["helm", "helm3"];
+
+export function parseObjects(yaml) {
+  return [...parseDocuments(yaml, "output")].map(toJson);
+}
+
+export function byIdentity(objects) {
+  return Object.fromEntries(objects.map((object) => [identityOf(object), object]));
+}
+
+/** Writes a chart's Helm form to a temporary folder, and resolves to that. */
+export async function emitChart(name, project = ROOT) {
+  const dir = join(folder(), name);
+  writeTree(dir, Object.fromEntries(printHelmChart(await openTypeScriptChart(project, name, undefined))));
+  return dir;
+}
+
+/** The objects that real Helm renders from the text of a values file. */
+export async function helmTemplate(
+  chart,
+  valuesYaml,
+  { helm = "helm", name = "app", namespace = name } = {},
+) {
+  const args = ["template", name, chart, `--namespace=${namespace}`, "--include-crds", "--values=-"];
+  return parseObjects(
+    await output(program(helm), args, { input: valuesYaml, env: { KUBECONFIG: "/dev/null" } }),
+  );
+}
