@@ -1,0 +1,55 @@
+fullnameOverride: ""
+global:
+  aws_account_id: "111100000003"
+  aws_region: us-east-1
+  cluster_name: mc02
+  cluster_type: management-cluster
+  environment: production
+  rc_aws_account_id: "111100000001"
+kubeApplier:
+  config:
+    awsEndpointUrl: ""
+    exitOnPanic: true
+    fullResyncPeriod: 2m
+    healthzListenAddress: ":8083"
+    leaderElectionId: kube-applier
+    logVerbosity: 4
+    metricsListenAddress: ":8081"
+    sqsQueueUrl: https://sqs.us-east-1.amazonaws.com/111100000003/mc02-specs-notifications
+  deployment:
+    replicas: 2
+    resources:
+      limits:
+        cpu: null
+        memory: 1Gi
+      requests:
+        cpu: 100m
+        memory: 128Mi
+  image:
+    digest: sha256:1111111111111111111111111111111111111111111111111111111111111111
+    pullPolicy: IfNotPresent
+    registry: registry.example.com
+    repository: hyperfleet/kube-applier-aws
+    tag: v1.4.0
+  metrics:
+    serviceMonitor:
+      enabled: true
+      interval: 30s
+      scrapeTimeout: 10s
+  rbac:
+    rules:
+      - apiGroups:
+          - "*"
+        resources:
+          - "*"
+        verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+          - delete
+  serviceAccount:
+    name: kube-applier
+nameOverride: ""
