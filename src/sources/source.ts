@@ -19,10 +19,18 @@ export interface Source {
   readonly definition?: ChartDefinition;
   /** A symbolic chart, built once. */
   readonly template?: Template;
+  /** Where Argo CD finds a third-party Helm chart. A symbolic chart is in its own folder of dist/helm. */
+  readonly helmLocation?: HelmLocation;
   derive(fleet: FleetFacts): JsonMap;
   check(values: JsonMap, fleet: FleetFacts): Complaint[];
   render(app: App): Rendering | Promise<Rendering>;
 }
+
+export type HelmLocation =
+  /** `repoURL` is as the user wrote it: `https://…`, `http://…` or `oci://…`, without the chart's name. */
+  | { readonly repoURL: string; readonly chart: string; readonly version: string }
+  /** A folder, relative to dist/. */
+  | { readonly path: string };
 
 export interface Rendering {
   /** What goes on the cluster. */
