@@ -3,7 +3,7 @@ import { Failure } from "./failure.js";
 
 const INTERVAL = 500;
 /** Just over the 30 s that a server gives an admission webhook, so that the server's own verdict arrives. */
-const LONGEST_ATTEMPT = 35_000;
+export const LONGEST_ATTEMPT = 35_000;
 
 export interface Patience {
   readonly milliseconds: number;

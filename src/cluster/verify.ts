@@ -6,20 +6,23 @@ import { connect, type Api } from "./api.js";
 import { concernsConnection, explain, serverWarning } from "./explain.js";
 import { Failure } from "./failure.js";
 import type { Target } from "./kubeconfig.js";
-import { retry } from "./retry.js";
+import { LONGEST_ATTEMPT, retry } from "./retry.js";
 import type { Source } from "./sources.js";
 
-export type Verdict = { readonly source: Source } & (
-  | { readonly outcome: "accepted"; readonly warnings: readonly Problem[] }
-  | { readonly outcome: "refused"; readonly problem: Problem }
-  | { readonly outcome: "not checked"; readonly reason: string }
-);
+export interface Verdict {
+  readonly source: Source;
+  readonly outcome: "accepted" | "refused" | "not checked";
+  /** The refusal, or the warnings that came with acceptance. */
+  readonly problems: readonly Problem[];
+  /** Why it was not checked. */
+  readonly reason?: string;
+}
 
 /** Asks the server about each object in turn, and changes nothing. `timeout` is for one object. */
 export async function* dryRun(
   sources: readonly Source[],
   target: Target,
-  timeout: number,
+  timeout = LONGEST_ATTEMPT,
 ): AsyncGenerator<Verdict> {
   const api = connect(target);
   for (const source of sources) yield await judge(api, source, timeout);
@@ -35,14 +38,14 @@ async function judge(api: Api, source: Source, milliseconds: number): Promise<Ve
       milliseconds,
       canHeal,
     });
-    return { source, outcome: "accepted", warnings: warnings.map((text) => serverWarning(text, source)) };
+    return { source, outcome: "accepted", problems: warnings.map((text) => serverWarning(text, source)) };
   } catch (thrown) {
     if (!(thrown instanceof Failure)) throw thrown;
     const reason = obstacle(thrown, source.manifest);
-    if (reason !== undefined) return { source, outcome: "not checked", reason };
+    if (reason !== undefined) return { source, outcome: "not checked", problems: [], reason };
     const problem = explain(thrown, source, api.target);
     if (concernsConnection(thrown)) throw new Refusal([problem]);
-    return { source, outcome: "refused", problem };
+    return { source, outcome: "refused", problems: [problem] };
   }
 }
 

@@ -151,6 +151,8 @@ describe("the command line", () => {
     [["bootstrap", ".", "--admin-kubeconfig=a", "--kubeconfig=b", "--impersonate"], "cannot be used with"],
     [["bootstrap", "absent", "--admin-kubeconfig=a", "--impersonate"], "absent: no such folder"],
     [["bootstrap", ".", "--timeout=soon"], "such as 30s"],
+    [["verify", "a/b/c"], "--kubeconfig"],
+    [["verify", "a/b/c", "--kubeconfig="], "--kubeconfig needs a file"],
   ])("refuses %j, and turns to no other kubeconfig", async (args, message) => {
     let requests = 0;
     const KUBECONFIG = kubeconfigFor(await listen((_, response) => response.end(String(++requests))));

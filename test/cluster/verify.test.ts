@@ -5,9 +5,10 @@ import { readSources } from "../../src/cluster/sources.js";
 import { dryRun } from "../../src/cluster/verify.js";
 import { formatProblem } from "../../src/problems/format.js";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.js";
-import { folder } from "../support/files.js";
-import { eventually, freePorts } from "../support/processes.js";
+import { folder, writeTree } from "../support/files.js";
+import { eventually, fleetc, freePorts } from "../support/processes.js";
 import { missing } from "../support/programs.js";
+import { compiled, exampleConfig, project } from "../support/project.js";
 import { configMap } from "./bootstrapping.js";
 import { kubeconfigFor, relay } from "./relay.js";
 
@@ -39,11 +40,9 @@ describe.skipIf(missing(...CLUSTER_PROGRAMS))("fleetc verify", () => {
   async function judge(content, kubeconfig = cluster.kubeconfig) {
     const dir = folder({ "a.yaml": typeof content === "string" ? content : JSON.stringify(content) });
     const sources = readSources(join(dir, "a.yaml"), "a.yaml", []);
-    const { value } = await dryRun(sources, readKubeconfig(kubeconfig, "kubeconfig"), 60_000).next();
-    const problems = value.problem ? [value.problem] : (value.warnings ?? []);
-    return [value.outcome, value.reason ?? [], problems.map((problem) => formatProblem(problem))]
-      .flat()
-      .join(": ");
+    const { value } = await dryRun(sources, readKubeconfig(kubeconfig, "kubeconfig")).next();
+    const problems = value.problems.map((problem) => formatProblem(problem));
+    return [value.outcome, value.reason ?? [], problems].flat().join(": ");
   }
 
   it("creates nothing and changes nothing", async () => {
@@ -111,5 +110,64 @@ describe.skipIf(missing(...CLUSTER_PROGRAMS))("fleetc verify", () => {
   it("stops at a server that it cannot reach", async () => {
     const kubeconfig = kubeconfigFor({ server: `https://127.0.0.1:${await freePorts(1)}` });
     await expect(judge(deployment(), kubeconfig)).rejects.toThrow(/^kubeconfig:.*cannot reach .* refused/);
+  });
+
+  describe("on a project", () => {
+    const ID = "production/us-east-1/mc01";
+    const APP = `dist/clusters/${ID}/kube-applier`;
+    async function synthesized(defaults = "") {
+      const config = exampleConfig("production");
+      config["config/defaults.yaml"] += defaults;
+      const dist = Object.entries(await compiled(config)).map(([path, text]) => [`dist/${path}`, text]);
+      return project({ ...config, ...Object.fromEntries(dist) });
+    }
+    const verify = (cwd, id = ID) => fleetc(["verify", id, "--kubeconfig", cluster.kubeconfig], { cwd });
+
+    it("tells accepted from not checked, and reports each refusal by file", async () => {
+      const dir = await synthesized();
+      const fresh = await verify(dir);
+      expect(fresh.stderr).toBe(
+        `Verifying ${ID} on ${cluster.server} (context test of ${cluster.kubeconfig})\n`,
+      );
+      expect(fresh.code).toBe(0);
+      expect(fresh.stdout).toContain(`accepted     ${APP}/00_namespace_kube-applier.yaml\n`);
+      expect(fresh.stdout).toContain(
+        `not checked  ${APP}/40_deployment_kube-applier.yaml: the namespace kube-applier is not there yet\n`,
+      );
+      expect(fresh.stdout).toMatch(/^not checked .*servicemonitor.*: the CRD for .* is not there yet$/m);
+      expect(fresh.stdout).toMatch(/^\d+ objects: [1-9]\d* accepted, 0 refused, [1-9]\d* not checked\.$/m);
+
+      await cluster.kubectl(["create", "namespace", "kube-applier"]);
+      writeTree(join(dir, APP), {
+        "30_service_kube-applier.yaml": JSON.stringify(object("v1", "Service", { spek: {} })),
+        "40_deployment_kube-applier.yaml": deployment("imagePulPolicy: Always"),
+        "41.yaml": JSON.stringify(object("v1", "ConfigMap")),
+      });
+      const { code, stdout, stderr } = await verify(dir);
+      expect(code).toBe(1);
+      expect(stderr).toContain(`warning: dist/ is stale for ${ID}`);
+      expect(stderr).toMatch(new RegExp(`^${APP}/30_service_kube-applier.yaml:1:\\d+: .*spek`, "m"));
+      expect(stderr).toMatch(
+        new RegExp(`^${APP}/40_deployment_kube-applier.yaml:13:11: .*imagePulPolicy`, "m"),
+      );
+      expect(stdout).toContain(`accepted     ${APP}/41.yaml\n`);
+      expect(stdout).toContain("2 refused");
+    });
+
+    it("does not check an app with Helm delivery", async () => {
+      const { code, stdout } = await verify(await synthesized("argocd: {delivery: helm}\n"));
+      expect(code).toBe(0);
+      expect(stdout).toContain(`not checked  ${APP}/: it has Helm delivery`);
+      expect(stdout).toMatch(/^0 objects: 0 accepted, .* apps? not checked\.$/m);
+    });
+
+    it("lists the clusters when given another, and asks for dist/ when there is none", async () => {
+      const dir = project(exampleConfig("production"));
+      expect(await verify(dir, "mc01")).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining(`${ID}, `),
+      });
+      expect(await verify(dir)).toMatchObject({ code: 1, stderr: expect.stringContaining("fleetc synth") });
+    });
   });
 });

@@ -1,5 +1,112 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Command } from "commander";
+import type { CommittedApp } from "../../cluster/committed.js";
+import type { Target } from "../../cluster/kubeconfig.js";
+import { parseSelection } from "../../config/selection.js";
+import { closest, count, listSome, printable } from "../../data/text.js";
+import type { Problem } from "../../problems/problem.js";
+import { attempt, Refusal, refuseErrors, UsageError } from "../../problems/refusal.js";
+import { parseDuration } from "../duration.js";
+import { examples, projectFolder } from "../options.js";
+import { print, progress, report, reportProblems } from "../terminal.js";
+
+interface Options {
+  readonly kubeconfig: string;
+  readonly context?: string;
+  readonly timeout?: number;
+}
 
 export function verify(program: Command): void {
-  program.command("verify");
+  program
+    .command("verify")
+    .description("dry-run a cluster's manifests on its API server, changing nothing")
+    .argument("<cluster>", "environment/region/name")
+    .requiredOption("--kubeconfig <file>", "the server to ask, and as whom")
+    .option("--context <name>", "a context of that file (default: its current one)")
+    .option("--timeout <time>", "how long one object may take (default: 35s)", parseDuration)
+    .addHelpText(
+      "after",
+      examples(
+        "fleetc verify production/us-east-1/mc01 --kubeconfig mc01.yaml",
+        "fleetc verify integration/us-east-1/regional --kubeconfig ~/.kube/config --context int-regional",
+      ),
+    )
+    .action(run);
+}
+
+async function run(
+  cluster: string,
+  { kubeconfig, context, timeout }: Options,
+  command: Command,
+): Promise<void> {
+  if (!kubeconfig) throw new UsageError("--kubeconfig needs a file");
+  const project = projectFolder(command);
+  const id = await findCluster(project, cluster.replace(/\/$/, ""));
+  const { describeTarget, readKubeconfig } = await import("../../cluster/kubeconfig.js");
+
+  const problems: Problem[] = [];
+  const target = attempt(problems, () => readKubeconfig(resolve(project, kubeconfig), kubeconfig, context));
+  const apps = await readApps(project, id, problems);
+  if (!target) throw new Refusal(problems);
+  refuseErrors(problems);
+  reportProblems(problems);
+
+  report(printable(`Verifying ${id} on ${describeTarget(target)}`));
+  await judgeApps(apps, target, timeout);
+}
+
+async function findCluster(project: string, id: string): Promise<string> {
+  const { loadConfig } = await import("../../config/load.js");
+  const problems: Problem[] = [];
+  const ids = loadConfig(project, {}, problems).flatMap(({ environment, region, clusters }) =>
+    clusters.map(({ name }) => `${environment}/${region}/${name}`),
+  );
+  if (ids.includes(id)) return id;
+  // The cluster may be in a file that could not be read.
+  refuseErrors(problems);
+  const likely = closest(id, ids);
+  const hint = likely === undefined ? "" : ` Did you mean "${likely}"?`;
+  throw new UsageError(`"${id}" is no cluster.${hint} The clusters are: ${listSome(ids, 50) || "none"}.`);
+}
+
+async function readApps(project: string, id: string, problems: Problem[]): Promise<CommittedApp[]> {
+  const { readCommitted } = await import("../../cluster/committed.js");
+  const { compareFolder, isCurrent } = await import("../../output/compare.js");
+  const { compile } = await import("../../pipeline/compile.js");
+
+  const dist = join(project, "dist");
+  if (!existsSync(dist))
+    throw Refusal.of(undefined, "there is no dist/ to verify", "Run `fleetc synth` first.");
+  const only = [parseSelection(id)];
+  const { fleet, files } = await compile(project, { only, progress });
+  if (!isCurrent(compareFolder(dist, files, only))) {
+    const remedy = "Its files are verified as they are. Run `fleetc synth` to verify what the config gives.";
+    problems.push({ severity: "warning", message: `dist/ is stale for ${id}`, remedy });
+  }
+  return fleet.apps
+    .filter((app) => app.cluster.id === id)
+    .map((app) => readCommitted(project, app, problems));
+}
+
+async function judgeApps(apps: readonly CommittedApp[], target: Target, timeout?: number): Promise<void> {
+  const { dryRun } = await import("../../cluster/verify.js");
+  const show = (outcome: string, path: string, reason?: string) =>
+    print(printable(`${outcome.padEnd(12)} ${path}${reason === undefined ? "" : `: ${reason}`}`));
+
+  const totals = { accepted: 0, refused: 0, "not checked": 0 };
+  for (const { folder, namespace, sources, absence } of apps) {
+    if (absence !== undefined) show("not checked", `${folder}/`, absence);
+    for await (const verdict of dryRun(sources, { ...target, namespace }, timeout)) {
+      totals[verdict.outcome]++;
+      show(verdict.outcome, verdict.source.node.at.file, verdict.reason);
+      reportProblems(verdict.problems);
+    }
+  }
+
+  const objects = count(totals.accepted + totals.refused + totals["not checked"], "object");
+  const outcomes = Object.entries(totals).map(([outcome, amount]) => `${amount} ${outcome}`);
+  const absent = apps.filter(({ absence }) => absence !== undefined).length;
+  print(`${objects}: ${outcomes.join(", ")}.${absent > 0 ? ` ${count(absent, "app")} not checked.` : ""}`);
+  if (totals.refused > 0) process.exitCode = 1;
 }
