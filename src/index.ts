@@ -25,6 +25,7 @@ export {
   text,
 } from "./chart/helpers/text.js";
 
+export { bundle, type BundleEntry } from "./chart/constructs/bundle.js";
 export { httpProbe, image, port, type ContainerProps, type Port } from "./chart/constructs/container.js";
 export * from "./chart/constructs/crd.js";
 export {

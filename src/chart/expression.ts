@@ -120,7 +120,13 @@ export function typeOf(expression: Expression): string | undefined {
       return expression.operator.type ?? common(expression.operands.map(typeOf));
     case "choice":
       return common([expression.yes, expression.no].filter((branch) => !isAbsent(branch)).map(typeOf));
-    default:
+    case "map":
+      return "object";
+    case "list":
+      return "array";
+    case "loop":
+      return expression.entryKey ? "object" : "array";
+    case "spread":
       return undefined;
   }
 }

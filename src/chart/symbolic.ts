@@ -27,8 +27,8 @@ const references = new WeakMap<
   { readonly expression: Expression; readonly debt: Debt | undefined }
 >();
 
-export function reference<T>(expression: Expression): Ref<T> {
-  const debt = owe(expression, "reference");
+export function reference<T>(expression: Expression, { mayGoUnused = false } = {}): Ref<T> {
+  const debt = mayGoUnused ? undefined : owe(expression, "reference");
   const use = () => (settle(debt), expression);
   const proxy = new Proxy(
     {},

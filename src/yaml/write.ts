@@ -97,5 +97,7 @@ function isLiteral(text: string): boolean {
 }
 
 function quote(text: string): string {
+  // Embedded JSON is easier to read without a backslash before each quote.
+  if (text.includes('"') && /^[ -&(-~]*$/.test(text)) return `'${text}'`;
   return JSON.stringify(text).replace(NEEDS_ESCAPE, escapeCodeUnit);
 }

@@ -4,11 +4,9 @@ import { schemaOf, typeOf, type Loop, type Operator, type Variable } from "../ex
 import { goJson, textOf } from "../go-json.js";
 import { apply, lift, reference } from "../symbolic.js";
 import type { Input, Plain, Ref, Scalar, Symbolic } from "../types.js";
-import { text } from "./text.js";
 
-type ListInput<Item> = Symbolic<readonly Item[] | undefined> | readonly Item[] | undefined;
-type MapInput<Item> =
-  Symbolic<Readonly<Record<string, Item>> | undefined> | Readonly<Record<string, Item>> | undefined;
+type ListInput<Item> = Symbolic<readonly Item[] | undefined>;
+type MapInput<Item> = Symbolic<Readonly<Record<string, Item>> | undefined>;
 type Present<T> = Exclude<Plain<T>, undefined>;
 
 /** A list with one item for each of a list's items, or for each of a map's entries in the order of their keys. */
@@ -32,14 +30,16 @@ export function mapEntries<Item, const Result>(
 ): Ref<Record<string, Present<Result>> | undefined> {
   const loop = loopOver(map);
   const [key, value] = make(reference(loop.item), reference(loop.key));
-  return reference({ ...loop, entryKey: lift(text`${key}`), body: lift(value) });
+  return reference({ ...loop, entryKey: lift(key), body: lift(value) });
 }
 
 function loopOver(collection: unknown): Omit<Loop, "body"> {
   const over = lift(collection);
   const { properties, additionalProperties } = shapeOf(schemaOf(over), "object") ?? {};
   const values = !properties && typeof additionalProperties === "object" ? additionalProperties : undefined;
-  const item: Variable = { node: "variable", name: "item", schema: schemaOf(over)?.items ?? values };
+  // What a chart builds has no absent items.
+  const built = over.node === "loop" || over.node === "map" ? {} : undefined;
+  const item: Variable = { node: "variable", name: "item", schema: schemaOf(over)?.items ?? values ?? built };
   const type = typeOf(over) === "object" ? "string" : ["string", "integer"];
   return { node: "loop", over, item, key: { node: "variable", name: "key", schema: { type } } };
 }

@@ -1,0 +1,114 @@
+// What the hosted cluster gets. It grants cluster-admin, so none of it may reach the management cluster's API.
+import type { Construct } from "constructs";
+import * as f from "fleetc";
+import type { Values } from "./values.gen.js";
+
+export const BOOTSTRAP_USER = "system:kas-bootstrap-container";
+const CONFIG_OPERATOR_USER = "system:hosted-cluster-config";
+
+/** The first objects of a hosted cluster, by file name. The sidecar looks for the first and the last by name. */
+export function bootstrapBundle(chart: Construct, { featureGate, bootstrap }: f.Ref<Values>) {
+  const identity = {
+    name: "kas-bootstrap-container-rolebinding",
+    object: clusterAdmin("kas-bootstrap-container-cluster-admin", BOOTSTRAP_USER),
+  };
+  const configOperator = {
+    name: "hcco-rolebinding",
+    object: clusterAdmin("hcco-cluster-admin", CONFIG_OPERATOR_USER),
+    after: [identity],
+  };
+
+  const extra = (wantConfig: boolean) =>
+    f.mapEntries(bootstrap.extraManifests, (object, name) => {
+      const isConfig = f.startsWith(object.apiVersion, "config.openshift.io/");
+      return [name, f.when(wantConfig ? isConfig : f.not(isConfig), object)];
+    });
+  const rbacAndCrds = { name: "extra", objects: extra(false), after: [identity] };
+  const prerequisites = [configOperator, rbacAndCrds];
+
+  return f.bundle(chart, "manifests", [
+    { name: "extra", objects: extra(true), after: prerequisites },
+    { name: "feature-gate", object: featureGateObject(chart, featureGate), after: prerequisites },
+  ]);
+}
+
+function clusterAdmin(name: string, user: string): f.k8s.ClusterRoleBinding {
+  const apiGroup = "rbac.authorization.k8s.io";
+  return {
+    apiVersion: `${apiGroup}/v1`,
+    kind: "ClusterRoleBinding",
+    metadata: { name },
+    roleRef: { apiGroup, kind: "ClusterRole", name: "cluster-admin" },
+    subjects: [{ apiGroup, kind: "User", name: user }],
+  };
+}
+
+function featureGateObject(chart: Construct, { featureSet, customNoUpgrade }: f.Ref<Values["featureGate"]>) {
+  const { enabled, disabled } = customNoUpgrade;
+  const isCustom = f.equals(featureSet, "CustomNoUpgrade");
+  const inBoth = f.each(enabled, (gate) => f.when(f.includes(disabled, gate), gate));
+  f.failIf(
+    chart,
+    f.and(f.or(enabled, disabled), f.not(isCustom)),
+    "featureGate.customNoUpgrade lists gates, but the feature set is not CustomNoUpgrade",
+    "Set featureGate.featureSet to CustomNoUpgrade, or remove the lists.",
+  );
+  f.failIf(
+    chart,
+    inBoth,
+    f.text`gates are both enabled and disabled: ${f.join(inBoth, ", ")}`,
+    "Keep each in one list.",
+  );
+
+  return {
+    apiVersion: "config.openshift.io/v1",
+    kind: "FeatureGate",
+    metadata: { name: "cluster" },
+    spec: f.when(featureSet, { featureSet, customNoUpgrade: f.when(isCustom, customNoUpgrade) }, {}),
+  };
+}
+
+/** Keeps everyone but the two bootstrap users, cluster admins included, from changing a FeatureGate's spec. */
+export function admissionPolicy(chart: Construct): void {
+  const apiVersion = "admissionregistration.k8s.io/v1";
+  const metadata = { name: "feature-gates" };
+  const users = JSON.stringify([CONFIG_OPERATOR_USER, BOOTSTRAP_USER]);
+  const policy: f.k8s.ValidatingAdmissionPolicy = {
+    apiVersion,
+    kind: "ValidatingAdmissionPolicy",
+    metadata,
+    spec: {
+      failurePolicy: "Fail",
+      matchConstraints: {
+        resourceRules: [
+          {
+            apiGroups: ["config.openshift.io"],
+            apiVersions: ["v1"],
+            resources: ["featuregates"],
+            operations: ["UPDATE", "DELETE"],
+          },
+        ],
+      },
+      validations: [
+        {
+          // On a delete, `object` is null.
+          expression: `request.userInfo.username in ${users} || (object != null && object.spec == oldObject.spec)`,
+          message: "The FeatureGate is set by the control plane's configuration, and cannot be changed here.",
+        },
+      ],
+    },
+  };
+  const binding: f.k8s.ValidatingAdmissionPolicyBinding = {
+    apiVersion,
+    kind: "ValidatingAdmissionPolicyBinding",
+    metadata,
+    spec: { policyName: metadata.name, validationActions: ["Deny"] },
+  };
+  f.bundle(chart, "admission", [
+    {
+      name: "feature-gates-binding",
+      object: binding,
+      after: [{ name: "feature-gates-policy", object: policy }],
+    },
+  ]);
+}
