@@ -1,4 +1,4 @@
-import type { Problem } from "../problems/problem.js";
+import type { Position, Problem } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
 import { LIMITS, type Limits } from "../yaml/limits.js";
 import type { YamlNode } from "../yaml/node.js";
@@ -7,6 +7,7 @@ import { parseDocuments } from "../yaml/parse.js";
 /** `helm template` prints a whole chart as one stream, and `kubectl get` a whole cluster as one document. */
 export const LINT_LIMITS: Limits = { ...LIMITS, fileBytes: 256 * 1024 * 1024, tokens: 4_000_000 };
 
+const MARKER = "--- ";
 const MOST_BROKEN_DOCUMENTS = 20;
 
 /** Every document that parses. A broken one is added to `problems`, and does not hide those after it. */
@@ -29,7 +30,15 @@ export function* readableDocuments(text: string, file: string, problems: Problem
   }
 }
 
-/** jq prints values one after another, and kubectl takes that. Lines keep their numbers. */
+/** jq prints values one after another, and kubectl takes that. Each gets a marker at the start of its line. */
 function separateJsonValues(text: string): string {
-  return /^\s*\{\s*"/.test(text) ? text.replace(/\}(\s*\n)\{/g, "}$1--- {") : text;
+  return /^\s*\{\s*"/.test(text) ? text.replace(/\}(\s*\n)\{/g, `}$1${MARKER}{`) : text;
+}
+
+/** Makes the correction that takes those markers back out of a position's column. */
+export function columnCorrection(text: string): (at: Position) => Position {
+  const marked = separateJsonValues(text);
+  if (marked === text) return (at) => at;
+  const shifted = marked.split("\n").map((line) => line.startsWith(MARKER));
+  return (at) => (shifted[at.line - 1] ? { ...at, column: at.column - MARKER.length } : at);
 }

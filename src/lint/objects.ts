@@ -2,8 +2,8 @@ import { isMap, type JsonMap, type Path } from "../data/json.js";
 import type { Position, Problem } from "../problems/problem.js";
 import { textOf, typeOf } from "../rules/objects/fields.js";
 import { SHIPPED_SCHEMAS } from "../rules/schema/schemas.js";
-import { scalarValue, toJson, type YamlMap, type YamlNode } from "../yaml/node.js";
-import { readableDocuments } from "./documents.js";
+import { nodeAt, scalarValue, toJson, type YamlMap, type YamlNode } from "../yaml/node.js";
+import { columnCorrection, readableDocuments } from "./documents.js";
 import { outlineOf, positionIn, type Outline } from "./outline.js";
 
 /** The Kubernetes objects in one text. */
@@ -38,7 +38,7 @@ export function readObjects(text: string, file: string): Objects {
   function add(node: YamlNode, implied?: JsonMap): void {
     const items = node.kind === "map" ? node.entries.get("items")?.value : undefined;
     const kind = node.kind === "map" ? field(node, "kind") : undefined;
-    if (node.kind === "map" && items && kind?.endsWith("List")) {
+    if (node.kind === "map" && items && kind?.endsWith("List") && !nodeAt(node, ["metadata", "name"])) {
       // The items of a typed list, as the API returns it, have no kind of their own.
       const typed =
         kind === "List"
@@ -60,9 +60,10 @@ export function readObjects(text: string, file: string): Objects {
   }
 
   for (const document of readableDocuments(text, file, problems)) add(document);
+  const corrected = columnCorrection(text);
   return {
     objects: [...outlines.keys()],
-    locate: (object, path) => positionIn(outlines.get(object) ?? [], object, path, file),
+    locate: (object, path) => corrected(positionIn(outlines.get(object) ?? [], object, path, file)),
     others,
     problems,
   };

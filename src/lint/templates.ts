@@ -16,11 +16,12 @@ export function isInHelmTemplates(path: string): boolean {
 /** An action that stands where YAML expects a key or a value. Inside quotes it is ordinary text. */
 const BARE_ACTION = /^\s*(?:- +)*(?:[\w./-]+: +)?\{[{%]/;
 
-/** Whether the text's first syntax error comes from a template action, on its line or next to it. */
+/** Whether a syntax error comes from a template action: one on its line, or one above it. */
 export function breaksAtTemplateAction(text: string, { at }: Problem): boolean {
   if (at === undefined) return false;
-  const near = text.split("\n", at.line + 1).slice(Math.max(0, at.line - 2));
-  return near.some((line) => BARE_ACTION.test(line));
+  const lines = text.split("\n", at.line);
+  // An indented action above the error may be inside a block of text. One in the margin cannot be.
+  return BARE_ACTION.test(lines.at(-1) ?? "") || lines.some((line) => /^\{[{%]/.test(line));
 }
 
 export function isKustomization(path: string): boolean {

@@ -49,13 +49,8 @@ function regionFault(region: string, needed: boolean): string | undefined {
 }
 
 function arnFault([, partition = "", service = "", region = "", account = ""]: string[]): string | undefined {
-  // MinIO, Ceph and others issue ARNs by rules of their own.
-  if (
-    !/^(?:aws|$|<no value>|undefined|null)/i.test(partition) &&
-    !OPEN.test(partition) &&
-    !REGION.test(region)
-  )
-    return undefined;
+  // MinIO and others issue ARNs by rules of their own.
+  if (!/^(?:a|$|<n|undefined|null)/i.test(partition) && !OPEN.test(partition)) return undefined;
   if (!OPEN.test(partition)) {
     if (!PARTITIONS.some(([, name]) => name === partition)) return `has the unknown partition "${partition}"`;
     if (REGION.test(region) && partitionOf(region) !== partition) {
@@ -63,6 +58,8 @@ function arnFault([, partition = "", service = "", region = "", account = ""]: s
     }
   }
   if (service === "iam" && REGION.test(region)) return "has a region, but IAM is global";
+  // API Gateway puts the name of another service where the account goes.
+  if (service === "apigateway") return regionFault(region, false);
   const regional = REGIONAL.has(service);
   return regionFault(region, regional) ?? accountFault(account, regional || service === "iam");
 }

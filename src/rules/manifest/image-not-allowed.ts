@@ -19,7 +19,9 @@ function qualified(name: string): string {
 const official = (name: string) => name.replace(/^docker\.io\/([^/]+)$/, "docker.io/library/$1");
 
 function allows(entry: string, image: Image): boolean {
-  const repository = official(qualified(image.repository));
+  const repository = official(
+    qualified(image.repository.includes("/") ? image.repository : `docker.io/${image.repository}`),
+  );
   // The colon of a bare `registry:5000` starts a port, not a tag.
   const {
     repository: name,

@@ -5,7 +5,7 @@ import { flagsOf, type Flag } from "../objects/flags.js";
 import { podOf, type Container, type Pod } from "../objects/pods.js";
 import type { ManifestRule } from "../rule.js";
 
-const READS_KUBECONFIG = /^--?(?!write|out)(?:[\w.-]+[-.])?kubeconfig(?:-path|-file)?$/;
+const READS_KUBECONFIG = /^--?(?!-|write|out)(?:[\w.-]+[-.])?kubeconfig(?:-path|-file)?$/;
 
 function settings(container: Container): Flag[] {
   const variables = itemsOf(container, "env").flatMap(({ value, path }) => {

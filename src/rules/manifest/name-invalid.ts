@@ -1,10 +1,10 @@
-import { valueAt, type Json, type JsonMap, type Path } from "../../data/json.js";
-import { byIdentity } from "../../data/memo.js";
-import { CRD, itemsOf, mapOf, specOf, textOf, type Item } from "../objects/fields.js";
+import type { JsonMap } from "../../data/json.js";
+import { CRD, itemsOf, mapOf, specOf, textOf } from "../objects/fields.js";
 import * as formats from "../objects/name-formats.js";
+import { data, labels, Names } from "../objects/names.js";
 import { podOf, type Pod } from "../objects/pods.js";
 import { probesOf } from "../objects/ports.js";
-import type { FieldFlaw, ManifestRule } from "../rule.js";
+import type { ManifestRule } from "../rule.js";
 import { namesOf } from "../subject.js";
 
 const { DNS_LABEL, SUBDOMAIN, PORT_NAME, PATH_SEGMENT } = formats;
@@ -19,63 +19,6 @@ const OBJECT_NAMES = new Map([
 ]);
 const FREELY_NAMED =
   /^(?:Event|PodDisruptionBudget\.policy|IPAddress\..*|CSIDriver\..*|.*\.(?:(?:rbac\.authorization|certificates|apiregistration|events)\.k8s\.io|(?:user|authorization|image|oauth)\.openshift\.io))$/;
-
-/** Collects the names in one object that break their format. */
-class Names {
-  readonly flaws: FieldFlaw[] = [];
-
-  constructor(private readonly object: JsonMap) {}
-
-  /** An empty or absent name is either allowed or the schema's business. */
-  check(what: string, format: formats.NameFormat, name: Json | undefined, path: Path, key?: string): void {
-    if (typeof name !== "string" || name === "" || format.accepts(name)) return;
-    const shown = name.length > 80 ? `${name.slice(0, 40)}…" (${name.length} characters)` : `${name}"`;
-    const message = `"${shown} is not a valid ${what}`;
-    this.flaws.push({
-      path: key === undefined ? path : [...path, key],
-      message,
-      remedy: `Use ${format.advice}.`,
-    });
-  }
-
-  /** The `name` of each item, which must also differ from the others. */
-  list(what: string, format: formats.NameFormat, items: readonly Item[]): void {
-    const seen = new Set<Json | undefined>();
-    for (const { value, path } of items) {
-      this.check(what, format, value.name, path, "name");
-      if (typeof value.name === "string" && value.name !== "" && seen.has(value.name)) {
-        const message = `the ${what} "${value.name}" is used twice`;
-        this.flaws.push({ path: [...path, "name"], message, remedy: "Give each its own name." });
-      }
-      seen.add(value.name);
-    }
-  }
-
-  map(flawsOf: (map: JsonMap) => readonly FieldFlaw[], ...path: Path): void {
-    for (const flaw of flawsOf(mapOf(valueAt(this.object, path))))
-      this.flaws.push({ ...flaw, path: [...path, ...flaw.path] });
-  }
-
-  metadata(...path: Path): void {
-    this.map(labels, ...path, "metadata", "labels");
-    this.map(annotations, ...path, "metadata", "annotations");
-  }
-}
-
-function keyed(what: string, keys: formats.NameFormat, values?: formats.NameFormat) {
-  return byIdentity((map: JsonMap) => {
-    const names = new Names(map);
-    for (const [key, value] of Object.entries(map)) {
-      names.check(`${what} key`, keys, key, [key]);
-      if (values) names.check(`${what} value`, values, value, [key]);
-    }
-    return names.flaws;
-  });
-}
-
-const labels = keyed("label", formats.LABEL_KEY, formats.LABEL_VALUE);
-const annotations = keyed("annotation", formats.ANNOTATION_KEY);
-const data = keyed("data", formats.DATA_KEY);
 
 function checkPod(names: Names, { templatePath, spec, containers }: Pod): void {
   if (templatePath.length > 0) names.metadata(...templatePath);
@@ -96,6 +39,11 @@ function checkPod(names: Names, { templatePath, spec, containers }: Pod): void {
       names.check("port name", PORT_NAME, value.port, path, "port");
     for (const { value, path } of itemsOf(container, "env")) {
       names.check("variable name", formats.VARIABLE_NAME, value.name, path, "name");
+      for (const source of value.valueFrom ? ["secretKeyRef", "configMapKeyRef"] : []) {
+        const { name, key } = mapOf(mapOf(value.valueFrom)[source]);
+        names.check("name", SUBDOMAIN, name, [...path, "valueFrom", source], "name");
+        names.check("data key", formats.DATA_KEY, key, [...path, "valueFrom", source], "key");
+      }
     }
   }
 }
@@ -107,6 +55,9 @@ function checkKind(names: Names, object: JsonMap): void {
     const ports = itemsOf(spec, "ports");
     names.map(labels, "spec", "selector");
     names.list("port name", DNS_LABEL, ports);
+    for (const { path } of ports.length > 1 ? ports.filter(({ value }) => !value.name) : []) {
+      names.flaws.push({ path, message: "one of its several ports has no name", remedy: "Name every port." });
+    }
     for (const { value, path } of ports)
       names.check("port name", PORT_NAME, value.targetPort, path, "targetPort");
   } else if (type === "ConfigMap" || type === "Secret") {
@@ -120,6 +71,7 @@ function checkKind(names: Names, object: JsonMap): void {
     names.check("name for this CRD", expected, name, ["metadata", "name"]);
   } else if (type.endsWith(".apps") || type === "PodDisruptionBudget.policy") {
     names.map(labels, "spec", "selector", "matchLabels");
+    names.check("Service name", DNS_LABEL, spec.value.serviceName, spec.path, "serviceName");
   }
 }
 

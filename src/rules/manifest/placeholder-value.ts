@@ -70,11 +70,13 @@ function* containerFlaws(container: Container): Generator<FieldFlaw> {
 const SUSPECT = /[<_[]|null|undefined/;
 const IS_NAME = /^name(?:space)?$|[a-z]Name$/;
 
-/** Anywhere else, only a name or a printed nothing is sure to be a mistake. */
+/** Anywhere else, only a name, a printed nothing or a `__camelCase__` token is sure to be a mistake. */
 const search = stringSearch((text, step) => {
   const word = SUSPECT.test(text) ? placeholderIn(text) : undefined;
   if (word === undefined) return undefined;
-  return PRINTED.test(word) || IS_NAME.test(String(step)) ? { message: word } : undefined;
+  return PRINTED.test(word) || /^__\w*[A-Z]\w*__$/.test(text) || IS_NAME.test(String(step))
+    ? { message: word }
+    : undefined;
 });
 
 export const placeholderValue: ManifestRule = {

@@ -7,7 +7,8 @@ const EXACT_VERSION = /^=?v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
 const COMMIT = /^[0-9a-f]{7,64}$/i;
 /** Git does not say whether a name is a tag. A version, alone or after a component's name, nearly always is. */
-const TAG = /^(?:refs\/tags\/.+|v\d+(?:\.\d+)?|(?:[\w./-]+[-/@])?v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$/;
+const TAG =
+  /^(?!refs\/heads\/)(?:refs\/tags\/.+|v\d+(?:\.\d+)?|(?:[\w./-]+[-/@])?v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$/;
 const RANGE = /[*^~<>|, ]|\.[xX](?:\.|$)|^v?\d+(?:\.\d+)?$/;
 
 /** The sources of an Application, or of the templates in an ApplicationSet and its generators. */

@@ -71,7 +71,8 @@ export const serviceAccountMismatch: ManifestRule = {
     for (const reference of bindings.dangling) {
       const other =
         bindings.spare.first(reference.namespace) ?? bindings.spare.named(undefined, reference.name);
-      if (other) yield flaw(reference, other, true);
+      const alike = other && (other.name.includes(reference.name) || reference.name.includes(other.name));
+      if (other && (alike || other.namespace === reference.namespace)) yield flaw(reference, other, true);
     }
   },
 };

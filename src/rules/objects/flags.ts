@@ -27,7 +27,7 @@ export const flagsOf = byIdentity((container: Container): Flag[] => {
           flags.push({ name, value: word.slice(equals + 1), path: [...container.path, key, index] });
         awaiting = equals < 0 ? name : undefined;
       } else if (awaiting !== undefined) {
-        flags.push({ name: awaiting, value: word, path: [...container.path, key, index] });
+        if (word === item) flags.push({ name: awaiting, value: word, path: [...container.path, key, index] });
         awaiting = undefined;
       }
     });

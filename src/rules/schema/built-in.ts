@@ -29,7 +29,9 @@ const REQUIRED = table(`
   Ingress:spec HorizontalPodAutoscaler:spec PersistentVolume:spec PodTemplateSpec:spec JobTemplateSpec:spec
   ValidatingAdmissionPolicy:spec ValidatingAdmissionPolicyBinding:spec
   ValidatingAdmissionPolicyBindingSpec:policyName,validationActions
-  ValidatingAdmissionPolicySpec:matchConstraints`);
+  ValidatingAdmissionPolicySpec:matchConstraints Container:image SecretKeySelector:name ConfigMapKeySelector:name
+  SecretEnvSource:name ConfigMapEnvSource:name SecretVolumeSource:secretName ConfigMapVolumeSource:name
+  PersistentVolumeClaimSpec:accessModes,resources`);
 
 const corrected = new Map<string, JsonMap>();
 

@@ -51,12 +51,14 @@ function checkFor(schema: JsonMap, dialect: Dialect): Check {
 const under = (step: Path[number], flaw: FieldFlaw) => ({ ...flaw, path: [step, ...flaw.path] });
 
 function itemsCheck(items: JsonMap, dialect: Dialect) {
-  // In a built-in kind a null item is an empty one.
   const takesNull = dialect.builtIn || items.nullable === true || items.default !== undefined;
   return (list: readonly Json[]) => {
     const check = checkFor(items, dialect);
     const flaws: FieldFlaw[] = [];
-    list.forEach((item, index) => {
+    // Go reads a null item as an empty one.
+    const zero = dialect.builtIn && isMap(resolved(items, dialect).properties) ? {} : null;
+    list.forEach((given, index) => {
+      const item = given ?? zero;
       if (item !== null || !takesNull) for (const flaw of check(item)) flaws.push(under(index, flaw));
     });
     return flaws;
@@ -81,9 +83,17 @@ function fieldsCheck(schema: JsonMap, dialect: Dialect, root: boolean) {
     if (!isMap(field)) return undefined;
     const check = checkFor(field, dialect);
     // The server drops the status of a new object, after decoding it and before validating it.
-    return root && key === "status"
-      ? (value) => (dialect.builtIn ? check(value).filter(isDecodingFlaw) : NONE)
-      : check;
+    if (key !== "status") return check;
+    if (dialect.builtIn) return (value) => check(value).filter(isDecodingFlaw);
+    return root ? () => NONE : check;
+  }
+
+  function isPresent(value: Json | undefined, key: string): boolean {
+    if (value === null) return mapOf(own(properties, key)).nullable === true;
+    // Go cannot tell an empty string or list from an absent one.
+    return (
+      value !== undefined && !(dialect.builtIn && (value === "" || (isList(value) && value.length === 0)))
+    );
   }
 
   return (map: JsonMap) => {
@@ -103,11 +113,8 @@ function fieldsCheck(schema: JsonMap, dialect: Dialect, root: boolean) {
       }
     }
     for (const key of required) {
-      const value = own(map, key);
-      const present =
-        value !== undefined && (value !== null || mapOf(own(properties, key)).nullable === true);
-      if (!present && !misspelled.has(key))
-        flaws.push({ path: [key], message: MISSING, remedy: `Add ${key}.` });
+      if (isPresent(own(map, key), key) || misspelled.has(key)) continue;
+      flaws.push({ path: [key], message: MISSING, remedy: `Give ${key} a value.` });
     }
     return flaws;
   };
