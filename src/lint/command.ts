@@ -1,7 +1,7 @@
-import { closest, printable } from "../data/text.js";
+import { printable } from "../data/text.js";
 import type { Colors } from "../problems/format.js";
 import { UsageError } from "../problems/refusal.js";
-import { RULES } from "../rules/audit.js";
+import { remedyForUnknownRule, RULES } from "../rules/audit.js";
 import { LEVELS, type Level } from "../rules/policy.js";
 import { LINT_LIMITS } from "./documents.js";
 import { github } from "./formats/github.js";
@@ -45,12 +45,8 @@ export async function runLint(paths: readonly string[], flags: LintFlags, base: 
 
 function parseSeverity(setting: string): [string, Level] {
   const [id = "", word] = setting.split(/=(.*)/);
-  const ids = RULES.map((rule) => rule.id);
-  if (!ids.includes(id)) {
-    const match = closest(id, ids);
-    throw new UsageError(
-      `--rule ${setting}: no such rule. ${match ? `Did you mean "${match}"?` : `Use one of: ${ids.join(", ")}.`}`,
-    );
+  if (!RULES.some((rule) => rule.id === id)) {
+    throw new UsageError(`--rule ${setting}: no such rule. ${remedyForUnknownRule(id, RULES)}`);
   }
   const level = LEVELS.find((each) => each === word);
   if (level === undefined)

@@ -25,17 +25,19 @@ export const SUPPRESSION_RULES = [suppressionInvalid, suppressionUnused];
 const SUPPRESSIBLE: readonly Rule[] = [...MANIFEST_RULES, ...FLEET_RULES];
 export const RULES: readonly Rule[] = [...SUPPRESSIBLE, ...SUPPRESSION_RULES];
 
+export function remedyForUnknownRule(id: string, rules: readonly Rule[]): string {
+  const ids = rules.map((rule) => rule.id);
+  const match = closest(id, ids);
+  return match ? `Did you mean "${match}"?` : `Use one of: ${ids.join(", ")}.`;
+}
+
 /** The findings about suppressions themselves. `ranInFull` tells whether a rule saw all that it could. */
 export function auditSuppressions(ledger: Ledger, ranInFull: (rule: Rule) => boolean): Finding[] {
   function verdict(suppression: Suppression): [Rule, Flaw] | undefined {
     const { rule: id, key } = suppression;
     const rule = SUPPRESSIBLE.find((each) => each.id === id);
     if (rule === undefined) {
-      const match = closest(
-        id,
-        SUPPRESSIBLE.map((each) => each.id),
-      );
-      const remedy = match ? `Did you mean "${match}"?` : "Use an id from docs/rules.md.";
+      const remedy = remedyForUnknownRule(id, SUPPRESSIBLE);
       return [suppressionInvalid, { message: `"${id}" is not a rule that can be suppressed`, remedy }];
     }
     if (!hasReason(suppression)) {

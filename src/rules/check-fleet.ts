@@ -1,6 +1,57 @@
+import { groupBy } from "../data/memo.js";
 import type { CompiledFleet } from "../pipeline/compile.js";
 import type { Problem } from "../problems/problem.js";
+import { auditSuppressions } from "./audit.js";
+import { clusterOf, type Entry } from "./cluster.js";
+import { checkCluster, severityOf } from "./engine.js";
+import { appOrigin, hostedEntries, suppressionsIn } from "./fleet-origins.js";
+import { namedSchemas, policyOf, unknownRuleIds } from "./fleet-policy.js";
+import { FLEET_RULES } from "./index.gen.js";
+import { schemasWith } from "./schema/schemas.js";
+import { Ledger } from "./suppressions.js";
 
-export function checkFleet(fleet: CompiledFleet): Problem[] {
-  return fleet.apps.flatMap(() => []);
+/** Runs every rule. A `partial` fleet lacks some regions, and one of those may need a suppression. */
+export function checkFleet(fleet: CompiledFleet, { partial = false } = {}): Problem[] {
+  const problems: Problem[] = [];
+  const ledger = new Ledger();
+  const schemasFor = namedSchemas(fleet.project, problems);
+  const appsOn = groupBy(fleet.apps, (app) => app.cluster);
+
+  for (const cluster of fleet.clusters) {
+    const apps = appsOn.get(cluster) ?? [];
+    const policy = policyOf(cluster);
+    const unshipped = apps.flatMap((app) => app.crds.map(({ definition }) => definition));
+    const schemas = schemasWith(unshipped, schemasFor(cluster));
+    const check = (entries: readonly Entry[]) => {
+      for (const finding of checkCluster(clusterOf(entries, policy, schemas), ledger)) {
+        problems.push({ ...finding, clusters: [cluster.id] });
+      }
+    };
+
+    const entries: Entry[] = [];
+    for (const app of apps) {
+      const origin = appOrigin(app);
+      ledger.declare(origin.suppressions ?? [], policy);
+      for (const object of app.objects) entries.push({ object, origin });
+      // A bundle goes to a hosted cluster, which has an API server of its own.
+      if (app.bootstrap.size > 0) check(hostedEntries(app, origin));
+    }
+    check(entries);
+    problems.push(...unknownRuleIds(cluster));
+  }
+
+  return [...problems, ...runFleetRules(fleet, ledger), ...auditSuppressions(ledger, () => !partial)];
+}
+
+function* runFleetRules(fleet: CompiledFleet, ledger: Ledger): Generator<Problem> {
+  const clusters = new Map(fleet.clusters.map((cluster) => [cluster.id, cluster]));
+  for (const rule of FLEET_RULES) {
+    for (const flaw of rule.checkFleet(fleet)) {
+      const { message, remedy = rule.remedy, at, app } = flaw;
+      const cluster = clusters.get(flaw.cluster);
+      if (cluster && app !== undefined && ledger.excuses(suppressionsIn(cluster, app), rule.id)) continue;
+      const severity = severityOf(rule, flaw, cluster ? policyOf(cluster) : {});
+      if (severity) yield { rule: rule.id, severity, message, remedy, at, clusters: [flaw.cluster] };
+    }
+  }
 }

@@ -1,8 +1,9 @@
-import { formatPath, own, type JsonMap } from "../data/json.js";
+import { formatPath, own, valueAt, type JsonMap } from "../data/json.js";
 import { byIdentity } from "../data/memo.js";
 import type { Problem, Severity } from "../problems/problem.js";
 import type { Cluster } from "./cluster.js";
 import { MANIFEST_RULES } from "./index.gen.js";
+import { textOf } from "./objects/fields.js";
 import type { Policy } from "./policy.js";
 import type { FieldFlaw, Flaw, Rule } from "./rule.js";
 import { describe, type Subject } from "./subject.js";
@@ -37,6 +38,8 @@ export function checkCluster(cluster: Cluster, ledger: Ledger): Finding[] {
 
   function raise(rule: Rule, flaw: FieldFlaw, subject: Subject): void {
     const { object, origin } = subject;
+    // The form of a stand-in says nothing, but an image that holds one is still subject to policy.
+    if (!rule.softForThirdParty && origin.standIn?.test(textOf(valueAt(object, flaw.path)) ?? "")) return;
     if (ledger.excuses(suppressionsOf(subject), rule.id)) return;
     const severity = severityOf(rule, flaw, cluster.policy, origin.thirdParty);
     if (severity === undefined) return;

@@ -1,8 +1,8 @@
+import type { CompiledFleet } from "../pipeline/compile.js";
 import type { Position } from "../problems/problem.js";
 import type { Flaw, Rule } from "./rule.js";
 
-/** What the pipeline has made by the time that the rules run. */
-export type CompiledFleet = Readonly<Record<string, unknown>>;
+export type { CompiledFleet };
 
 export interface FleetFlaw extends Flaw {
   /** The config line to blame. */

@@ -14,6 +14,8 @@ export interface Origin {
   readonly folder?: string;
   /** Where objects that name no namespace go, when that is known. */
   readonly namespace?: string;
+  /** Matches text that only holds the place of a value which is known later. */
+  readonly standIn?: RegExp;
   readonly thirdParty?: boolean;
   readonly suppressions?: readonly Suppression[];
 }

@@ -12,7 +12,7 @@ import { ROOT } from "../support/programs.js";
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
 describe("generated files", () => {
-  const stale = "run npx tsx scripts/generate/rules.ts";
+  const stale = "run npm run generate";
   test("the index lists every rule file", () =>
     expect(read("src/rules/index.gen.ts"), stale).toBe(ruleIndex()));
   test("docs/rules.md is current", async () =>

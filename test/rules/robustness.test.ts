@@ -36,7 +36,7 @@ test.each([...faults, ["valid.yaml", readFileSync(`${ROOT}/test/rules/fixtures/v
 
 test("a megabyte of one character is only text", () => {
   const data = Object.fromEntries(
-    ["A", "/", "-", " ", "_", "arn:aws", "A\n", "eyJ", "a."].map((unit, index) => [
+    ["A", "/", "-", " ", "_", "arn:x", "A\n", "eyJ", "a."].map((unit, index) => [
       `k${index}`,
       unit.repeat(2 ** 20 / unit.length),
     ]),

@@ -55,7 +55,7 @@ export const imageNotAllowed: ManifestRule = {
           yield {
             subject,
             path,
-            message: `the image ${reference} is outside the allowed repositories (${allowed})`,
+            message: `the image ${image.repository} is outside the allowed repositories (${allowed})`,
           };
         }
         if (!requireSource || container === undefined) continue;

@@ -1,0 +1,45 @@
+// Tells the engine whom to blame for a compiled object, and what that app is excused from.
+import { posix } from "node:path";
+import type { Cluster } from "../config/cluster.js";
+import { positionOf } from "../config/layer.js";
+import { own } from "../data/json.js";
+import { compareText } from "../data/text.js";
+import { isManifest } from "../kubernetes/manifest.js";
+import { formatPosition } from "../problems/problem.js";
+import type { RenderedApp } from "../sources/source.js";
+import type { Entry } from "./cluster.js";
+import type { Suppression } from "./policy.js";
+import type { Origin } from "./subject.js";
+
+/** What the config puts in place of a `fromCluster` value whose form it does not know. */
+const STAND_IN = /from-cluster-[0-9a-f]{8}/;
+
+/** `apps.<app>.suppress`. The clusters that get an entry from one line share one suppression. */
+export function suppressionsIn(cluster: Cluster, app: string): Suppression[] {
+  return Object.entries(own(cluster.settings.apps, app)?.suppress ?? {}).map(([rule, reason]) => {
+    const at = positionOf(cluster.layers, ["apps", app, "suppress", rule]) ?? cluster.at;
+    return { rule, reason, key: `${formatPosition(at)} ${rule}`, locate: () => at };
+  });
+}
+
+export function appOrigin(app: RenderedApp): Origin {
+  return {
+    name: `app ${app.name}`,
+    namespace: app.namespace,
+    thirdParty: app.source.kind === "helm" || app.source.kind === "manifests",
+    suppressions: suppressionsIn(app.cluster, app.name),
+    standIn: app.delivery === "helm" ? STAND_IN : undefined,
+    // Where no value is behind a field the chart wrote it, and the user's line is the one that asked for the chart.
+    locate: (object, path) => (isManifest(object) ? app.blame(object, path) : undefined) ?? app.at,
+  };
+}
+
+/** An app's bootstrap bundle, in the order in which it is applied. */
+export function hostedEntries({ bootstrap }: RenderedApp, origin: Origin): Entry[] {
+  return [...bootstrap]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([path, object]) => ({
+      object,
+      origin: { ...origin, namespace: undefined, folder: posix.dirname(path) },
+    }));
+}

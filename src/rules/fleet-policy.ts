@@ -1,0 +1,55 @@
+// Reads what a cluster's config says to the rules.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Cluster } from "../config/cluster.js";
+import { positionOf } from "../config/layer.js";
+import type { JsonMap } from "../data/json.js";
+import { entry } from "../data/memo.js";
+import { readCrds } from "../lint/inputs.js";
+import { error, type Problem } from "../problems/problem.js";
+import { remedyForUnknownRule, RULES } from "./audit.js";
+import type { Policy } from "./policy.js";
+import { schemasWith, SHIPPED_SCHEMAS, type Schemas } from "./schema/schemas.js";
+
+export function policyOf({ settings: { policy, git } }: Cluster): Policy {
+  return {
+    rules: policy.rules,
+    images: policy.images,
+    git: { repo: git.repo, revisions: [git.revision, git.bootstrapRevision] },
+  };
+}
+
+export function unknownRuleIds({ id: cluster, settings, layers }: Cluster): Problem[] {
+  return Object.keys(settings.policy.rules ?? {})
+    .filter((id) => !RULES.some((rule) => rule.id === id))
+    .map((id) => ({
+      ...error(
+        positionOf(layers, ["policy", "rules", id]),
+        `policy.rules: "${id}" is not a rule`,
+        remedyForUnknownRule(id, RULES),
+      ),
+      clusters: [cluster],
+    }));
+}
+
+/** Makes a reader of `kubernetes.crds` that reads each path once for the whole fleet. */
+export function namedSchemas(project: string, problems: Problem[]): (cluster: Cluster) => Schemas {
+  const byPath = new Map<string, JsonMap[]>();
+  const byList = new Map<string, Schemas>();
+
+  return ({ settings, layers }) => {
+    const paths = settings.kubernetes?.crds ?? [];
+    const read = (path: string, index: number) => {
+      if (existsSync(resolve(project, path))) return readCrds([path], project, problems);
+      const at = positionOf(layers, ["kubernetes", "crds", index]);
+      problems.push(
+        error(at, `kubernetes.crds: ${path} does not exist`, "Give the path from the project's folder."),
+      );
+      return [];
+    };
+    return entry(byList, paths.join("\n"), () => {
+      const crds = paths.flatMap((path, index) => entry(byPath, path, () => read(path, index)));
+      return schemasWith(crds, SHIPPED_SCHEMAS);
+    });
+  };
+}
