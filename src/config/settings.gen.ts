@@ -68,6 +68,126 @@ export interface Settings {
      * Whether each cluster runs its own Argo CD, or one hub serves them all.
      */
     topology: "per-cluster" | "hub";
+    /**
+     * The Argo CD project of the Applications. Defaults to `default`.
+     */
+    project?: string;
+    /**
+     * Changes to the Applications' sync policy, in Argo CD's own terms.
+     */
+    syncPolicy?: {
+      /**
+       * Automated sync. It is on unless this is null or `enabled` is false.
+       */
+      automated?: {
+        /**
+         * False leaves each sync to a person. Defaults to true.
+         */
+        enabled?: boolean;
+        /**
+         * Delete objects that have left git. Defaults to true.
+         */
+        prune?: boolean;
+        /**
+         * Undo changes made on the cluster. Defaults to true.
+         */
+        selfHeal?: boolean;
+        /**
+         * Prune even when nothing is left. Defaults to true only for an app with no objects.
+         */
+        allowEmpty?: boolean;
+      };
+      /**
+       * Options such as `Prune=confirm`. `ServerSideApply=true` and `CreateNamespace=true` stay unless named here.
+       */
+      syncOptions?: string[];
+      /**
+       * How a failed sync is retried.
+       */
+      retry?: {
+        /**
+         * The number of retries. Defaults to -1, which is no limit.
+         */
+        limit?: number;
+        /**
+         * Retry with the newest commit. Defaults to true.
+         */
+        refresh?: boolean;
+        /**
+         * The wait between retries.
+         */
+        backoff?: {
+          /**
+           * The first wait. Defaults to 5s.
+           */
+          duration?: string;
+          /**
+           * What each wait is multiplied by. Defaults to 2.
+           */
+          factor?: number;
+          /**
+           * The longest wait. Defaults to 1m.
+           */
+          maxDuration?: string;
+        };
+      };
+      /**
+       * Metadata for a namespace that Argo CD creates.
+       */
+      managedNamespaceMetadata?: {
+        /**
+         * The namespace's labels.
+         */
+        labels?: {
+          [k: string]: string;
+        };
+        /**
+         * The namespace's annotations.
+         */
+        annotations?: {
+          [k: string]: string;
+        };
+      };
+    };
+    /**
+     * Fields that Argo CD leaves out when it compares git with the cluster.
+     *
+     * Items: Fields to ignore in some objects.
+     */
+    ignoreDifferences?: {
+      /**
+       * The objects' API group, or `*`. Defaults to the core group.
+       */
+      group?: string;
+      /**
+       * The objects' kind, or `*`.
+       */
+      kind: string;
+      /**
+       * Only the object of this name.
+       */
+      name?: string;
+      /**
+       * Only objects in this namespace.
+       */
+      namespace?: string;
+      /**
+       * The fields, as JSON pointers.
+       */
+      jsonPointers?: string[];
+      /**
+       * The fields, as jq paths.
+       */
+      jqPathExpressions?: string[];
+      /**
+       * Every field that one of these managers owns.
+       */
+      managedFieldsManagers?: string[];
+    }[];
+    /**
+     * Whether an app's objects stay when its Application is deleted. Defaults to true.
+     */
+    preserveResourcesOnDeletion?: boolean;
   };
   /**
    * The cluster's place in AWS.
@@ -204,6 +324,126 @@ export interface Settings {
          * Overrides `argocd.delivery`.
          */
         delivery?: "rendered" | "helm";
+        /**
+         * The Argo CD project of the Applications. Defaults to `default`.
+         */
+        project?: string;
+        /**
+         * Changes to the Applications' sync policy, in Argo CD's own terms.
+         */
+        syncPolicy?: {
+          /**
+           * Automated sync. It is on unless this is null or `enabled` is false.
+           */
+          automated?: {
+            /**
+             * False leaves each sync to a person. Defaults to true.
+             */
+            enabled?: boolean;
+            /**
+             * Delete objects that have left git. Defaults to true.
+             */
+            prune?: boolean;
+            /**
+             * Undo changes made on the cluster. Defaults to true.
+             */
+            selfHeal?: boolean;
+            /**
+             * Prune even when nothing is left. Defaults to true only for an app with no objects.
+             */
+            allowEmpty?: boolean;
+          };
+          /**
+           * Options such as `Prune=confirm`. `ServerSideApply=true` and `CreateNamespace=true` stay unless named here.
+           */
+          syncOptions?: string[];
+          /**
+           * How a failed sync is retried.
+           */
+          retry?: {
+            /**
+             * The number of retries. Defaults to -1, which is no limit.
+             */
+            limit?: number;
+            /**
+             * Retry with the newest commit. Defaults to true.
+             */
+            refresh?: boolean;
+            /**
+             * The wait between retries.
+             */
+            backoff?: {
+              /**
+               * The first wait. Defaults to 5s.
+               */
+              duration?: string;
+              /**
+               * What each wait is multiplied by. Defaults to 2.
+               */
+              factor?: number;
+              /**
+               * The longest wait. Defaults to 1m.
+               */
+              maxDuration?: string;
+            };
+          };
+          /**
+           * Metadata for a namespace that Argo CD creates.
+           */
+          managedNamespaceMetadata?: {
+            /**
+             * The namespace's labels.
+             */
+            labels?: {
+              [k: string]: string;
+            };
+            /**
+             * The namespace's annotations.
+             */
+            annotations?: {
+              [k: string]: string;
+            };
+          };
+        };
+        /**
+         * Fields that Argo CD leaves out when it compares git with the cluster.
+         *
+         * Items: Fields to ignore in some objects.
+         */
+        ignoreDifferences?: {
+          /**
+           * The objects' API group, or `*`. Defaults to the core group.
+           */
+          group?: string;
+          /**
+           * The objects' kind, or `*`.
+           */
+          kind: string;
+          /**
+           * Only the object of this name.
+           */
+          name?: string;
+          /**
+           * Only objects in this namespace.
+           */
+          namespace?: string;
+          /**
+           * The fields, as JSON pointers.
+           */
+          jsonPointers?: string[];
+          /**
+           * The fields, as jq paths.
+           */
+          jqPathExpressions?: string[];
+          /**
+           * Every field that one of these managers owns.
+           */
+          managedFieldsManagers?: string[];
+        }[];
+        /**
+         * Whether an app's objects stay when its Application is deleted. Defaults to true.
+         */
+        preserveResourcesOnDeletion?: boolean;
       };
     };
   };

@@ -1,0 +1,33 @@
+awsRegion: us-east-1
+baseDomain: us-east-1.ephemeral.example.com
+compactor:
+  enabled: true
+  interval: 5m
+  resources:
+    limits:
+      cpu: 100m
+      memory: 64Mi
+    requests:
+      cpu: 50m
+      memory: 32Mi
+  retention: 24h
+image:
+  digest: sha256:2222222222222222222222222222222222222222222222222222222222222222
+  pullPolicy: IfNotPresent
+  repository: registry.example.com/hyperfleet/hyperfleet-operator
+  tag: v0.9.2
+postgres:
+  secretKey: dsn
+  secretName: hyperfleet-db-dsn
+replicaCount: 2
+resources:
+  limits:
+    cpu: 500m
+    memory: 256Mi
+  requests:
+    cpu: 100m
+    memory: 128Mi
+serviceAccount:
+  name: hyperfleet-operator
+  create: true
+sqsQueueUrlPrefix: ""

@@ -1,0 +1,94 @@
+// A file of dist/apps says all about one Application but its repository and revision, so pinning a revision
+// pins all of it. Today's ApplicationSet reads the files of old commits: a key may be added, and none changed.
+import { isLateBound, replaceLateBound } from "../config/placeholders.js";
+import type { Placement } from "../config/placement.js";
+import { isMap, mapChildren, type Json, type JsonMap } from "../data/json.js";
+import { compareText } from "../data/text.js";
+import { paths } from "../output/layout.js";
+import type { RenderedApp } from "../sources/source.js";
+import { applicationName } from "./names.js";
+import { syncPolicyOf } from "./sync-policy.js";
+
+/** One app on one cluster, as Argo CD will know it. */
+export interface Application {
+  readonly name: string;
+  readonly app: Placement;
+  /** The content of its file in dist/apps. */
+  readonly file: JsonMap;
+  /** Whether it syncs a folder that has no objects. */
+  readonly empty: boolean;
+}
+
+export function applicationOf(app: RenderedApp): Application {
+  const none = app.objects.length === 0;
+  return app.delivery === "helm"
+    ? { ...describe(app, helmSource(app), none), empty: false }
+    : describe(app, { path: paths.manifests(app) }, none);
+}
+
+/** Whatever its delivery was, it now syncs an empty folder. */
+export function emptiedApplicationOf(app: Placement): Application {
+  return describe(app, { decommission: true, path: paths.manifests(app) }, true);
+}
+
+function describe(app: Placement, source: JsonMap, empty: boolean): Application {
+  const name = applicationName(app);
+  const {
+    project = "default",
+    ignoreDifferences = [],
+    preserveResourcesOnDeletion = true,
+  } = { ...app.cluster.settings.argocd, ...app.settings.argocd };
+  const content = {
+    name: app.name,
+    namespace: app.namespace,
+    application: name,
+    project,
+    syncPolicy: syncPolicyOf(app, empty),
+    ...(ignoreDifferences.length > 0 && { ignoreDifferences }),
+    ...(!preserveResourcesOnDeletion && { finalizers: ["resources-finalizer.argocd.argoproj.io"] }),
+    ...source,
+  };
+  // The generators have parameters of their own called `name`, `project` and `path`.
+  return { name, app, empty, file: { app: content } };
+}
+
+function helmSource(app: RenderedApp): JsonMap {
+  const { source, cluster, helmValues } = app;
+  const { version, apiVersions = [] } = (source.kind === "helm" && cluster.settings.kubernetes) || {};
+  const location = source.helmLocation ?? { path: paths.helmChart(source.name) };
+  return {
+    ...("path" in location ? location : { chart: repositoryChart(location) }),
+    helm: {
+      releaseName: app.name,
+      ...(version !== undefined && { kubeVersion: version }),
+      ...(apiVersions.length > 0 && { apiVersions }),
+    },
+    values: paths.values(app),
+    ...(isLateBound(helmValues) && {
+      fromCluster: { annotations: annotationsIn(helmValues), values: onlyLateBound(helmValues) },
+    }),
+  };
+}
+
+function repositoryChart(location: { repoURL: string; chart: string; version: string }): JsonMap {
+  // To Argo CD `oci://` names one artifact of plain files. A registry of charts has no scheme.
+  const repoURL = location.repoURL.replace(/^oci:\/\//, "");
+  return { repoURL, chart: location.chart, targetRevision: location.version };
+}
+
+/** What dist/values leaves out. */
+function onlyLateBound(values: Json): Json {
+  return mapChildren(values, (child) => {
+    if (!isLateBound(child)) return undefined;
+    return isMap(child) ? onlyLateBound(child) : child;
+  });
+}
+
+function annotationsIn(values: Json): string[] {
+  const annotations = new Set<string>();
+  replaceLateBound(values, (annotation) => {
+    annotations.add(annotation);
+    return annotation;
+  });
+  return [...annotations].sort(compareText);
+}

@@ -1,0 +1,52 @@
+import type { Cluster } from "../config/cluster.js";
+import { originOf, positionOf } from "../config/layer.js";
+import { isLateBound } from "../config/placeholders.js";
+import type { Placement } from "../config/placement.js";
+import { formatPath, valueAt, type JsonMap, type Path } from "../data/json.js";
+import { error, type Problem } from "../problems/problem.js";
+import type { NonEmpty } from "./groups.js";
+
+export function checkRegion(clusters: NonEmpty<Cluster>): Problem[] {
+  const tooEarly = clusters.flatMap((cluster) => [
+    ...lateBoundIn(cluster, ["git"], cluster.settings.git),
+    ...lateBoundIn(cluster, ["argocd"], cluster.settings.argocd),
+  ]);
+  return [...tooEarly, ...rivalBootstrapRevisions(clusters)];
+}
+
+export function checkApp({ cluster, name, settings }: Placement): Problem[] {
+  return settings.argocd ? lateBoundIn(cluster, ["apps", name, "argocd"], settings.argocd) : [];
+}
+
+/** `${fleet.aws.accountId}` can carry a `fromCluster` value into a setting, where nothing would fill it in. */
+function lateBoundIn(cluster: Cluster, section: Path, settings: JsonMap): Problem[] {
+  const keys = Object.keys(settings).filter((key) => isLateBound(valueAt(settings, [key])));
+  return keys.map((key) => ({
+    ...error(
+      positionOf(cluster.layers, [...section, key]) ?? cluster.at,
+      `${formatPath([...section, key])} uses a value that comes from the cluster`,
+      "Argo CD fills in fromCluster only in an app's values. Write the value itself.",
+    ),
+    clusters: [cluster.id],
+  }));
+}
+
+function rivalBootstrapRevisions([first, ...others]: NonEmpty<Cluster>): Problem[] {
+  const revisionOf = ({ settings }: Cluster) => settings.git.bootstrapRevision;
+  const rival = others.find((other) => revisionOf(other) !== revisionOf(first));
+  if (!rival) return [];
+  const lastSet = ({ layers }: Cluster) => originOf(layers, ["git", "bootstrapRevision"]);
+  const [origin] = [first, rival]
+    .flatMap((cluster) => lastSet(cluster) ?? [])
+    .sort((a, b) => b.index - a.index);
+  return [
+    {
+      ...error(
+        origin?.at ?? rival.at,
+        `git.bootstrapRevision is ${revisionOf(first)} for ${first.name} and ${revisionOf(rival)} for ${rival.name}`,
+        "A region has one root Application, so set this for the whole region. To pin one cluster, set its git.revision.",
+      ),
+      clusters: [first.id, rival.id],
+    },
+  ];
+}

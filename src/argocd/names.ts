@@ -1,0 +1,45 @@
+import { createHash } from "node:crypto";
+import type { Cluster } from "../config/cluster.js";
+import type { Placement } from "../config/placement.js";
+
+/** Where Argo CD runs, and so where it looks for Applications and cluster Secrets. */
+export const ARGOCD_NAMESPACE = "argocd";
+
+export const ARGOCD_API = "argoproj.io/v1alpha1";
+
+/** Argo CD can track objects by a label that holds the Application's name. */
+export const LONGEST_NAME = 63;
+
+export type Region = Pick<Cluster, "environment" | "region">;
+
+export function applicationName({ name, cluster }: Placement): string {
+  if (cluster.settings.argocd.topology === "per-cluster") return name;
+  return joined([name, cluster.environment, cluster.region, cluster.name]);
+}
+
+/** The name of a region's ApplicationSet, and of its root Application. */
+export function regionName({ environment, region }: Region): string {
+  return joined(["fleet", environment, region]);
+}
+
+/** No part holds a dot. With hyphens, `api-eu` on `prod` and `api` on `eu-prod` could get one name. */
+function joined(parts: readonly string[]): string {
+  const name = parts.join(".");
+  if (name.length <= LONGEST_NAME) return name;
+  const hash = createHash("sha256").update(name).digest("hex").slice(0, 8);
+  return `${name.slice(0, LONGEST_NAME - hash.length - 1).replace(/[.-]+$/, "")}-${hash}`;
+}
+
+/** Paths within dist/. */
+export const deliveryPaths = {
+  applicationSets: ({ environment, region }: Region) => `argocd/${environment}/${region}`,
+  root: ({ environment, region }: Region) => `argocd/${environment}/${region}.root.yaml`,
+  appFiles: ({ environment, region }: Region) => `apps/${environment}/${region}`,
+  appFile: ({ cluster, name }: Placement) => `apps/${cluster.id}/${name}.yaml`,
+};
+
+/** The way from the repository's root to dist/. */
+export function distFolder({ settings }: Cluster): string {
+  const steps = (settings.git.path ?? "").split("/").filter((step) => step !== "" && step !== ".");
+  return [...steps, "dist"].join("/");
+}

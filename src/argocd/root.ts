@@ -1,0 +1,36 @@
+import type { Cluster } from "../config/cluster.js";
+import { originOf } from "../config/layer.js";
+import type { Path } from "../data/json.js";
+import type { Manifest } from "../kubernetes/manifest.js";
+import { ARGOCD_API, ARGOCD_NAMESPACE, deliveryPaths, distFolder, regionName } from "./names.js";
+import type { NonEmpty } from "./groups.js";
+import { DEFAULT_SYNC_POLICY } from "./sync-policy.js";
+
+/** The Application that keeps a region's ApplicationSet applied. It has no finalizer: deleting it deletes nothing. */
+export function rootOf(clusters: NonEmpty<Cluster>): Manifest {
+  const [first] = clusters;
+  return {
+    apiVersion: ARGOCD_API,
+    kind: "Application",
+    metadata: { name: regionName(first), namespace: ARGOCD_NAMESPACE },
+    spec: {
+      project: inheritor(clusters, ["argocd", "project"]).settings.argocd.project ?? "default",
+      source: {
+        repoURL: inheritor(clusters, ["git", "repo"]).settings.git.repo,
+        targetRevision: first.settings.git.bootstrapRevision,
+        path: `${distFolder(inheritor(clusters, ["git", "path"]))}/${deliveryPaths.applicationSets(first)}`,
+      },
+      destination: { server: "https://kubernetes.default.svc", namespace: ARGOCD_NAMESPACE },
+      syncPolicy: { ...DEFAULT_SYNC_POLICY, syncOptions: ["ServerSideApply=true"] },
+    },
+  };
+}
+
+/** A cluster that has the region's own value for a setting: one that gets it from a layer that they all share. */
+function inheritor(clusters: NonEmpty<Cluster>, path: Path): Cluster {
+  const inherits = ({ layers }: Cluster) => {
+    const layer = layers[originOf(layers, path)?.index ?? -1];
+    return layer === undefined || clusters.every((other) => other.layers.includes(layer));
+  };
+  return clusters.find(inherits) ?? clusters[0];
+}

@@ -1,0 +1,57 @@
+import { originOf, type Layer } from "../config/layer.js";
+import { merge } from "../config/merge.js";
+import type { Placement } from "../config/placement.js";
+import { valueAt, type JsonMap, type Path } from "../data/json.js";
+
+const OPTIONS = ["ServerSideApply=true", "CreateNamespace=true"];
+
+export const DEFAULT_SYNC_POLICY = {
+  automated: { prune: true, selfHeal: true },
+  syncOptions: OPTIONS,
+  // Argo CD gives up on a commit that failed to sync, though the CRD or webhook that it lacked may come later.
+  retry: { limit: -1, refresh: true, backoff: { duration: "5s", factor: 2, maxDuration: "1m" } },
+};
+
+/** The defaults, then the cluster's settings, then the app's. An `empty` app has no objects. */
+export function syncPolicyOf(placement: Placement, empty: boolean): JsonMap {
+  const forCluster = placement.cluster.settings.argocd.syncPolicy;
+  const forApp = placement.settings.argocd?.syncPolicy;
+  if (!forCluster && !forApp && !empty) return DEFAULT_SYNC_POLICY;
+
+  const chosen = merge(merge(DEFAULT_SYNC_POLICY, forCluster ?? {}), forApp ?? {});
+  const options = withDefaultOptions(forApp?.syncOptions ?? forCluster?.syncOptions ?? []);
+  // An Argo CD older than 3.1 drops `enabled: false` and syncs, so a manual policy has no `automated` at all.
+  const automated = isManual(placement)
+    ? null
+    : {
+        enabled: null,
+        ...(empty && { allowEmpty: true }),
+        ...(placement.settings.decommission && { prune: true }),
+      };
+  const syncOptions = empty ? options.filter((option) => nameOf(option) !== "CreateNamespace") : options;
+  return merge(chosen, { automated, syncOptions });
+}
+
+function nameOf(option: string): string {
+  return option.replace(/=.*/, "");
+}
+
+function withDefaultOptions(options: readonly string[]): string[] {
+  const named = options.map(nameOf);
+  return [...OPTIONS.filter((option) => !named.includes(nameOf(option))), ...options];
+}
+
+function isManual({ cluster, name, settings }: Placement): boolean {
+  const path = ["argocd", "syncPolicy", "automated"];
+  const enabled = (scope: Path, automated: { readonly enabled?: boolean } | undefined) =>
+    isRemoved(cluster.layers, [...scope, ...path]) ? false : automated?.enabled;
+  const choice =
+    enabled(["apps", name], settings.argocd?.syncPolicy?.automated) ??
+    enabled([], cluster.settings.argocd.syncPolicy?.automated);
+  return choice === false;
+}
+
+/** `automated: null` is how Argo CD's users ask for manual sync, and merging leaves no trace of it. */
+function isRemoved(layers: readonly Layer[], path: Path): boolean {
+  return valueAt(layers[originOf(layers, path)?.index ?? -1]?.data, path) === null;
+}
