@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import { parseSelection, type Selection } from "../config/selection.js";
 import { UsageError } from "../problems/refusal.js";
 
 /** The absolute project folder. As with `git -C`, other paths on the command line are relative to it. */
@@ -15,6 +16,23 @@ export function projectFolder(command: Command): string {
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function onlyOption(): Option {
+  return new Option("--only <env[/region[/cluster]]>", "just this part of the fleet (repeatable)").argParser(
+    (value, earlier: readonly Selection[] | undefined) => [...(earlier ?? []), parseSelection(value)],
+  );
+}
+
+export function overlayOption(): Option {
+  return new Option("--overlay <file>", "a last layer of config, for every cluster (repeatable)").argParser(
+    collect,
+  );
+}
+
+/** The first format is the default. */
+export function formatOption(...formats: string[]): Option {
+  return new Option("--format <format>", "how to print the result").choices(formats).default(formats[0]);
 }
 
 /** The examples that end a command's help. */

@@ -1,8 +1,10 @@
 import { count } from "../data/text.js";
 import { groupBy } from "../data/memo.js";
+import { consolidate, type Problem } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
+import type { RenderedFleet } from "../render/fleet.js";
 import type { Files } from "./files.js";
-import { ownerOf } from "./layout.js";
+import { ownerOf, paths } from "./layout.js";
 
 /** Stops a run that would take whole clusters out of the output, since Argo CD acts on that at once. */
 export function refuseClusterRemoval(removed: readonly string[], files: Files): void {
@@ -19,4 +21,18 @@ export function refuseClusterRemoval(removed: readonly string[], files: Files): 
     `this would remove ${count(going.length, "cluster")} from the output`,
     [...lines, remedy].join("\n"),
   );
+}
+
+/** Warns of each app that left a cluster's config in one step. Argo CD lets go of it, and it keeps running. */
+export function orphanWarnings(removed: readonly string[], fleet: RenderedFleet): Problem[] {
+  const emptied = new Set(fleet.decommissioned.map(paths.values));
+  const clusters = new Set(fleet.clusters.map(({ id }) => id));
+  const warnings = removed.flatMap((path): Problem[] => {
+    const [, id = "", app = ""] = /^values\/(.+)\/(.+)\.yaml$/.exec(path) ?? [];
+    if (!clusters.has(id) || emptied.has(path)) return [];
+    const message = `${app} is orphaned: its Application goes, and by default its objects keep running`;
+    const remedy = `To delete them, keep the app with apps.${app}.decommission: true until Argo CD has pruned it.`;
+    return [{ severity: "warning", message, remedy, clusters: [id] }];
+  });
+  return consolidate(warnings);
 }

@@ -35,9 +35,7 @@ export async function compile(project: string, options: CompileOptions = {}): Pr
   const { progress } = options;
   const problems: Problem[] = [];
 
-  const resolved = await resolveFleet(project, options, problems);
-  progress?.("Rendering");
-  const rendered = { ...resolved, apps: await renderApps(resolved.apps, problems) };
+  const rendered = await renderFleet(project, options, problems);
   // The later stages look across apps, and would take one that was refused for one that is missing.
   refuseErrors(problems);
 
@@ -55,7 +53,18 @@ export async function compile(project: string, options: CompileOptions = {}): Pr
   return { fleet, files: printFleet(fleet, options.only), warnings: consolidate(problems) };
 }
 
-/** The first stages alone: every cluster's settings and every app's values. */
+/** The stages up to every app's objects. */
+export async function renderFleet(
+  project: string,
+  options: CompileOptions,
+  problems: Problem[],
+): Promise<RenderedFleet> {
+  const resolved = await resolveFleet(project, options, problems);
+  options.progress?.("Rendering");
+  return { ...resolved, apps: await renderApps(resolved.apps, problems) };
+}
+
+/** The stages up to every cluster's settings and every app's values. */
 export async function resolveFleet(project: string, options: CompileOptions, problems: Problem[]) {
   options.progress?.("Reading config");
   const regions = loadConfig(project, options, problems);

@@ -5,8 +5,8 @@ import { packagePath } from "../data/package.js";
 import { suggest } from "../data/text.js";
 import { startOf } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
-import { locate, toJson } from "../yaml/node.js";
-import { readDocument, readText } from "../yaml/read.js";
+import { locate } from "../yaml/node.js";
+import { readDocument, readJson } from "../yaml/read.js";
 import { defaultsOf, mapSchema, typesOf, type Schema } from "./schema.js";
 
 /** Documents that any schema may name in a `$ref`, and how their definitions are named in TypeScript. */
@@ -74,15 +74,4 @@ export function loadSchema(path: string, file = path): Schema {
     const closed = properties && typesOf(schema).includes("object");
     return closed ? { ...schema, additionalProperties: schema.additionalProperties ?? false } : schema;
   });
-}
-
-function readJson(path: string, file: string): Json {
-  try {
-    return JSON.parse(readText(path, file)) as Json;
-  } catch (thrown) {
-    if (!(thrown instanceof SyntaxError)) throw thrown;
-    // The YAML parser is slower, but forgives a trailing comma and says on which line the rest goes wrong.
-    const root = readDocument(path, file);
-    return root ? toJson(root) : null;
-  }
 }

@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
+import type { Json } from "../data/json.js";
 import { startOf } from "../problems/problem.js";
 import { errorCode, Refusal } from "../problems/refusal.js";
 import { decodeText } from "./decode.js";
 import { LIMITS } from "./limits.js";
-import type { YamlNode } from "./node.js";
+import { toJson, type YamlNode } from "./node.js";
 import { parseDocuments } from "./parse.js";
 
 /** Reads a user's text file. `file` is its name in messages. */
@@ -29,4 +30,16 @@ export function readDocument(path: string, file = path): YamlNode | undefined {
     throw Refusal.of(second.at, "the file holds a second YAML document", 'Remove the "---" above this line.');
   }
   return first;
+}
+
+/** Reads a JSON file whose positions are not needed. */
+export function readJson(path: string, file = path): Json {
+  try {
+    return JSON.parse(readText(path, file)) as Json;
+  } catch (thrown) {
+    if (!(thrown instanceof SyntaxError)) throw thrown;
+    // The YAML parser is slower, but forgives a trailing comma and says on which line the rest goes wrong.
+    const root = readDocument(path, file);
+    return root ? toJson(root) : null;
+  }
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { parseSelection } from "../../config/selection.js";
+import type { Selection } from "../../config/selection.js";
 import { count, printable } from "../../data/text.js";
 import { Refusal } from "../../problems/refusal.js";
-import { collect, examples, projectFolder } from "../options.js";
+import { examples, onlyOption, projectFolder } from "../options.js";
 import { progress, report, reportProblems } from "../terminal.js";
 
 const MOST_LISTED = 100;
@@ -12,14 +12,13 @@ export function check(program: Command): void {
   program
     .command("check")
     .description("compile in memory, and fail if dist/ differs")
-    .option("--only <env[/region[/cluster]]>", "check this part alone (repeatable)", collect)
+    .addOption(onlyOption())
     .addHelpText("after", examples("fleetc check", "fleetc check --only production"))
     .action(run);
 }
 
-async function run(options: { only?: string[] }, command: Command): Promise<void> {
+async function run({ only }: { only?: Selection[] }, command: Command): Promise<void> {
   const project = projectFolder(command);
-  const only = options.only?.map(parseSelection);
   const { compile } = await import("../../pipeline/compile.js");
   const { compareFolder } = await import("../../output/compare.js");
 

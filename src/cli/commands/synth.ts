@@ -1,14 +1,14 @@
 import { resolve, sep } from "node:path";
 import type { Command } from "commander";
-import { parseSelection } from "../../config/selection.js";
+import { covers, type Selection } from "../../config/selection.js";
 import { count } from "../../data/text.js";
 import { UsageError } from "../../problems/refusal.js";
-import { collect, examples, projectFolder } from "../options.js";
+import { examples, onlyOption, overlayOption, projectFolder } from "../options.js";
 import { progress, report, reportProblems } from "../terminal.js";
 
 interface Options {
   readonly out?: string;
-  readonly only?: string[];
+  readonly only?: Selection[];
   readonly overlay?: string[];
   readonly allowRemoval?: boolean;
 }
@@ -17,13 +17,9 @@ export function synth(program: Command): void {
   program
     .command("synth")
     .description("compile the fleet into dist/")
-    .option("--out <dir>", "write to this folder instead")
-    .option(
-      "--only <env[/region[/cluster]]>",
-      "compile this part, and leave the rest as it is (repeatable)",
-      collect,
-    )
-    .option("--overlay <file>", "a last layer of config for every cluster; needs --out (repeatable)", collect)
+    .option("--out <dir>", "write to this folder instead; --overlay needs it")
+    .addOption(onlyOption())
+    .addOption(overlayOption())
     .option("--allow-removal", "let whole clusters leave the output (or set FLEETC_ALLOW_REMOVAL=1)")
     .addHelpText(
       "after",
@@ -47,12 +43,13 @@ async function run(options: Options, command: Command): Promise<void> {
   }
   if (target.startsWith(dist + sep))
     throw new UsageError("--out cannot be inside dist/, which synth replaces");
-  const only = options.only?.map(parseSelection);
+  const { only } = options;
   const allowRemoval =
     options.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? "");
 
   const { compile } = await import("../../pipeline/compile.js");
   const { publish } = await import("../../output/publish.js");
+  const { orphanWarnings } = await import("../../output/guard.js");
   const { cdk8sCall } = await import("../cdk8s.js");
 
   const { fleet, files, warnings } = await compile(project, { only, overlays: options.overlay, progress });
@@ -67,13 +64,15 @@ async function run(options: Options, command: Command): Promise<void> {
   progress("Writing");
   const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval });
 
+  reportProblems(orphanWarnings(extra, fleet));
+
   const changes = Object.entries({ added: missing, changed: edited, removed: extra })
     .filter(([, paths]) => paths.length > 0)
     .map(([what, paths]) => `${paths.length} ${what}`);
   const name = cdk8s?.output === "folder" ? cdk8s.folder : (options.out ?? "dist/");
-  const scope = only ? options.only?.join(", ") : count(fleet.clusters.length, "cluster");
+  const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/")));
   report(
-    `Compiled ${scope ?? ""} into ${name}: ${count(files.size, "file")}, ${changes.join(", ") || "none changed"}.`,
+    `Compiled ${count(clusters.length, "cluster")} into ${name}: ${count(files.size, "file")}, ${changes.join(", ") || "none changed"}.`,
   );
   if (cdk8s?.output === "default") cdk8s.leaveReceipt(name);
 }

@@ -1,0 +1,4 @@
+# yaml-language-server: $schema=../../config.schema.json
+clusters:
+  main:
+    role: regional
