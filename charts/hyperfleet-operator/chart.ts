@@ -1,4 +1,5 @@
 import * as f from "fleetc";
+import { cloud } from "./cloud.js";
 import { statusQueuePrefix } from "./names.js";
 import type { Values } from "./values.gen.js";
 
@@ -24,6 +25,8 @@ export default f.defineChart<Values>({
           remedy: "Leave it out and set aws.accountId, and it is derived.",
         }
       : undefined,
+
+  cloud,
 
   build(chart, values) {
     const { postgres, compactor } = values;

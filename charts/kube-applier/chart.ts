@@ -1,4 +1,5 @@
 import * as f from "fleetc";
+import { cloud } from "./cloud.js";
 import { specsQueue, tablePrefix } from "./names.js";
 import type { Values } from "./values.gen.js";
 
@@ -35,6 +36,8 @@ export default f.defineChart<Values>({
           remedy: "Leave it out and set aws.accountId, and it is derived.",
         }
       : undefined,
+
+  cloud,
 
   build(chart, { kubeApplier, global, nameOverride, fullnameOverride }) {
     const { deployment, config } = kubeApplier;

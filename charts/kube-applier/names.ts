@@ -1,6 +1,23 @@
-import { text, type Input } from "fleetc";
+import { constant, text, type Input } from "fleetc";
+import type { Desire } from "../hyperfleet-operator/names.js";
+
+/** Specs flow from the operator to a management cluster, and status flows back. */
+export const SIDES = ["specs", "status"] as const;
+
+export type Side = (typeof SIDES)[number];
 
 /** The controller appends `-applydesires` or `-readdesires` to get a table's name. */
-export const tablePrefix = (cluster: Input<string>, side: "specs" | "status") => text`${cluster}-${side}`;
+export const tablePrefix = (cluster: Input<string>, side: Side) => text`${cluster}-${side}`;
 
-export const specsQueue = (cluster: Input<string>) => text`${cluster}-specs-notifications`;
+export const table = (cluster: string, side: Side, desire: Desire) =>
+  `${constant(tablePrefix(cluster, side))}-${desire}`;
+
+export const specsQueue = (cluster: string) => `${cluster}-specs-notifications`;
+
+export const specsTopic = (cluster: string) => `${cluster}-specs-notifications`;
+
+export const applierRole = (cluster: string) => `${cluster}-kube-applier`;
+
+export const pipeRole = (cluster: string, side: Side) => `${cluster}-${side}-pipe`;
+
+export const keyAlias = (cluster: string) => `alias/${cluster}-kube-applier-messaging`;

@@ -1,6 +1,7 @@
 // How AWS spells things. Given references these make template code, and given plain values, plain strings.
 import { when } from "../chart/helpers/logic.js";
 import { startsWith, text } from "../chart/helpers/text.js";
+import { constant } from "../chart/symbolic.js";
 import type { Input, Ref } from "../chart/types.js";
 
 export interface AwsLocation {
@@ -24,4 +25,11 @@ export function awsArn(
 export function sqsQueueUrl({ region, account }: AwsLocation, queue: Input<string>): Ref<string> {
   const domain = when(startsWith(region, "cn-"), "amazonaws.com.cn", "amazonaws.com");
   return text`https://sqs.${region}.${domain}/${account}/${queue}`;
+}
+
+/** `awsArn` for plain text, and for IAM too, which has no region. */
+export function arnsIn(region: string, account: string): (service: string, resource: string) => string {
+  const partition = constant(awsPartition(region));
+  return (service, resource) =>
+    `arn:${partition}:${service}:${service === "iam" ? "" : region}:${account}:${resource}`;
 }

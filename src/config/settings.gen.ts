@@ -206,6 +206,18 @@ export interface Settings {
      */
     messaging: "streams" | "sqs";
     /**
+     * The cluster's name in EKS, for Pod Identity. Defaults to its name in the fleet.
+     */
+    eksClusterName?: string;
+    /**
+     * The only role of the cluster's account that may subscribe its queue to its topic: a name, or an ARN. Defaults to any.
+     */
+    subscriberRole?: string;
+    /**
+     * False leaves out the cross-account subscription, and outputs the topic's and the queue's ARN instead.
+     */
+    manageSubscription?: boolean;
+    /**
      * The tables of a management cluster.
      */
     dynamodb?: {
@@ -213,6 +225,10 @@ export interface Settings {
        * Whether AWS refuses to delete the tables.
        */
       deletionProtection?: boolean;
+      /**
+       * Whether AWS keeps continuous backups of the tables.
+       */
+      pointInTimeRecovery?: boolean;
     };
   };
   /**
@@ -220,9 +236,64 @@ export interface Settings {
    */
   azure?: {
     /**
+     * The subscription that holds the Cosmos DB account.
+     */
+    subscriptionId?: string;
+    /**
      * The Entra tenant.
      */
     tenantId?: string;
+    /**
+     * Names the management cluster and its container. It is unique in a Cosmos DB account.
+     */
+    stamp?: string;
+    /**
+     * The managed identity that kube-applier runs as. It is created elsewhere.
+     */
+    kubeApplierIdentity?: {
+      /**
+       * The id that the ServiceAccount names.
+       */
+      clientId?: string;
+      /**
+       * The id that role assignments name.
+       */
+      principalId?: string;
+    };
+    /**
+     * The Cosmos DB account, which is created elsewhere.
+     */
+    cosmos?: {
+      /**
+       * The name of the account and of its database.
+       */
+      account?: string;
+      /**
+       * The account's resource group.
+       */
+      resourceGroup?: string;
+      /**
+       * The most request units a second that the container scales to. Defaults to 1000.
+       */
+      maxThroughput?: number;
+      /**
+       * Other principals' access, each under a name of your choice.
+       */
+      grants?: {
+        [k: string]: {
+          /**
+           * The principal.
+           */
+          principalId: string;
+          /**
+           * Its access, by container. `self` is this cluster's.
+           */
+          containers: {
+            [k: string]: "read" | "write";
+          };
+        };
+      };
+    };
   };
   /**
    * The stacks under dist/cloud.
@@ -232,6 +303,37 @@ export interface Settings {
      * False writes no stacks, for teams that keep their own Terraform.
      */
     enabled: boolean;
+    /**
+     * One backend's settings, under its type. Each stack gets a state of its own.
+     */
+    backend?: {
+      [k: string]: {
+        [k: string]: unknown;
+      };
+    };
+    /**
+     * More settings for the providers.
+     */
+    providers?: {
+      /**
+       * Settings for the AWS provider, such as assume_role.
+       */
+      aws?: {
+        [k: string]: unknown;
+      };
+      /**
+       * Settings for the Azure provider, such as use_oidc.
+       */
+      azurerm?: {
+        [k: string]: unknown;
+      };
+    };
+    /**
+     * Tags for every AWS resource that takes them.
+     */
+    tags?: {
+      [k: string]: string;
+    };
   };
   /**
    * What the rules allow.

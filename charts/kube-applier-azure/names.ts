@@ -1,0 +1,9 @@
+export const manifestsContainer = (stamp: string) => `Manifests-MC-${stamp}`;
+
+export const managementClusterId = (stamp: string) =>
+  `/providers/microsoft.redhatopenshift/stamps/${stamp}/managementclusters/default`;
+
+export const cosmosEndpoint = (account: string) => `https://${account}.documents.azure.com:443/`;
+
+/** An account's one database is named after it. */
+export const cosmosDatabase = (account: string) => account;

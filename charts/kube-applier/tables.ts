@@ -1,0 +1,66 @@
+import * as f from "fleetc";
+import { DESIRES, type Desire } from "../hyperfleet-operator/names.js";
+import { APPLIER, OPERATOR, READ_STREAM } from "./access.js";
+import { SIDES, table, type Side } from "./names.js";
+
+export interface Table {
+  readonly name: string;
+  readonly label: string;
+  readonly side: Side;
+  readonly desire: Desire;
+  readonly stream: string;
+}
+
+/** The ARNs of the roles that use the tables. */
+interface Roles {
+  readonly applier: string;
+  readonly operator: string | undefined;
+}
+
+/** Adds a management cluster's four tables, and the policies on them and on their streams. */
+export function addTables(stack: f.CloudStack, fleet: f.FleetFacts, roles: Roles): Table[] {
+  return SIDES.flatMap((side) => DESIRES.map((desire) => addTable(stack, fleet, roles, side, desire)));
+}
+
+function addTable(
+  stack: f.CloudStack,
+  { cluster, aws }: f.FleetFacts,
+  roles: Roles,
+  side: Side,
+  desire: Desire,
+): Table {
+  const name = table(cluster, side, desire);
+  const label = `${side}_${desire}`;
+  const added = stack.add("aws_dynamodb_table", label, {
+    name,
+    billing_mode: "PAY_PER_REQUEST",
+    hash_key: "documentID",
+    attribute: [{ name: "documentID", type: "S" }],
+    stream_enabled: true,
+    stream_view_type: "NEW_AND_OLD_IMAGES",
+    point_in_time_recovery: { enabled: aws.dynamodb?.pointInTimeRecovery === true },
+    deletion_protection_enabled: aws.dynamodb?.deletionProtection !== false,
+  });
+  const [arn, stream] = [added.ref("arn"), added.ref("stream_arn")];
+  const grant = (role: string | undefined, Action: readonly string[], Resource: string) =>
+    role === undefined ? [] : [{ Principal: { AWS: role }, Action, Resource }];
+
+  const policy = stack.add("aws_dynamodb_resource_policy", label, {
+    resource_arn: arn,
+    policy: f.iamPolicy(
+      ...grant(roles.applier, APPLIER[side], arn),
+      ...grant(roles.operator, OPERATOR[side], arn),
+    ),
+  });
+
+  // Each side reads the stream of what the other writes.
+  const reader = side === "specs" ? roles.applier : roles.operator;
+  if (aws.messaging === "streams" && reader !== undefined) {
+    stack.add("aws_dynamodb_resource_policy", `${label}_stream`, {
+      resource_arn: stream,
+      policy: f.iamPolicy(...grant(reader, READ_STREAM, stream)),
+      depends_on: [policy.address],
+    });
+  }
+  return { name, label, side, desire, stream };
+}
