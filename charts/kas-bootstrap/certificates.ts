@@ -8,7 +8,7 @@ const TEN_YEARS = "87600h0m0s";
 /** The cert-manager objects that write every Secret in `pki.secrets`. Each is named after its Secret. */
 export function certificates(
   scope: Construct,
-  { secrets, dnsNames }: f.Ref<Values["pki"]>,
+  { secrets, dnsNames, ipAddresses }: f.Ref<Values["pki"]>,
   service: string,
 ): void {
   const add = (kind: "Issuer" | "Certificate", name: f.Input<string>, spec: object) => {
@@ -45,7 +45,7 @@ export function certificates(
       ...["kubernetes", "kubernetes.default", "kubernetes.default.svc"],
       ...dnsNames,
     ],
-    ipAddresses: ["127.0.0.1"],
+    ipAddresses: ["127.0.0.1", ...ipAddresses],
     usages: ["digital signature", "key encipherment", "server auth"],
   });
 

@@ -18,6 +18,18 @@ export function bootstrapBundle(chart: Construct, { featureGate, bootstrap }: f.
     after: [identity],
   };
 
+  // Applied later, a namesake would replace the binding and lock its user out.
+  const taken = [identity, configOperator].map(({ object }) => object.metadata?.name ?? "");
+  const namesakes = f.each(bootstrap.extraManifests, ({ kind, metadata }, key) =>
+    f.when(f.and(f.equals(kind, "ClusterRoleBinding"), f.includes(taken, metadata.name)), key),
+  );
+  f.failIf(
+    chart,
+    namesakes,
+    f.text`bootstrap.extraManifests redefines one of the chart's own bindings: ${f.join(namesakes, ", ")}`,
+    "Give the ClusterRoleBinding another name.",
+  );
+
   const extra = (wantConfig: boolean) =>
     f.mapEntries(bootstrap.extraManifests, (object, name) => {
       const isConfig = f.startsWith(object.apiVersion, "config.openshift.io/");

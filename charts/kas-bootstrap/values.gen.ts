@@ -167,6 +167,10 @@ export interface Values {
      * More names for the serving certificate, such as the public one.
      */
     dnsNames?: string[];
+    /**
+     * More addresses for the serving certificate. Pods reach the server at the first one in apiServer.serviceCidr.
+     */
+    ipAddresses?: string[];
     secrets: {
       /**
        * The CA of the serving certificate. Only its ca.crt is mounted.

@@ -72,6 +72,8 @@ pki:
   mode: cert-manager
   # More names for the serving certificate, such as the public one.
   # dnsNames:
+  # More addresses for the serving certificate. Pods reach the server at the first one in apiServer.serviceCidr.
+  # ipAddresses:
   secrets:
     # The CA of the serving certificate. Only its ca.crt is mounted.
     serverCa: kas-server-ca

@@ -23,6 +23,9 @@ spec:
     {{- end }}
   ipAddresses:
     - "127.0.0.1"
+    {{- range $.Values.pki.ipAddresses }}
+    - {{ toJson . }}
+    {{- end }}
   issuerRef:
     kind: Issuer
     name: {{ toJson $.Values.pki.secrets.serverCa }}

@@ -130,6 +130,23 @@ value:
     {{- end }}
 {{- end }}
 
+{{- define "kas-bootstrap.711b9d19" }}
+{{- $key := $.key }}
+{{- $item := $.item }}
+value:
+  - kas-bootstrap-container-cluster-admin
+  - hcco-cluster-admin
+{{- end }}
+
+{{- define "kas-bootstrap.f051ff9f" }}
+value:
+  {{- range $key, $item := ($.Values.bootstrap).extraManifests }}
+  {{- if all (eq $item.kind "ClusterRoleBinding") (has $item.metadata.name (default (list) (include "kas-bootstrap.711b9d19" (dict "Values" $.Values "Release" $.Release "key" $key "item" $item) | fromYaml).value)) }}
+  - {{ toJson $key }}
+  {{- end }}
+  {{- end }}
+{{- end }}
+
 {{- define "kas-bootstrap.c2636da7" }}
 value:
   {{- range $key, $item := (($.Values.featureGate).customNoUpgrade).enabled }}

@@ -1,3 +1,6 @@
+{{- if (include "kas-bootstrap.f051ff9f" $ | fromYaml).value }}
+{{- fail (printf "%s. %s" (printf "bootstrap.extraManifests redefines one of the chart's own bindings: %s" (join ", " (include "kas-bootstrap.f051ff9f" $ | fromYaml).value)) "Give the ClusterRoleBinding another name.") }}
+{{- end }}
 {{- if all (or (($.Values.featureGate).customNoUpgrade).enabled (($.Values.featureGate).customNoUpgrade).disabled) (not (eq (default "" ($.Values.featureGate).featureSet) "CustomNoUpgrade")) }}
 {{- fail (printf "%s. %s" "featureGate.customNoUpgrade lists gates, but the feature set is not CustomNoUpgrade" "Set featureGate.featureSet to CustomNoUpgrade, or remove the lists.") }}
 {{- end }}
