@@ -7,6 +7,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest
 import { issue } from "../support/certificates.js";
 import { client, schemalessCrd } from "../support/cluster.js";
 import { noReference, REFERENCE } from "../support/files.js";
+import { parseObjects } from "../support/helm.js";
+import { HOSTED_PROGRAMS, prepareControlPlane, renderHosted } from "../support/hosted.js";
 import { BIN, eventually, fleetc, freePorts } from "../support/processes.js";
 import { missing } from "../support/programs.js";
 import {
@@ -19,11 +21,9 @@ import {
   configMap,
   CRD_FILE,
   GATE_FILE,
-  objectsIn,
   startOver,
 } from "./bootstrapping.js";
 import { CLUSTER_VERSION_CRD, CONFIG } from "./crds.js";
-import { HOSTED_PROGRAMS, prepareControlPlane, renderHosted } from "./hosted.js";
 import { kubeconfigFor, relay } from "./relay.js";
 
 const TECH_PREVIEW = { featureSet: "TechPreviewNoUpgrade" };
@@ -417,7 +417,7 @@ describe.skipIf(missing(...HOSTED_PROGRAMS))("fleetc bootstrap", () => {
     });
 
     it("a binding that grants too little, after 50 seconds", async () => {
-      const [binding] = objectsIn((await renderHosted()).manifests[BINDING_FILE]);
+      const [binding] = parseObjects((await renderHosted()).manifests[BINDING_FILE]);
       const files = { [BINDING_FILE]: { ...binding, roleRef: { ...binding.roleRef, name: "view" } } };
       const { error } = await bootstrap(plane, await bundle({ files }), { onWait: hurry(25) });
       expect(error).toMatch(/User "system:kas-bootstrap-container" cannot .* \(gave up after 50 s\)/);

@@ -2,19 +2,16 @@
 import { applyBundle } from "../../src/cluster/bootstrap.js";
 import { readBundle } from "../../src/cluster/bundle.js";
 import { readKubeconfig } from "../../src/cluster/kubeconfig.js";
-import { toJson } from "../../src/yaml/node.js";
-import { parseDocuments } from "../../src/yaml/parse.js";
 import { folder } from "../support/files.js";
+import { parseObjects } from "../support/helm.js";
+import { renderHosted } from "../support/hosted.js";
 import { FEATURE_GATE_CRD } from "./crds.js";
-import { renderHosted } from "./hosted.js";
 
 export const BINDING_FILE = "00_kas-bootstrap-container-rolebinding.yaml";
 export const GATE_FILE = "99_feature-gate.yaml";
 export const CRD_FILE = "0000_10_featuregates.crd.yaml";
 export const CONFIG_USER = "system:hosted-cluster-config";
 export const BOOTSTRAP_USER = "system:kas-bootstrap-container";
-
-export const objectsIn = (text) => [...parseDocuments(text, "test")].map(toJson);
 
 export const configMap = (name, data = {}, namespace = "kube-system") => ({
   apiVersion: "v1",
@@ -26,7 +23,7 @@ export const configMap = (name, data = {}, namespace = "kube-system") => ({
 /** The chart's bundle with the FeatureGate's CRD, in a folder. `files` adds to it, or removes with null. */
 export async function bundle({ featureGate = {}, status = undefined, files = {} } = {}) {
   const { manifests } = await renderHosted({ featureGate });
-  const [gate] = objectsIn(manifests[GATE_FILE]);
+  const [gate] = parseObjects(manifests[GATE_FILE]);
   const all = {
     ...manifests,
     [CRD_FILE]: FEATURE_GATE_CRD,

@@ -7,9 +7,10 @@ import { mergeEntries } from "../../src/cluster/feature-gate.js";
 import { describeTarget, readKubeconfig } from "../../src/cluster/kubeconfig.js";
 import { send } from "../../src/cluster/request.js";
 import { folder } from "../support/files.js";
+import { parseObjects } from "../support/helm.js";
+import { renderHosted } from "../support/hosted.js";
 import { fleetc } from "../support/processes.js";
-import { BINDING_FILE, bundle, configMap, GATE_FILE, objectsIn } from "./bootstrapping.js";
-import { renderHosted } from "./hosted.js";
+import { BINDING_FILE, bundle, configMap, GATE_FILE } from "./bootstrapping.js";
 import { kubeconfigFor, listen } from "./relay.js";
 
 const names = (sources) => sources.map(({ manifest }) => manifest.metadata.name);
@@ -44,7 +45,7 @@ describe("a bundle", () => {
   it("reads the same from Windows", async () => {
     const text = (await renderHosted()).manifests[BINDING_FILE];
     const dir = folder({ [BINDING_FILE]: Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le") });
-    expect(readBundle(dir, "b").grants.map(({ manifest }) => manifest)).toEqual(objectsIn(text));
+    expect(readBundle(dir, "b").grants.map(({ manifest }) => manifest)).toEqual(parseObjects(text));
   });
 
   it.each([
