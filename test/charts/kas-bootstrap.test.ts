@@ -3,7 +3,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { identityOf } from "../../src/kubernetes/manifest.js";
 import { lint } from "../../src/lint/lint.js";
 import { writeDocuments, writeYaml } from "../../src/yaml/write.js";
 import { BINDING_FILE, BOOTSTRAP_USER, CONFIG_USER, GATE_FILE } from "../cluster/bootstrapping.js";
@@ -11,6 +10,7 @@ import { folder, readTree } from "../support/files.js";
 import { byIdentity, emitChart, HELMS, helmTemplate, parseObjects } from "../support/helm.js";
 import { renderHosted, REQUIRED } from "../support/hosted.js";
 import { missing, ROOT } from "../support/programs.js";
+import { compiled, refused } from "../support/project.js";
 
 const RBAC = "rbac.authorization.k8s.io/v1";
 const custom = (customNoUpgrade, featureSet = "CustomNoUpgrade") => ({
@@ -122,9 +122,18 @@ describe("kas-bootstrap", () => {
     }
   });
 
-  it("shares no object with a second control plane", async () => {
-    const [one, other] = [await renderHosted(), await renderHosted({}, { name: "b", namespace: "b" })];
-    expect(new Set([...one.objects, ...other.objects].map(identityOf)).size).toBe(2 * one.objects.length);
+  it("lets two control planes share a cluster, but not a namespace", async () => {
+    const app = (namespace) => ({ chart: "kas-bootstrap", namespace, values: REQUIRED });
+    const fleet = (namespace) => ({
+      "config/defaults.yaml": { git: { repo: "https://git.example.com/fleet.git", revision: "main" } },
+      "config/a/us-east-1.yaml": {
+        clusters: { mc: { role: "management", apps: { one: app("one"), two: app(namespace) } } },
+      },
+    });
+    expect(await compiled(fleet("two"))).toHaveProperty([
+      `bootstrap/a/us-east-1/mc/two/manifests/${GATE_FILE}`,
+    ]);
+    expect((await refused(fleet("one"))).map(({ rule }) => rule)).toContain("duplicate-object");
   });
 
   it("keeps RBAC and CRDs ahead of every config object, whatever is added", async () => {

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { CommittedApp } from "../../cluster/committed.js";
 import type { Target } from "../../cluster/kubeconfig.js";
 import { parseSelection } from "../../config/selection.js";
-import { closest, count, listSome, printable } from "../../data/text.js";
+import { count, printable } from "../../data/text.js";
 import type { Problem } from "../../problems/problem.js";
 import { attempt, Refusal, refuseErrors, UsageError } from "../../problems/refusal.js";
 import { parseDuration } from "../duration.js";
@@ -42,7 +42,8 @@ async function run(
 ): Promise<void> {
   if (!kubeconfig) throw new UsageError("--kubeconfig needs a file");
   const project = projectFolder(command);
-  const id = await findCluster(project, cluster.replace(/\/$/, ""));
+  const { findCluster } = await import("../../config/find-cluster.js");
+  const id = findCluster(project, cluster);
   const { describeTarget, readKubeconfig } = await import("../../cluster/kubeconfig.js");
 
   const problems: Problem[] = [];
@@ -54,20 +55,6 @@ async function run(
 
   report(printable(`Verifying ${id} on ${describeTarget(target)}`));
   await judgeApps(apps, target, timeout);
-}
-
-async function findCluster(project: string, id: string): Promise<string> {
-  const { loadConfig } = await import("../../config/load.js");
-  const problems: Problem[] = [];
-  const ids = loadConfig(project, {}, problems).flatMap(({ environment, region, clusters }) =>
-    clusters.map(({ name }) => `${environment}/${region}/${name}`),
-  );
-  if (ids.includes(id)) return id;
-  // The cluster may be in a file that could not be read.
-  refuseErrors(problems);
-  const likely = closest(id, ids);
-  const hint = likely === undefined ? "" : ` Did you mean "${likely}"?`;
-  throw new UsageError(`"${id}" is no cluster.${hint} The clusters are: ${listSome(ids, 50) || "none"}.`);
 }
 
 async function readApps(project: string, id: string, problems: Problem[]): Promise<CommittedApp[]> {
