@@ -16,6 +16,9 @@ export function resolveApps(sources: ReadonlyMap<Placement, Source>, problems: P
       valueLayersOf(placement, source, problems);
       return [];
     }
+    // Plain manifests have no Helm form and take no values, so they lose nothing by this.
+    if (source.kind === "manifests")
+      return resolveApp({ ...placement, delivery: "rendered" }, source, problems) ?? [];
     if (placement.delivery === "helm" && source.kind === "concrete")
       problems.push(hasNoHelmChart(placement, source));
     return resolveApp(placement, source, problems) ?? [];

@@ -372,9 +372,28 @@ export interface Settings {
      */
     [k: string]: {
       /**
-       * The chart to deploy. Defaults to the app's name.
+       * The chart to deploy: a TypeScript chart's name, {helm: …} or {manifests: …}. Defaults to the app's name.
        */
-      chart?: string | {};
+      chart?:
+        | string
+        | {
+            /**
+             * A Helm chart: its folder or .tgz relative to the project, or its name in repo.
+             */
+            helm?: string;
+            /**
+             * The repository that holds the Helm chart.
+             */
+            repo?: string;
+            /**
+             * The Helm chart's version in repo. A range would let the output change by itself.
+             */
+            version?: string;
+            /**
+             * A folder or file of plain manifests, relative to the project.
+             */
+            manifests?: string;
+          };
       /**
        * The namespace to deploy into. Defaults to the app's name.
        */

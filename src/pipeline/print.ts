@@ -21,6 +21,9 @@ export function printFleet(fleet: CompiledFleet, only?: readonly Selection[]): F
     for (const [path, content] of printHelmChart(source))
       files.set(`${paths.helmChart(source.name)}/${path}`, content);
   }
+  for (const source of new Set(apps.filter((app) => app.delivery === "helm").map((app) => app.source))) {
+    for (const [path, content] of source.helmFiles ?? []) files.set(path, content);
+  }
   for (const [path, content] of [...printDelivery(fleet.delivery), ...printStacks(fleet.stacks)]) {
     if (isSelected(path, only)) files.set(path, content);
   }

@@ -1,8 +1,11 @@
-import { positionOf } from "../config/layer.js";
 import type { Placement } from "../config/placement.js";
-import { entry } from "../data/memo.js";
+import { entry, once } from "../data/memo.js";
 import type { Problem } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
+import { openHelmChart } from "./helm/open.js";
+import { findHelm } from "./helm/program.js";
+import { openManifests } from "./manifests.js";
+import { chartLine, referenceOf, type Reference } from "./reference.js";
 import type { Source } from "./source.js";
 import { openTypeScriptChart } from "./typescript.js";
 
@@ -12,22 +15,28 @@ export async function openSources(
   placements: readonly Placement[],
   problems: Problem[],
 ): Promise<Map<Placement, Source>> {
-  const opened = new Map<string, Promise<Source>>();
-  const sources = new Map<Placement, Source>();
-  for (const placement of placements) {
-    const { cluster, name, settings } = placement;
-    const chart = settings.chart ?? name;
-    if (typeof chart !== "string") continue;
-    try {
-      const at = () => positionOf(cluster.layers, ["apps", name, "chart"]) ?? placement.at;
-      sources.set(
-        placement,
-        await entry(opened, JSON.stringify(chart), () => openTypeScriptChart(project, chart, at())),
-      );
-    } catch (thrown) {
-      if (!(thrown instanceof Refusal)) throw thrown;
-      problems.push(...thrown.problems);
-    }
+  const helm = once(() => findHelm(project));
+  async function open(reference: Reference, placement: Placement): Promise<Source> {
+    const at = chartLine(placement);
+    if (reference.kind === "typescript") return openTypeScriptChart(project, reference.name, at);
+    if (reference.kind === "manifests") return openManifests(project, reference.path, at);
+    return openHelmChart(project, reference, await helm(), at);
   }
-  return sources;
+
+  const opened = new Map<string, Promise<Source>>();
+  const outcomes = await Promise.allSettled(
+    placements.map(async (placement) => {
+      const reference = referenceOf(project, placement);
+      const source = await entry(opened, JSON.stringify(reference), () => open(reference, placement));
+      return [placement, source] as const;
+    }),
+  );
+  return new Map(
+    outcomes.flatMap((outcome) => {
+      if (outcome.status === "fulfilled") return [outcome.value];
+      if (!(outcome.reason instanceof Refusal)) throw outcome.reason;
+      problems.push(...outcome.reason.problems);
+      return [];
+    }),
+  );
 }

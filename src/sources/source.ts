@@ -4,6 +4,7 @@ import type { App } from "../config/app.js";
 import type { FleetFacts } from "../config/facts.js";
 import type { JsonMap, Path } from "../data/json.js";
 import type { Manifest } from "../kubernetes/manifest.js";
+import type { Files } from "../output/files.js";
 import type { Position } from "../problems/problem.js";
 import type { Schema } from "../schema/schema.js";
 import type { Complaint } from "../schema/validate.js";
@@ -21,6 +22,8 @@ export interface Source {
   readonly template?: Template;
   /** Where Argo CD finds a third-party Helm chart. A symbolic chart is in its own folder of dist/helm. */
   readonly helmLocation?: HelmLocation;
+  /** What helm delivery needs at `helmLocation.path`, by path within dist/. */
+  readonly helmFiles?: Files;
   derive(fleet: FleetFacts): JsonMap;
   check(values: JsonMap, fleet: FleetFacts): Complaint[];
   render(app: App): Rendering | Promise<Rendering>;

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+import { formatPath, isList, isMap, valueAt, type Json, type Path } from "../../data/json.js";
+import { LINT_LIMITS } from "../../lint/documents.js";
+import { Refusal } from "../../problems/refusal.js";
+import { decodeText } from "../../yaml/decode.js";
+import { toJson } from "../../yaml/node.js";
+import { parseDocuments } from "../../yaml/parse.js";
+import { compareText } from "../../data/text.js";
+import { HelmFailure } from "./program.js";
+
+/** One document that Helm printed, or one item of a list. */
+export interface Printed {
+  readonly template: string;
+  readonly value: Json;
+}
+
+/** What `helm template` printed, in the order of the templates' names. */
+export function readOutput(output: Buffer): Printed[] {
+  const [, ...parts] = output.toString().split(/^---\n# Source: (.*)\n/m);
+  return parts
+    .flatMap((template, index) =>
+      index % 2 === 0
+        ? documentsIn(parts[index + 1] ?? "", template).map((value) => ({ template, value }))
+        : [],
+    )
+    .sort((a, b) => compareText(a.template, b.template));
+}
+
+function documentsIn(text: string, template: string): Json[] {
+  try {
+    const options = { limits: LINT_LIMITS, allowDuplicateKeys: true };
+    return [...parseDocuments(decodeText(Buffer.from(text), template), template, options)]
+      .map(toJson)
+      .flatMap(unwrap);
+  } catch (thrown) {
+    if (!(thrown instanceof Refusal)) throw thrown;
+    throw new HelmFailure(`${template} gives ${thrown.problems[0]?.message ?? "invalid YAML"}`);
+  }
+}
+
+function unwrap(value: Json): Json[] {
+  if (!isMap(value) || typeof value.kind !== "string" || !value.kind.endsWith("List")) return [value];
+  if (isList(value.items)) return value.items.flatMap(unwrap);
+  return value.kind === "List" || value.items === null ? [] : [value];
+}
+
+/** Where two renders first differ, as `data.password in app/templates/secret.yaml`. Never the values. */
+export function differenceBetween(first: readonly Printed[], second: readonly Printed[]): string | undefined {
+  const [longer, other] = first.length >= second.length ? [first, second] : [second, first];
+  const index = longer.findIndex((one, position) => !isDeepStrictEqual(one, other[position]));
+  const found = longer[index];
+  if (found === undefined) return undefined;
+  return `${formatPath(pathToDifference(found.value, other[index]?.value)) || "an object"} in ${found.template}`;
+}
+
+function pathToDifference(a: Json | undefined, b: Json | undefined): Path {
+  const steps: Path = isList(a) ? [...a.keys()] : isMap(a) ? Object.keys(a) : [];
+  const step = steps.find((one) => !isDeepStrictEqual(valueAt(a, [one]), valueAt(b, [one])));
+  if (step === undefined || b === undefined) return [];
+  return [step, ...pathToDifference(valueAt(a, [step]), valueAt(b, [step]))];
+}

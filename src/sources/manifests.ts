@@ -1,0 +1,72 @@
+import { posix } from "node:path";
+import { entry } from "../data/memo.js";
+import type { Manifest } from "../kubernetes/manifest.js";
+import { LINT_LIMITS } from "../lint/documents.js";
+import { findFiles, type InputFile } from "../lint/files.js";
+import { readObjects, type Objects } from "../lint/objects.js";
+import { error, type Position, type Problem } from "../problems/problem.js";
+import { attempt, Refusal, refuseErrors } from "../problems/refusal.js";
+import { readText } from "../yaml/read.js";
+import { isIdentified, normalizeObjects, UNIDENTIFIED } from "./normalize.js";
+import type { Rendering, Source } from "./source.js";
+
+interface Written {
+  readonly object: Manifest;
+  readonly locate: Objects["locate"];
+}
+
+/** A folder of plain manifests. `at` is the config line that names it. */
+export function openManifests(project: string, path: string, at: Position): Source {
+  const problems: Problem[] = [];
+  const written = findFiles([path], project, problems).flatMap(
+    (file) => attempt(problems, () => readFile(file, problems)) ?? [],
+  );
+  refuseErrors(problems);
+  if (written.length === 0) {
+    const remedy = "Add .yaml, .yml or .json files. To remove what the app deployed, set decommission: true.";
+    throw Refusal.of(at, `${path} holds no manifests`, remedy);
+  }
+
+  const byNamespace = new Map<string, Rendering>();
+  return {
+    kind: "manifests",
+    name: posix.basename(path),
+    schema: { type: "object", properties: {}, additionalProperties: false },
+    defaults: {},
+    derive: () => ({}),
+    check: () => [],
+    render: ({ namespace }) => entry(byNamespace, namespace, () => renderIn(namespace, written)),
+  };
+}
+
+function readFile({ path, name }: InputFile, problems: Problem[]): Written[] {
+  const { objects, others, locate, ...read } = readObjects(readText(path, name, LINT_LIMITS), name);
+  problems.push(...read.problems);
+  const remedy = /(?:^|\/)kustomization\.ya?ml$/.test(name)
+    ? "fleetc does not run Kustomize. Commit what `kustomize build` prints, and name that."
+    : "Give it an apiVersion, a kind and metadata, or move it out of the folder.";
+  for (const at of others) problems.push(error(at, "the document is not a Kubernetes object", remedy));
+
+  return objects.flatMap((object) => {
+    if (isIdentified(object)) return [{ object, locate }];
+    const fix = "Set each, in quotes if it looks like a number. generateName cannot stand for a name.";
+    problems.push(error(locate(object, ["metadata"]), `this is ${UNIDENTIFIED}`, fix));
+    return [];
+  });
+}
+
+function renderIn(namespace: string, written: readonly Written[]): Rendering {
+  const objects = normalizeObjects(
+    written.map(({ object }) => object),
+    namespace,
+  );
+  return {
+    objects,
+    bootstrap: new Map(),
+    crds: [],
+    blame(object, path) {
+      const origin = written[objects.indexOf(object)];
+      return origin?.locate(origin.object, path);
+    },
+  };
+}

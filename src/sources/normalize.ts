@@ -1,0 +1,38 @@
+import { valueAt, type Json } from "../data/json.js";
+import { builtInKind } from "../kubernetes/catalog.js";
+import { groupOf, isManifest, type Manifest } from "../kubernetes/manifest.js";
+import { withCanonicalQuantities } from "../kubernetes/quantity.js";
+
+/**
+ * Other people's objects, spelt as ours are, in the same order. A custom resource whose CRD is not among
+ * them has no known scope, so its namespace is left to Argo CD.
+ */
+export function normalizeObjects(objects: readonly Manifest[], appNamespace: string): Manifest[] {
+  const crds = objects.filter(({ kind }) => kind === "CustomResourceDefinition");
+  function isNamespaced({ apiVersion, kind }: Manifest): boolean | undefined {
+    const crd = crds.find(
+      ({ spec }) =>
+        valueAt(spec, ["group"]) === groupOf(apiVersion) && valueAt(spec, ["names", "kind"]) === kind,
+    );
+    return crd ? valueAt(crd, ["spec", "scope"]) !== "Cluster" : builtInKind(apiVersion, kind)?.namespaced;
+  }
+
+  return objects.map((object) => {
+    const namespaced = isNamespaced(object);
+    // Templates often leave the field null or empty, which Kubernetes reads as absent.
+    const { namespace: written, ...metadata } = object.metadata;
+    const namespace = written || (namespaced ? appNamespace : undefined);
+    return withCanonicalQuantities({
+      ...object,
+      metadata: namespace === undefined || namespaced === false ? metadata : { ...metadata, namespace },
+    });
+  });
+}
+
+/** Whether a value has all that names an object, and so can be given a file in dist/. */
+export function isIdentified(value: Json): value is Manifest {
+  const namespace = valueAt(value, ["metadata", "namespace"]) ?? "";
+  return isManifest(value) && value.metadata.name !== "" && typeof namespace === "string";
+}
+
+export const UNIDENTIFIED = "an object whose apiVersion, kind, name or namespace is missing or is not text";

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { posix, resolve, win32 } from "node:path";
+import { positionOf } from "../config/layer.js";
+import type { Placement } from "../config/placement.js";
+import type { Position } from "../problems/problem.js";
+import { Refusal } from "../problems/refusal.js";
+
+export interface RemoteChart {
+  readonly repoURL: string;
+  readonly chart: string;
+  readonly version: string;
+}
+
+/** What an app's `chart` says. A `path` is relative to the project, and has one spelling. */
+export type Reference =
+  | { readonly kind: "typescript"; readonly name: string }
+  | { readonly kind: "manifests"; readonly path: string }
+  | HelmReference;
+
+export type HelmReference =
+  { readonly kind: "local"; readonly path: string } | ({ readonly kind: "remote" } & RemoteChart);
+
+/** The config line that names an app's chart, or that sets one of its keys. */
+export function chartLine({ cluster, name, at }: Placement, ...key: string[]): Position {
+  const path = ["apps", name, "chart"];
+  return positionOf(cluster.layers, [...path, ...key]) ?? positionOf(cluster.layers, path) ?? at;
+}
+
+const FORMS = "Write {helm: ./folder}, {helm: NAME, repo: URL, version: V} or {manifests: ./folder}.";
+
+export function referenceOf(project: string, placement: Placement): Reference {
+  const { chart = placement.name } = placement.settings;
+  if (typeof chart === "string") return { kind: "typescript", name: chart };
+  const refuse = (key: string, fault: string, remedy: string) =>
+    Refusal.of(chartLine(placement, key), `apps.${placement.name}.chart.${key} ${fault}`, remedy);
+
+  function pathIn(key: string, written: string, remedy: string): string {
+    if (win32.isAbsolute(written)) {
+      throw refuse(key, "is an absolute path", "Make it relative to the project, so that it works anywhere.");
+    }
+    const path = posix.normalize(written.replaceAll("\\", "/")).replace(/\/$/, "");
+    if (!existsSync(resolve(project, path)))
+      throw refuse(key, `names ${written}, which does not exist`, remedy);
+    return path;
+  }
+
+  const { helm, repo, version, manifests } = chart;
+  if (manifests !== undefined) {
+    const [other] = Object.keys(chart).filter((key) => key !== "manifests");
+    if (other)
+      throw refuse(other, "does not go with manifests", "Remove one. null removes an inherited key.");
+    return { kind: "manifests", path: pathIn("manifests", manifests, "Give its path from the project.") };
+  }
+  if (helm === undefined) throw refuse("helm", "is required", FORMS);
+  if (helm.includes("://")) {
+    throw refuse("helm", "is a URL", "Put the repository's URL in repo, and only the chart's name in helm.");
+  }
+  if (repo === undefined) {
+    if (version !== undefined)
+      throw refuse("version", "needs a repo", "Set repo, or remove version for a local chart.");
+    const remedy = "Give its path from the project, or set repo and version for a chart in a repository.";
+    return { kind: "local", path: pathIn("helm", helm, remedy) };
+  }
+  if (!/^\w[\w.-]*$/.test(helm)) {
+    const remedy = "With repo, write only the name. For a local chart, remove repo and version.";
+    throw refuse("helm", `must be a chart's name, not "${helm}"`, remedy);
+  }
+  if (/^\w+:\/\/[^/]*@/.test(repo)) {
+    const remedy = "Remove them, as config/ is committed. Use `helm registry login`, or vendor the chart.";
+    throw refuse("repo", "holds credentials", remedy);
+  }
+  if (version === undefined) throw refuse("version", "is required", "Set an exact version, such as 1.4.2.");
+  return { kind: "remote", repoURL: repo, chart: helm, version };
+}
