@@ -20,6 +20,8 @@ import { secretMaterial } from "./manifest/secret-material.js";
 import { selectorMismatch } from "./manifest/selector-mismatch.js";
 import { serviceAccountMismatch } from "./manifest/service-account-mismatch.js";
 import { volumeMissing } from "./manifest/volume-missing.js";
+import { crdConflict } from "./fleet/crd-conflict.js";
+import { crdRbacMissing } from "./fleet/crd-rbac-missing.js";
 
 export const MANIFEST_RULES: readonly ManifestRule[] = [
   applicationsetLax,
@@ -44,4 +46,6 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
 ];
 
 export const FLEET_RULES: readonly FleetRule[] = [
+  crdConflict,
+  crdRbacMissing,
 ];

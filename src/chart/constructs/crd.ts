@@ -1,1 +1,103 @@
-export {};
+import { fileURLToPath } from "node:url";
+import { ApiObject } from "cdk8s";
+import type { Construct } from "constructs";
+import { isMap, valueAt, type Json } from "../../data/json.js";
+import { isManifest, type Manifest } from "../../kubernetes/manifest.js";
+import { evaluateConstant } from "../../render/evaluate.js";
+import { toJson } from "../../yaml/node.js";
+import { parseDocuments } from "../../yaml/parse.js";
+import { readText } from "../../yaml/read.js";
+import { isConstant } from "../expression.js";
+import { text } from "../helpers/text.js";
+import { ChartMistake } from "../mistake.js";
+import { release } from "../release.js";
+import { nextId, Stated, underConditions } from "../scopes.js";
+import { lift } from "../symbolic.js";
+import { allow, clusterRole, type Account } from "./rbac.js";
+
+export type CrdOptions =
+  | {
+      /**
+       * `shared` ships a copy, which other apps may ship too. With `external`, something else installs it.
+       * @default "shared"
+       */
+      readonly mode?: "shared" | "external";
+    }
+  | {
+      /** The workload applies it at start-up, so no copy is shipped. */
+      readonly mode: "self-applied";
+      readonly appliedBy: Account;
+      /**
+       * Whether to add a ClusterRole that lets the account apply it. Turn it off if the chart's own role does.
+       * @default true
+       */
+      readonly grant?: boolean;
+    };
+
+/**
+ * Declares a CRD that the chart needs, and how it gets onto the cluster. `definition` is the object, or a file
+ * of one or more: `new URL("widgets.yaml", import.meta.url)`.
+ */
+export function crd(scope: Construct, definition: object | URL, options: CrdOptions = {}): void {
+  const { mode = "shared" } = options;
+  // Charts are loaded without a type check.
+  if (!["shared", "self-applied", "external"].includes(mode))
+    throw new ChartMistake(`"${mode}" is not a CRD mode`, "Use shared, self-applied or external.");
+  const applier = options.mode === "self-applied" ? options : undefined;
+  if (applier && !isMap(applier.appliedBy))
+    throw new ChartMistake("a self-applied CRD needs appliedBy", "Pass what serviceAccount() returned.");
+
+  for (const one of definitionsIn(definition)) {
+    if (mode === "shared") ship(scope, one);
+    else
+      new Stated(scope, {
+        topic: "crd",
+        use: lift({ mode, definition: one, appliedBy: applier?.appliedBy.name }),
+      });
+    if (applier && applier.grant !== false) grant(scope, one.metadata.name, applier.appliedBy);
+  }
+}
+
+function definitionsIn(definition: object): Manifest[] {
+  const expression = definition instanceof URL ? lift(readFile(definition)) : lift([definition]);
+  if (!isConstant(expression))
+    throw new ChartMistake("a CRD depends on values", "Every app must have the same copy, so write it out.");
+  const documents = evaluateConstant(expression);
+  if (Array.isArray(documents) && documents.length > 0 && documents.every(isCrd)) return documents;
+  throw new ChartMistake(
+    "crd() takes only apiextensions.k8s.io/v1 CustomResourceDefinitions",
+    'Pass one as an object, or a file of them as new URL("crd.yaml", import.meta.url).',
+  );
+}
+
+function readFile(url: URL): Json[] {
+  const name = decodeURIComponent(url.pathname).replace(/^.*\/(?=charts\/)|^.*\//, "");
+  return [...parseDocuments(readText(fileURLToPath(url), name), name)].map(toJson);
+}
+
+function isCrd(value: Json): value is Manifest {
+  const isType = valueAt(value, ["kind"]) === "CustomResourceDefinition";
+  return isType && isManifest(value) && value.apiVersion === "apiextensions.k8s.io/v1";
+}
+
+/** It needs no annotation to outlive its app: Argo CD marks no CRD as an app's own, and so prunes none. */
+function ship(scope: Construct, definition: Manifest): void {
+  if (!isConstant(underConditions(scope, lift(true)))) {
+    throw new ChartMistake(
+      "a shared CRD is inside onlyIf()",
+      "Add it to the chart itself. Helm lets releases share only what is in crds/, which takes no condition.",
+    );
+  }
+  // Generators write an empty status, which never matches the server's.
+  new ApiObject(scope, nextId(scope), { ...definition, status: undefined });
+}
+
+/** RBAC cannot limit `create` to a name, as the name is not in the request's path. */
+function grant(scope: Construct, name: string, boundTo: Account): void {
+  const onCrds = (...verbs: string[]) => allow(verbs, "apiextensions.k8s.io", "customresourcedefinitions");
+  clusterRole(scope, {
+    name: text`${release.name}-applies-${name}`,
+    boundTo,
+    rules: [onCrds("create"), { ...onCrds("get", "patch", "update"), resourceNames: [name] }],
+  });
+}
