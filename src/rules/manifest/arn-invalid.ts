@@ -1,3 +1,4 @@
+import { byText } from "../objects/by-text.js";
 import { CRD } from "../objects/fields.js";
 import { stringSearch } from "../objects/strings.js";
 import type { ManifestRule } from "../rule.js";
@@ -32,7 +33,8 @@ const REGIONAL = new Set(
   ),
 );
 
-const partitionOf = (region: string) => PARTITIONS.find(([prefix]) => region.startsWith(prefix))?.[1];
+const PARTITION_NAMES = new Set(PARTITIONS.map(([, name]) => name));
+const partitionOf = byText((region) => PARTITIONS.find(([prefix]) => region.startsWith(prefix))?.[1]);
 
 function accountFault(account: string, needed: boolean): string | undefined {
   if (account === "") return needed ? "has no account" : undefined;
@@ -52,7 +54,7 @@ function arnFault([, partition = "", service = "", region = "", account = ""]: s
   // MinIO and others issue ARNs by rules of their own.
   if (!/^(?:a|$|<n|undefined|null)/i.test(partition) && !OPEN.test(partition)) return undefined;
   if (!OPEN.test(partition)) {
-    if (!PARTITIONS.some(([, name]) => name === partition)) return `has the unknown partition "${partition}"`;
+    if (!PARTITION_NAMES.has(partition)) return `has the unknown partition "${partition}"`;
     if (REGION.test(region) && partitionOf(region) !== partition) {
       return `is in the partition ${partition}, but ${region} is in ${partitionOf(region) ?? ""}`;
     }
@@ -71,20 +73,20 @@ function queueFault([, region = "", china, account = ""]: (string | undefined)[]
   return regionFault(region, true) ?? accountFault(account, true);
 }
 
-const search = stringSearch((text) => {
-  if (text.includes("arn:")) {
-    for (const match of text.matchAll(ARN)) {
-      const fault = arnFault(match);
-      if (fault) return { message: `the ${match[2] ?? ""} ARN ${fault}` };
-    }
-  }
-  if (text.includes("//sqs")) {
-    for (const match of text.matchAll(QUEUE_URL)) {
-      const fault = queueFault(match);
-      if (fault) return { message: `the queue URL ${fault}` };
-    }
+function firstFault(text: string, pattern: RegExp, faultOf: (match: string[]) => string | undefined) {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const fault = faultOf(match);
+    if (fault) return fault;
   }
   return undefined;
+}
+
+const search = stringSearch((text) => {
+  const arn = text.includes("arn:") ? firstFault(text, ARN, arnFault) : undefined;
+  if (arn) return { message: `an ARN ${arn}` };
+  const queue = text.includes("//sqs") ? firstFault(text, QUEUE_URL, queueFault) : undefined;
+  return queue ? { message: `a queue URL ${queue}` } : undefined;
 });
 
 export const arnInvalid: ManifestRule = {

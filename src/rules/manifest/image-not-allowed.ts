@@ -1,7 +1,9 @@
 import { own } from "../../data/json.js";
+import { byIdentity } from "../../data/memo.js";
 import { listSome } from "../../data/text.js";
+import { byText } from "../objects/by-text.js";
 import { textOf } from "../objects/fields.js";
-import { imagesOf, parseImage, type Image } from "../objects/images.js";
+import { imagesOf, parseImage, type ImageName } from "../objects/images.js";
 import { podOf } from "../objects/pods.js";
 import type { ManifestRule } from "../rule.js";
 
@@ -18,7 +20,7 @@ function qualified(name: string): string {
 /** Docker Hub keeps `nginx` at `library/nginx`. */
 const official = (name: string) => name.replace(/^docker\.io\/([^/]+)$/, "docker.io/library/$1");
 
-function allows(entry: string, image: Image): boolean {
+function allows(entry: string, image: ImageName): boolean {
   const repository = official(
     qualified(image.repository.includes("/") ? image.repository : `docker.io/${image.repository}`),
   );
@@ -35,6 +37,10 @@ function allows(entry: string, image: Image): boolean {
   return !name.endsWith("/") && repository === official(prefix);
 }
 
+const allowedBy = byIdentity((allow: readonly string[]) =>
+  byText((reference) => allow.some((entry) => allows(entry, parseImage(reference)))),
+);
+
 export const imageNotAllowed: ManifestRule = {
   id: "image-not-allowed",
   severity: "error",
@@ -50,7 +56,7 @@ export const imageNotAllowed: ManifestRule = {
     for (const subject of subjects) {
       for (const image of imagesOf(subject.object)) {
         const { path, reference, container } = image;
-        if (allow && !allow.some((entry) => allows(entry, image))) {
+        if (allow && !allowedBy(allow)(reference)) {
           const allowed = allow.length === 0 ? "none" : listSome(allow, 5);
           yield {
             subject,

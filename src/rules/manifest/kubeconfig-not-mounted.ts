@@ -1,11 +1,14 @@
 import { posix } from "node:path";
 import type { JsonMap } from "../../data/json.js";
+import { byText } from "../objects/by-text.js";
 import { itemsOf, listOf, mapOf, textOf } from "../objects/fields.js";
 import { flagsOf, type Flag } from "../objects/flags.js";
 import { podOf, type Container, type Pod } from "../objects/pods.js";
 import type { ManifestRule } from "../rule.js";
 
-const READS_KUBECONFIG = /^--?(?!-|write|out)(?:[\w.-]+[-.])?kubeconfig(?:-path|-file)?$/;
+const readsKubeconfig = byText((flag) =>
+  /^--?(?!-|write|out)(?:[\w.-]+[-.])?kubeconfig(?:-path|-file)?$/.test(flag),
+);
 
 function settings(container: Container): Flag[] {
   const variables = itemsOf(container, "env").flatMap(({ value, path }) => {
@@ -13,7 +16,7 @@ function settings(container: Container): Flag[] {
     if (!name.startsWith("KUBECONFIG")) return [];
     return [{ name, value: textOf(value.value) ?? "", path: [...path, "value"] }];
   });
-  return [...variables, ...flagsOf(container).filter(({ name }) => READS_KUBECONFIG.test(name))];
+  return [...variables, ...flagsOf(container).filter(({ name }) => readsKubeconfig(name))];
 }
 
 const within = (path: string, folder: string) => `${path}/`.startsWith(posix.join("/", folder, "/"));

@@ -13,6 +13,8 @@ const PRINTED = /<no value>|%!\w\((?:<nil>|MISSING)\)|<nil>|\[object Object\]/;
 /** A word for nothing, or a token left for `sed`: as the whole value, or as one part of a URL or an ARN. */
 const WORD =
   /^(?:null|undefined|__[A-Za-z][\w.-]*__)$|(?<=[/:.@])(?:undefined|__[A-Za-z][\w-]*?__)(?=$|[/:.@-])|(?<=^(?:arn:|https?:\/\/).*[/:.]|:\/\/)null(?=$|[/:.])/;
+/** In every one of those, and much quicker to look for. */
+const SUSPECT = /<n|%!|__|\[o|null|undefined/;
 /** Python's own names. Prometheus has more, in settings that are about labels. */
 const DUNDER = /^__(?:main|init|pycache|pypackages)__$/;
 const ABOUT_LABELS = /label|match|metric|query|separator|delimiter|null/i;
@@ -25,6 +27,7 @@ const MAY_BE_EMPTY =
   /namespaces?$|selector|filter|prefix|suffix|feature-gates|proxy|labels|annotations|config$|class|^-\w$/i;
 
 function placeholderIn(value: string, name = ""): string | undefined {
+  if (!SUSPECT.test(value)) return undefined;
   // Scripts and templates may well test for these words.
   if (value.length > 1000 || /[\n"'{]/.test(value)) return undefined;
   const [word] = PRINTED.exec(value) ?? WORD.exec(value) ?? [];
@@ -59,6 +62,7 @@ function* containerFlaws(container: Container): Generator<FieldFlaw> {
     }
   }
   const image = textOf(container.value.image) ?? "";
+  if (!SUSPECT.test(image)) return;
   const word =
     placeholderIn(image) ??
     [parseImage(image).tag, ...image.split(/[/:]/, 1)].find(
@@ -67,12 +71,11 @@ function* containerFlaws(container: Container): Generator<FieldFlaw> {
   if (word) yield { path: [...container.path, "image"], message: holds("the image", word) };
 }
 
-const SUSPECT = /[<_[]|null|undefined/;
 const IS_NAME = /^name(?:space)?$|[a-z]Name$/;
 
 /** Anywhere else, only a name, a printed nothing or a `__camelCase__` token is sure to be a mistake. */
 const search = stringSearch((text, step) => {
-  const word = SUSPECT.test(text) ? placeholderIn(text) : undefined;
+  const word = placeholderIn(text);
   if (word === undefined) return undefined;
   return PRINTED.test(word) || /^__\w*[A-Z]\w*__$/.test(text) || IS_NAME.test(String(step))
     ? { message: word }

@@ -1,4 +1,5 @@
 import { formatPath, type JsonMap } from "../../data/json.js";
+import { byText } from "../objects/by-text.js";
 import { CRD, mapOf, textOf } from "../objects/fields.js";
 import { stringSearch } from "../objects/strings.js";
 import type { FieldFlaw, ManifestRule } from "../rule.js";
@@ -46,10 +47,12 @@ function secretIn(text: string, encodings = 0): string | undefined {
 
 const decode = (base64: string) => Buffer.from(base64, "base64").toString("latin1");
 
-const search = stringSearch((text) => {
-  const message = secretIn(text);
-  return message === undefined ? undefined : { message };
-});
+const search = stringSearch(
+  byText((text) => {
+    const message = secretIn(text);
+    return message === undefined ? undefined : { message };
+  }),
+);
 
 /** A token has no shape of its own, but in a Secret its key gives it away. */
 function* tokensByKey(secret: JsonMap): Generator<FieldFlaw> {

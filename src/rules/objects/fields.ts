@@ -5,13 +5,14 @@ import { groupOf } from "../../kubernetes/manifest.js";
 export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
 
 const EMPTY: JsonMap = {};
+const NONE: readonly Json[] = [];
 
 export function mapOf(value: Json | undefined): JsonMap {
   return isMap(value) ? value : EMPTY;
 }
 
 export function listOf(value: Json | undefined): readonly Json[] {
-  return isList(value) ? value : [];
+  return isList(value) ? value : NONE;
 }
 
 export function textOf(value: Json | undefined): string | undefined {

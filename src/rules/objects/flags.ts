@@ -1,5 +1,6 @@
 import type { Path } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
+import { byText } from "./by-text.js";
 import { listOf, textOf } from "./fields.js";
 import type { Container } from "./pods.js";
 
@@ -11,7 +12,10 @@ export interface Flag {
   readonly path: Path;
 }
 
-const FLAG_NAME = /^--?[A-Za-z][\w.-]*$/;
+const split = byText((word) => {
+  const match = /^(--?[A-Za-z][\w.-]*)(?:=(.*))?$/s.exec(word);
+  return { name: match?.[1], value: match?.[2] };
+});
 
 /** The flags that have a value, spelled `--flag=x` or `--flag x`. Shell scripts are not read. */
 export const flagsOf = byIdentity((container: Container): Flag[] => {
@@ -20,14 +24,13 @@ export const flagsOf = byIdentity((container: Container): Flag[] => {
   for (const key of ["command", "args"]) {
     listOf(container.value[key]).forEach((item, index) => {
       const word = textOf(item) ?? "";
-      const equals = word.indexOf("=");
-      const name = equals < 0 ? word : word.slice(0, equals);
-      if (FLAG_NAME.test(name)) {
-        if (equals >= 0)
-          flags.push({ name, value: word.slice(equals + 1), path: [...container.path, key, index] });
-        awaiting = equals < 0 ? name : undefined;
+      const { name, value } = split(word);
+      if (name !== undefined) {
+        if (value !== undefined) flags.push({ name, value, path: container.path.concat(key, index) });
+        awaiting = value === undefined ? name : undefined;
       } else if (awaiting !== undefined) {
-        if (word === item) flags.push({ name: awaiting, value: word, path: [...container.path, key, index] });
+        if (word === item)
+          flags.push({ name: awaiting, value: word, path: container.path.concat(key, index) });
         awaiting = undefined;
       }
     });

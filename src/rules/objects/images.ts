@@ -1,5 +1,6 @@
 import type { JsonMap, Path } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
+import { byText } from "./by-text.js";
 import { itemsOf, mapOf, textOf } from "./fields.js";
 import { podOf } from "./pods.js";
 
@@ -17,13 +18,13 @@ export interface Image extends ImageName {
   readonly container?: string;
 }
 
-export function parseImage(reference: string): ImageName {
+export const parseImage = byText((reference): ImageName => {
   const [name = "", digest] = reference.split("@");
   // A colon before the last slash belongs to the registry's port.
   const colon = name.indexOf(":", name.lastIndexOf("/") + 1);
   if (colon < 0) return { repository: name, digest };
   return { repository: name.slice(0, colon), tag: name.slice(colon + 1), digest };
-}
+});
 
 export const imagesOf = byIdentity((object: JsonMap): Image[] => {
   const pod = podOf(object);

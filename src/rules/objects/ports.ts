@@ -24,6 +24,7 @@ export function topicOf(name: string): string {
 }
 
 function listenerOf(flag: Flag): Listener | undefined {
+  if (!/(?:^|:)\d+$/.test(flag.value)) return undefined;
   const [address, wildcard, loopback, port] = ADDRESS.exec(flag.value) ?? [];
   if (address !== undefined) {
     const [, topic, verb] = ADDRESS_FLAG.exec(flag.name) ?? [];
@@ -44,11 +45,21 @@ export const listenersOf = byIdentity((container: Container): Listener[] =>
     .filter((listener): listener is Listener => listener !== undefined && listener.port !== 0),
 );
 
-export function portsOf(container: Container) {
-  return listOf(container.value.ports).map((port) => {
-    const { name, containerPort } = mapOf(port);
-    return { name: textOf(name), number: containerPort };
-  });
+export interface Port {
+  readonly name: string | undefined;
+  readonly topic: string | undefined;
+  readonly number: Json | undefined;
+}
+
+const portsIn = byIdentity((list: readonly Json[]) =>
+  list.map((port): Port => {
+    const name = textOf(mapOf(port).name);
+    return { name, topic: name === undefined ? undefined : topicOf(name), number: mapOf(port).containerPort };
+  }),
+);
+
+export function portsOf(container: Container): readonly Port[] {
+  return portsIn(listOf(container.value.ports));
 }
 
 export interface Probe extends Item {

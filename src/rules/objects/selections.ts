@@ -10,6 +10,7 @@ import { isEmpty, labelSelector, plainSelector, withoutKeys, type Selector } fro
 
 export const SERVICE_MONITOR = "ServiceMonitor.monitoring.coreos.com";
 export const POD_MONITOR = "PodMonitor.monitoring.coreos.com";
+const ROLLOUT = "Rollout.argoproj.io";
 const SELECTING = ["Service", "PodDisruptionBudget.policy", SERVICE_MONITOR, POD_MONITOR];
 
 /** Labels that controllers put on pods, which no template shows. */
@@ -41,8 +42,6 @@ export const lookups = byIdentity((cluster: Cluster) => {
     operated: new Lookup(operated),
   };
 });
-
-const ROLLOUT = "Rollout.argoproj.io";
 
 /** A Service, budget or monitor, and what it selects. */
 export interface Selection {
