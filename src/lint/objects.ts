@@ -26,6 +26,8 @@ function isObject(value: JsonMap): boolean {
   if (typeof apiVersion !== "string" || typeof kind !== "string") {
     return (apiVersion !== undefined || kind !== undefined) && isMap(metadata) && metadata.name !== undefined;
   }
+  // SOPS turns a manifest into a file that only looks like one until it is decrypted.
+  if (isMap(value.sops)) return false;
   if (/^(?:kustomize\.config\.k8s\.io|skaffold|kpt\.dev)\//.test(apiVersion)) return false;
   return isMap(metadata) || SHIPPED_SCHEMAS.kind(typeOf(value)) !== undefined;
 }

@@ -4,7 +4,7 @@ import type { Problem } from "../problems/problem.js";
 import { auditSuppressions } from "./audit.js";
 import { clusterOf, type Entry } from "./cluster.js";
 import { checkCluster, severityOf } from "./engine.js";
-import { appOrigin, hostedEntries, suppressionsIn } from "./fleet-origins.js";
+import { appOrigin, deliveryOrigin, hostedEntries, suppressionsIn } from "./fleet-origins.js";
 import { namedSchemas, policyOf, unknownRuleIds } from "./fleet-policy.js";
 import { FLEET_RULES } from "./index.gen.js";
 import { schemasWith } from "./schema/schemas.js";
@@ -38,6 +38,18 @@ export function checkFleet(fleet: CompiledFleet, { partial = false } = {}): Prob
     }
     check(entries);
     problems.push(...unknownRuleIds(cluster));
+  }
+
+  for (const { object, clusters } of fleet.delivery.objects) {
+    const [first] = clusters;
+    const policy = {
+      ...policyOf(first),
+      ownSources: clusters.flatMap((cluster) => policyOf(cluster).ownSources ?? []),
+    };
+    const entries = [{ object, origin: deliveryOrigin(first) }];
+    for (const finding of checkCluster(clusterOf(entries, policy, schemasFor(first)), ledger)) {
+      problems.push({ ...finding, clusters: clusters.map(({ id }) => id) });
+    }
   }
 
   return [...problems, ...runFleetRules(fleet, ledger), ...auditSuppressions(ledger, () => !partial)];

@@ -38,6 +38,7 @@ export function checkCluster(cluster: Cluster, ledger: Ledger): Finding[] {
 
   function raise(rule: Rule, flaw: FieldFlaw, subject: Subject): void {
     const { object, origin } = subject;
+    if (rule.committedOnly && origin.uncommitted) return;
     // The form of a stand-in says nothing, but an image that holds one is still subject to policy.
     if (!rule.softForThirdParty && origin.standIn?.test(textOf(valueAt(object, flaw.path)) ?? "")) return;
     if (ledger.excuses(suppressionsOf(subject), rule.id)) return;

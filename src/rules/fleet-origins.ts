@@ -8,6 +8,7 @@ import { isManifest } from "../kubernetes/manifest.js";
 import { formatPosition } from "../problems/problem.js";
 import type { RenderedApp } from "../sources/source.js";
 import type { Entry } from "./cluster.js";
+import { holdsSecret } from "./manifest/secret-material.js";
 import type { Suppression } from "./policy.js";
 import type { Origin } from "./subject.js";
 
@@ -28,6 +29,8 @@ export function appOrigin(app: RenderedApp): Origin {
     namespace: app.namespace,
     thirdParty: app.source.kind === "helm" || app.source.kind === "manifests",
     suppressions: suppressionsIn(app.cluster, app.name),
+    // Helm delivery is the remedy for a chart that generates its own keys.
+    uncommitted: app.source.kind === "helm" && app.delivery === "helm" && !holdsSecret(app.values),
     standIn: app.delivery === "helm" ? STAND_IN : undefined,
     // Where no value is behind a field the chart wrote it, and the user's line is the one that asked for the chart.
     locate: (object, path) => (isManifest(object) ? app.blame(object, path) : undefined) ?? app.at,
@@ -42,4 +45,9 @@ export function hostedEntries({ bootstrap }: RenderedApp, origin: Origin): Entry
       object,
       origin: { ...origin, namespace: undefined, folder: posix.dirname(path) },
     }));
+}
+
+/** fleetc writes the Argo CD objects itself, so a fault in one comes from the `argocd` settings. */
+export function deliveryOrigin({ layers, at }: Cluster): Origin {
+  return { name: "the Argo CD objects", locate: () => positionOf(layers, ["argocd"]) ?? at };
 }

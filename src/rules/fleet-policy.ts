@@ -15,7 +15,7 @@ export function policyOf({ settings: { policy, git } }: Cluster): Policy {
   return {
     rules: policy.rules,
     images: policy.images,
-    git: { repo: git.repo, revisions: [git.revision, git.bootstrapRevision] },
+    ownSources: [git.revision, git.bootstrapRevision].map((revision) => ({ repo: git.repo, revision })),
   };
 }
 

@@ -15,8 +15,8 @@ export interface Policy {
   /** Severities by rule id. */
   readonly rules?: Readonly<Record<string, Level>>;
   readonly images?: ImagePolicy;
-  /** The fleet's own repository, and the revisions of it that the config chose. Unknown to `lint`. */
-  readonly git?: { readonly repo: string; readonly revisions: readonly string[] };
+  /** The fleet's own repository, at each revision that the config chose. Unknown to `lint`. */
+  readonly ownSources?: readonly { readonly repo: string; readonly revision: string }[];
 }
 
 /** Leave to break one rule. */

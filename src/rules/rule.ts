@@ -15,6 +15,8 @@ export interface Rule {
   readonly remedy: string;
   /** A matter of standards rather than of correctness: other people's charts get a warning. */
   readonly softForThirdParty?: true;
+  /** About what is committed, and so not about what Argo CD renders on the cluster. */
+  readonly committedOnly?: true;
   /** Finds less in `lint` than in a project, so `lint` cannot tell that a suppression of it is unused. */
   readonly readsPolicy?: true;
 }

@@ -16,6 +16,8 @@ export interface Origin {
   readonly namespace?: string;
   /** Matches text that only holds the place of a value which is known later. */
   readonly standIn?: RegExp;
+  /** The objects are rendered on the cluster, and nothing secret in them comes from the repository. */
+  readonly uncommitted?: boolean;
   readonly thirdParty?: boolean;
   readonly suppressions?: readonly Suppression[];
 }

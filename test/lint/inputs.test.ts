@@ -105,6 +105,9 @@ describe("what is not a manifest", () => {
       "overlay/kustomization.yaml":
         "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n  - path: patch.yaml\n",
       "overlay/patch.yaml": yamlOf(object("apps/v1", "Deployment", { spec: { replicas: 3 } })),
+      "secret.enc.yaml": yamlOf(
+        object("v1", "Secret", { data: { a: "ENC[AES256_GCM,data:a]" }, sops: { mac: "ENC[]" } }),
+      ),
       "tsconfig.json": "{ // a comment\n  strict: [ }",
       "README.md": BAD,
       ".git/a.yaml": BAD,
@@ -125,6 +128,7 @@ describe("what is not a manifest", () => {
       "loose2.yaml a template",
       "overlay/kustomization.yaml not a Kubernetes manifest",
       "overlay/patch.yaml a kustomize patch",
+      "secret.enc.yaml not a Kubernetes manifest",
       "tsconfig.json not a Kubernetes manifest",
     ]);
   });

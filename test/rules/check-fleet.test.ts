@@ -123,6 +123,15 @@ test("kubernetes.crds names a path that must exist", async () => {
   ]);
 });
 
+test("the Argo CD objects are checked too, and may follow the fleet's own branch", async () => {
+  const { fleet } = await compile(project(exampleConfig("integration")));
+  const [set, root] = fleet.delivery.objects;
+  const lax = { ...set, object: { ...set.object, spec: { ...set.object.spec, goTemplateOptions: [] } } };
+  expect(checkFleet({ ...fleet, delivery: { ...fleet.delivery, objects: [lax, root] } })).toMatchObject([
+    { rule: "applicationset-lax", clusters: fleet.clusters.map(({ id }) => id) },
+  ]);
+});
+
 describe("an app's objects", () => {
   let fleet, app;
   beforeAll(async () => {
@@ -183,6 +192,14 @@ describe("an app's objects", () => {
     const objects = [configMap({ role: "arn:aws:iam::from-cluster-0f1e2d3c:role/agent" })];
     expect(verdicts({ objects, delivery: "helm" })).toEqual([]);
     expect(verdicts({ objects })).toEqual(["error arn-invalid"]);
+  });
+
+  test("may hold a secret that Helm generates on the cluster, but not one from the values", () => {
+    const token = `ghp_${"a".repeat(36)}`;
+    const chart = { objects: [configMap({ token })], source: { ...app.source, kind: "helm" } };
+    expect(verdicts(chart)).toEqual(["error secret-material"]);
+    expect(verdicts({ ...chart, delivery: "helm" })).toEqual([]);
+    expect(verdicts({ ...chart, delivery: "helm", values: { token } })).toEqual(["error secret-material"]);
   });
 
   test("for a hosted cluster are checked apart, in the order of their file names", () => {

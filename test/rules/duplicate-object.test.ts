@@ -17,3 +17,8 @@ accepts("one CRD under two apps' labels", [widgetCrd(), relabelled(widgetCrd())]
 accepts("two namespaces", [configMap(), configMap({}, { namespace: "other" })]);
 accepts("one kind name in two groups", [service(), object("serving.knative.dev/v1", "Service")]);
 accepts("generated names", [job, job]);
+accepts("a copy that is a hook", [
+  configMap(),
+  configMap({}, { annotations: { "helm.sh/hook": "pre-install" } }),
+]);
+raises("and says where the first is", [configMap(), configMap()], "metadata.name", { says: "<stdin>:4:3" });

@@ -1,6 +1,6 @@
 import { casesFor, CONTAINER, container, deployment, POD } from "./support.js";
 
-const { raises, accepts } = casesFor("kubeconfig-not-mounted");
+const { raises, warns, accepts } = casesFor("kubeconfig-not-mounted");
 
 function mounting(fields, { mount = {}, secret = {}, ...pod } = {}) {
   const volumeMounts = [{ name: "admin", mountPath: "/etc/admin", ...mount }];
@@ -53,4 +53,9 @@ accepts("a file to write", mounting({ args: ["--write-kubeconfig=/out/config"] }
 accepts(
   "a script, which may make the file",
   mounting({ command: ["sh", "-c", "make-config; agent --kubeconfig=/run/config"] }),
+);
+warns(
+  "a variable for a script that can write there",
+  mounting({ ...variable("/root/config"), command: ["/bin/sh", "-c", "run"], securityContext: {} }),
+  VALUE,
 );

@@ -64,3 +64,9 @@ accepts("an empty variable", variable("EXTRA_OPTIONS", ""));
 accepts("a receiver named null", widget({ receivers: [{ name: "null" }] }));
 accepts("relabelling", widget({ sourceLabels: ["__name__"], targetLabel: "__address__" }));
 accepts("null as data", configMap({ fallback: "null" }));
+accepts("a listener turned off", args("--cluster.listen-address="));
+accepts("an empty argument in quotes", args("--save", ""));
+accepts(
+  "a script that replaces the token",
+  deployment({ command: ["sh", "-c", "sed -i s/__TOKEN__/$A/ /tmp/config"] }),
+);

@@ -119,3 +119,6 @@ raises(
   "spec.rules[0].http.paths[0].backend.service.port",
 );
 accepts("an Ingress by name", [monitored, ingress({ name: "web" })]);
+const flagged = agent("--metrics-bind-address=:8081", "--health-probe-bind-address=:8083");
+warns("a Service on none of the ports that flags set", [flagged, exposing({ targetPort: 9999 })], TARGET);
+accepts("a webhook's default port", [flagged, exposing({ targetPort: 9443 })]);

@@ -48,7 +48,7 @@ for (const targetRevision of [
 }
 accepts("an exact chart version", application({ chart: "agent", targetRevision: "1.2.3+build.4" }));
 
-const policy = { git: { repo: repoURL, revisions: ["main"] } };
+const policy = { ownSources: [{ repo: repoURL, revision: "main" }] };
 accepts("the fleet's own revision", application({ targetRevision: "main" }), { policy });
 raises("another branch of the fleet", application({ targetRevision: "next" }), REVISION, { policy });
 raises(

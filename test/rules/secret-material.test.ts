@@ -85,3 +85,7 @@ test("no finding of any rule repeats the secret", () => {
   for (const part of [KEY.split("\n")[1], ...JWT.split(".")])
     expect(JSON.stringify(findings)).not.toContain(part);
 });
+accepts(
+  "another program's users",
+  configMap({ config: "users:\n  - user: reader\n    token: from-environment\n" }),
+);

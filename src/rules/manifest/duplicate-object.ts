@@ -1,16 +1,25 @@
 import { isDeepStrictEqual } from "node:util";
-import { CRD } from "../objects/fields.js";
+import { formatPosition } from "../../problems/problem.js";
+import { CRD, mapOf } from "../objects/fields.js";
 import type { ManifestRule } from "../rule.js";
 import type { Subject } from "../subject.js";
+
+const NAME = ["metadata", "name"];
 
 /** Equal for two subjects exactly when a server would store them as one object. */
 export function storageKey({ type, namespace, name }: Subject): string {
   return `${type}/${namespace ?? ""}/${name}`;
 }
 
+/** Charts define an object once more as a hook, which exists only during that phase of a release. */
+function hookOf({ object }: Subject) {
+  const annotations = mapOf(mapOf(object.metadata).annotations);
+  return annotations["argocd.argoproj.io/hook"] ?? annotations["helm.sh/hook"];
+}
+
 /** Whether a second definition is a mistake. Apps may each ship a CRD, under their own labels. */
 export function clashes(first: Subject, second: Subject): boolean {
-  if (first.name === "") return false;
+  if (first.name === "" || hookOf(first) !== hookOf(second)) return false;
   return first.type !== CRD || !isDeepStrictEqual(first.object.spec, second.object.spec);
 }
 
@@ -30,7 +39,10 @@ export const duplicateObject: ManifestRule = {
       if (first === undefined) seen.set(key, subject);
       else if (clashes(first, subject)) {
         const how = subject.type === CRD ? "defined differently" : "already defined";
-        yield { subject, path: ["metadata", "name"], message: `it is ${how} in ${first.origin.name}` };
+        const at = first.origin.locate(first.object, NAME);
+        const remedy =
+          at && `Remove this one or the one from ${formatPosition(at)}, or give one another name.`;
+        yield { subject, path: NAME, message: `it is ${how} in ${first.origin.name}`, remedy };
       }
     }
   },

@@ -39,6 +39,8 @@ function isProvided(file: string, container: Container, pod: Pod): boolean {
   });
 }
 
+const isWritable = ({ value }: Container) => mapOf(value.securityContext).readOnlyRootFilesystem !== true;
+
 export const kubeconfigNotMounted: ManifestRule = {
   id: "kubeconfig-not-mounted",
   severity: "error",
@@ -63,6 +65,10 @@ export const kubeconfigNotMounted: ManifestRule = {
         yield {
           path,
           message: `${name} is ${value}, which no volume of container "${container.name}" provides`,
+          // A script may write the file before it starts the program.
+          unsure:
+            /(?:^|\/)(?:ba)?sh$/.test(textOf(listOf(container.value.command)[0]) ?? "") &&
+            isWritable(container),
         };
       }
     }

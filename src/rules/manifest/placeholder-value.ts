@@ -1,4 +1,4 @@
-import { formatPath } from "../../data/json.js";
+import { formatPath, valueAt } from "../../data/json.js";
 import { CRD, itemsOf, listOf, textOf } from "../objects/fields.js";
 import { flagsOf } from "../objects/flags.js";
 import { parseImage } from "../objects/images.js";
@@ -24,13 +24,13 @@ const NEEDS_VALUE =
   /(?:^|[-_.])(?:cluster|name|id|region|account|url|arn|table|queue|bucket|endpoint|domain|image|port|address)$/i;
 /** Settings for which nothing commonly means "all" or "none". */
 const MAY_BE_EMPTY =
-  /namespaces?$|selector|filter|prefix|suffix|feature-gates|proxy|labels|annotations|config$|class|^-\w$/i;
+  /namespaces?$|selector|filter|prefix|suffix|feature-gates|proxy|labels|annotations|config$|class|listen|bind|external|^-\w$/i;
 
 function placeholderIn(value: string, name = ""): string | undefined {
   if (!SUSPECT.test(value)) return undefined;
   // Scripts and templates may well test for these words.
   if (value.length > 1000 || /[\n"'{]/.test(value)) return undefined;
-  const [word] = PRINTED.exec(value) ?? WORD.exec(value) ?? [];
+  const [word] = PRINTED.exec(value) ?? (value.includes(" ") ? undefined : WORD.exec(value)) ?? [];
   if (word === undefined || DUNDER.test(word)) return undefined;
   return /^__[a-z_]+__$|^null$/.test(word) && ABOUT_LABELS.test(name) && !/address|url|port/i.test(name)
     ? undefined
@@ -43,9 +43,11 @@ function* containerFlaws(container: Container): Generator<FieldFlaw> {
   for (const { name, value, path } of flagsOf(container)) {
     const word = placeholderIn(value, name);
     if (word) yield { path, message: holds(name, word) };
-    else if (value === "" && !MAY_BE_EMPTY.test(name)) {
-      yield { path, message: `${name} has no value`, unsure: !NEEDS_VALUE.test(name) };
-    }
+    if (value !== "" || MAY_BE_EMPTY.test(name)) continue;
+    // Someone had to type the quotes of an empty argument, so that one is likely meant.
+    const unsure = !NEEDS_VALUE.test(name);
+    if (!unsure || valueAt(container.value, path.slice(-2)) !== "")
+      yield { path, message: `${name} has no value`, unsure };
   }
   for (const key of ["command", "args"]) {
     const index = listOf(container.value[key]).indexOf(null);

@@ -48,15 +48,20 @@ export const revisionUnpinned: ManifestRule = {
   remedy:
     "Set targetRevision to a commit, a release tag or an exact chart version. Write an unusual tag as refs/tags/<name>.",
 
-  *checkCluster({ ofType, policy: { git } }) {
+  *checkCluster({ ofType, policy: { ownSources } }) {
     for (const subject of [...ofType("Application.argoproj.io"), ...ofType("ApplicationSet.argoproj.io")]) {
       for (const { value: source, path } of sourcesOf(subject.object)) {
         const revision = textOf(source.targetRevision ?? "");
         if (revision === undefined) continue;
-        if (source.repoURL === git?.repo && git?.revisions.includes(revision)) continue;
+        if (ownSources?.some((own) => own.repo === source.repoURL && own.revision === revision)) continue;
         const what = moving(source, revision);
         if (what)
-          yield { subject, path: [...path, "targetRevision"], message: `it follows ${what}`, unsure: !git };
+          yield {
+            subject,
+            path: [...path, "targetRevision"],
+            message: `it follows ${what}`,
+            unsure: !ownSources,
+          };
       }
     }
   },

@@ -12,6 +12,7 @@ const TOKEN =
   /(?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8}|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{40}|glpat-[\w-]{20}|xox[abprs]-\d{6,}-[\w-]{10}|hvs\.[\w-]{24}|sha256~[\w-]{43})/;
 const CLOUD_KEY =
   /secret_?access_?key["']? ?[=:] ?["']?[A-Za-z0-9+/]{40}|(?:Account|SharedAccess)Key=[A-Za-z0-9+/]{40}/i;
+const IS_KUBECONFIG = /\b(?:kind["']?: ?["']?Config\b|contexts["']?:|client-key-data)/;
 const KUBECONFIG_ENTRY =
   /(?<![\w-])(client-key-data|(?:id-|refresh-)?token|password)["']?:[ \t]*(?:[|>]-?\s+)?["']?([^\s"',}]*)/g;
 const REGISTRY_LOGIN = /"(?:auth|password|identitytoken)": ?"([^"]*)"/g;
@@ -29,7 +30,7 @@ function secretIn(text: string, encodings = 0): string | undefined {
   if (PRIVATE_KEY.test(text)) return "a private key";
   if (TOKEN.test(text)) return "a token";
   if (CLOUD_KEY.test(text)) return "a cloud access key";
-  if (/\busers["']?:/.test(text) && /\buser["']?:/.test(text)) {
+  if (IS_KUBECONFIG.test(text) && /\buser["']?:/.test(text)) {
     const [, key] = [...text.matchAll(KUBECONFIG_ENTRY)].find(([, , value]) => isLiteral(value)) ?? [];
     if (key) return `a kubeconfig with an inline ${key}`;
   }
@@ -54,6 +55,10 @@ const search = stringSearch(
   }),
 );
 
+export function holdsSecret(values: JsonMap): boolean {
+  return search(values).length > 0;
+}
+
 /** A token has no shape of its own, but in a Secret its key gives it away. */
 function* tokensByKey(secret: JsonMap): Generator<FieldFlaw> {
   for (const field of ["data", "stringData"]) {
@@ -70,6 +75,7 @@ function* tokensByKey(secret: JsonMap): Generator<FieldFlaw> {
 export const secretMaterial: ManifestRule = {
   id: "secret-material",
   severity: "error",
+  committedOnly: true,
   summary:
     "An object holds a private key or a token, also inside base64 or a kubeconfig. The finding never repeats it.",
   reason:

@@ -5,7 +5,7 @@ import { Lookup } from "../objects/lookup.js";
 import { podOf } from "../objects/pods.js";
 import { lookups } from "../objects/selections.js";
 import type { ManifestRule, SubjectFlaw } from "../rule.js";
-import { describe, type Subject } from "../subject.js";
+import { describe, type Origin, type Subject } from "../subject.js";
 
 const BINDINGS = ["RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io"];
 
@@ -40,6 +40,8 @@ function resolve(users: readonly Subject[], accounts: readonly Subject[], all: L
   return { dangling, spare: new Lookup(spare) };
 }
 
+const isNeighbour = (a: Origin, b: Origin) => a === b || (a.folder !== undefined && a.folder === b.folder);
+
 export const serviceAccountMismatch: ManifestRule = {
   id: "service-account-mismatch",
   severity: "error",
@@ -63,7 +65,10 @@ export const serviceAccountMismatch: ManifestRule = {
     for (const reference of pods.dangling) {
       const spare = pods.spare.first(reference.namespace);
       const other = spare ?? all.first(reference.namespace);
-      if (other) yield flaw(reference, other, !spare || operated.first(reference.namespace) !== undefined);
+      // An operator's pods may use the spare account, and another app's spare account is no sign at all.
+      const sure =
+        spare && isNeighbour(spare.origin, reference.subject.origin) && !operated.first(reference.namespace);
+      if (other) yield flaw(reference, other, !sure);
     }
 
     // Bindings often grant rights to other people's accounts, so only an account left unbound is a sign.

@@ -1,7 +1,7 @@
 // Walks a value and its schema together, as the API server does: null is absence, defaults fill required
 // fields, and a field that the schema does not list is unknown. A subtree is checked once for each schema.
 import { isList, isMap, own, type Json, type JsonMap, type Path } from "../../data/json.js";
-import { byIdentity } from "../../data/memo.js";
+import { byIdentity, once } from "../../data/memo.js";
 import { closest, suggest } from "../../data/text.js";
 import { listOf, mapOf, textOf } from "../objects/fields.js";
 import type { FieldFlaw } from "../rule.js";
@@ -52,16 +52,17 @@ const under = (step: Path[number], flaw: FieldFlaw) => ({ ...flaw, path: [step, 
 
 function itemsCheck(items: JsonMap, dialect: Dialect) {
   const takesNull = dialect.builtIn || items.nullable === true || items.default !== undefined;
+  // Go reads a null item as an empty one.
+  const zero = dialect.builtIn && isMap(resolved(items, dialect).properties) ? {} : null;
+  const itemCheck = once(() => checkFor(items, dialect));
   return (list: readonly Json[]) => {
-    const check = checkFor(items, dialect);
+    const check = itemCheck();
     const flaws: FieldFlaw[] = [];
-    // Go reads a null item as an empty one.
-    const zero = dialect.builtIn && isMap(resolved(items, dialect).properties) ? {} : null;
     list.forEach((given, index) => {
       const item = given ?? zero;
       if (item !== null || !takesNull) for (const flaw of check(item)) flaws.push(under(index, flaw));
     });
-    return flaws;
+    return flaws.length > 0 ? flaws : NONE;
   };
 }
 

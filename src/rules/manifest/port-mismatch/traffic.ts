@@ -16,6 +16,9 @@ import type { FieldFlaw, SubjectFlaw } from "../../rule.js";
 import { describe, type Subject } from "../../subject.js";
 import { unknownName } from "./unknown-name.js";
 
+/** Where controller-runtime serves webhooks without being told to. */
+const WEBHOOK_PORT = 9443;
+
 const servicePorts = byIdentity((service: JsonMap) => listOf(mapOf(service.spec).ports).map(mapOf));
 
 function podPorts(workloads: readonly Subject[]): Port[] {
@@ -39,7 +42,8 @@ function wrongNumber({ value, path }: Item, workloads: readonly Subject[], owner
   const topic = topicOf(textOf(value.name) ?? "-");
   const listeners = containers.flatMap(listenersOf);
   const listener = listeners.find((each) => each.topic === topic);
-  const allByFlag = ports.every(({ number }) => listeners.some(({ port }) => port === number));
+  const allByFlag =
+    target !== WEBHOOK_PORT && ports.every(({ number }) => listeners.some(({ port }) => port === number));
   const likely =
     listener?.port ??
     (ports.find((each) => each.topic === topic) ?? (allByFlag ? ports[0] : undefined))?.number;
@@ -75,7 +79,11 @@ export function selectionFlaws(cluster: Cluster): SubjectFlaw[] {
     if (list === undefined || selected[0] === undefined || selected.length >= MOST_SELECTED) continue;
     const owner = describe(selected[0].object);
     for (const port of itemsOf(specOf(subject.object), list)) {
-      for (const flaw of portFlaws(subject.type, port, selected, owner)) flaws.push({ ...flaw, subject });
+      for (const flaw of portFlaws(subject.type, port, selected, owner)) {
+        // An operator's pods or Services may be selected too, and have the port.
+        const operated = lookups(cluster).operated.first(subject.namespace) !== undefined;
+        flaws.push({ ...flaw, subject, unsure: operated || flaw.unsure });
+      }
     }
   }
   return flaws;
