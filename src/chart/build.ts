@@ -7,7 +7,7 @@ import type { Expression, MapOf } from "./expression.js";
 import { withLedger } from "./ledger.js";
 import { hasMarker } from "./marker.js";
 import { ChartMistake } from "./mistake.js";
-import { refusePlusDefaults, withStableSelectors } from "./plus.js";
+import { patchedJson, refusePlusDefaults, withStableSelectors } from "./plus.js";
 import { release } from "./release.js";
 import { Stated, underConditions } from "./scopes.js";
 import { lift, lower } from "./symbolic.js";
@@ -73,10 +73,7 @@ export function buildTemplate(build: (chart: Chart) => void): Template {
 
 function collectObjects(chart: Chart, constructs: readonly IConstruct[], labels: readonly Expression[]) {
   const apiObjects = constructs.filter((construct) => construct instanceof ApiObject);
-  const documents = withStableSelectors(
-    chart,
-    apiObjects.map((object) => object.toJson() as Json),
-  );
+  const documents = withStableSelectors(chart, apiObjects.map(patchedJson));
   const clusterScoped = new Set(documents.filter(isClusterScopedCrd).map(kindDefinedBy));
 
   return apiObjects.map((object, index): TemplateObject => {

@@ -60,9 +60,17 @@ function quietPod(Base: PodClass, unset: string): PodClass {
   };
 }
 
+const patches = new WeakMap<ApiObject, JsonPatch[]>();
+
 /** Sets a field of a construct's object, at a JSON pointer. For fields where cdk8s would drop a reference. */
 export function patch(construct: Construct, pointer: string, value: unknown): void {
-  ApiObject.of(construct).addJsonPatch(JsonPatch.add(pointer, lower(value)));
+  const object = ApiObject.of(construct);
+  patches.set(object, [...(patches.get(object) ?? []), JsonPatch.add(pointer, lower(value))]);
+}
+
+/** The generated classes filter an object after its own `addJsonPatch`, so ours are applied later still. */
+export function patchedJson(object: ApiObject): Json {
+  return JsonPatch.apply(object.toJson(), ...(patches.get(object) ?? [])) as Json;
 }
 
 /** A nested Chart is one that already runs somewhere, so it keeps the names and defaults that it always had. */

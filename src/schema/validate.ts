@@ -41,7 +41,10 @@ export function validate(schema: Schema, data: Json): Complaint[] {
     ["if", "propertyNames"].includes(keyword) ||
     choices.some((choice) => schemaPath.startsWith(`${choice.schemaPath}/`));
   const complaints = errors.filter((error) => !isDetail(error)).map((error) => describe(error, data));
-  return [...new Map(complaints.reverse().map((one) => [formatPath(one.path), one])).values()].reverse();
+  // One complaint a value, and none about a map while there is one about something in it.
+  const byPath = new Map(complaints.toReversed().map((one) => [formatPath(one.path), one]));
+  const parents = new Set(complaints.map(({ path }) => formatPath(path.slice(0, -1))));
+  return [...byPath].flatMap(([name, one]) => (parents.has(name) && name !== "" ? [] : [one])).reverse();
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
