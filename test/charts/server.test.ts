@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { groupBy } from "../../src/data/memo.js";
+import { asList, CLUSTER_PROGRAMS, installCrds, schemalessCrd, startCluster } from "../support/cluster.js";
+import { noReference, readTree, REFERENCE } from "../support/files.js";
+import { helmTemplate, parseObjects } from "../support/helm.js";
+import { missing, ROOT } from "../support/programs.js";
+
+const committed = Object.entries(readTree(join(ROOT, "dist/clusters")));
+const byCluster = [...groupBy(committed, ([path]) => path.split("/").slice(0, 3).join("/"))].map(
+  ([id, files]) => ({
+    id,
+    objects: files.flatMap(([, text]) => parseObjects(text)),
+  }),
+);
+
+describe.skipIf(missing(...CLUSTER_PROGRAMS, "helm"))("a real kube-apiserver", () => {
+  let cluster;
+  const strictly = (objects, ...flags) =>
+    cluster.tryKubectl(
+      ["apply", "--server-side", "--force-conflicts", "--validate=strict", "--filename=-", ...flags],
+      asList(objects),
+    );
+
+  beforeAll(async () => {
+    cluster = await startCluster();
+    await installCrds(cluster, [
+      schemalessCrd("monitoring.coreos.com/v1", "ServiceMonitor", "servicemonitors"),
+      schemalessCrd("cert-manager.io/v1", "Certificate", "certificates"),
+      schemalessCrd("cert-manager.io/v1", "Issuer", "issuers"),
+      schemalessCrd("acrpull.microsoft.com/v1beta2", "AcrPullBinding", "acrpullbindings"),
+    ]);
+    const names = new Set(
+      byCluster.flatMap(({ objects }) => objects.flatMap(({ metadata }) => metadata.namespace ?? [])),
+    );
+    const labels = { "pod-security.kubernetes.io/warn": "restricted" };
+    const namespaces = [...names].map((name) => ({
+      apiVersion: "v1",
+      kind: "Namespace",
+      metadata: { name, labels },
+    }));
+    await cluster.apply(namespaces, "--field-manager=platform");
+  });
+  afterAll(() => cluster?.stop());
+
+  it("warns of a pod below the restricted level, so silence below means something", async () => {
+    const lax = structuredClone(
+      byCluster.flatMap(({ objects }) => objects).find(({ kind }) => kind === "StatefulSet"),
+    );
+    delete lax.spec.template.spec.securityContext;
+    expect((await strictly([lax], "--dry-run=server")).stderr).toMatch(
+      /would violate PodSecurity "restricted/,
+    );
+  });
+
+  it.each(byCluster)("accepts every object of $id strictly, with no warning", async ({ objects }) => {
+    const { code, stdout, stderr } = await strictly(objects, "--dry-run=server");
+    expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+    expect(stdout.trim().split("\n")).toHaveLength(objects.length);
+  });
+
+  describe.skipIf(noReference()).each([
+    ["kube-applier", "kube-applier"],
+    ["hyperfleet-operator", "hyperfleet"],
+  ])("with the hand-written %s installed", (name, namespace) => {
+    const reference = (file) => readFileSync(join(REFERENCE, file), "utf8");
+    let ours;
+    beforeAll(async () => {
+      ours = await helmTemplate(join(ROOT, "dist/helm", name), reference(`${name}.values.yaml`), {
+        name,
+        namespace,
+      });
+    });
+
+    it("takes our objects over it in place", async () => {
+      const uids = async (objects) =>
+        JSON.parse(await cluster.apply(objects, "--output=json")).items.map(({ metadata }) => metadata.uid);
+      const before = await uids(parseObjects(reference(`${name}.yaml`)));
+      expect(await uids(ours)).toEqual(expect.arrayContaining(before));
+    });
+
+    it("mounts the ServiceAccount token in a pod from each template", async () => {
+      await cluster.apply(ours);
+      const templates = ours.flatMap(({ spec }) => spec?.template ?? []);
+      expect(templates).not.toHaveLength(0);
+      for (const { spec } of templates) {
+        const pod = { apiVersion: "v1", kind: "Pod", metadata: { name: "probe", namespace }, spec };
+        const admitted = JSON.parse(await cluster.apply([pod], "--dry-run=server", "--output=json"));
+        const paths = admitted.spec.containers[0].volumeMounts.map(({ mountPath }) => mountPath);
+        expect(paths).toContain("/var/run/secrets/kubernetes.io/serviceaccount");
+      }
+    });
+  });
+});

@@ -1,0 +1,212 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: kube-applier
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+spec: {}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kube-applier
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+  - apiGroups:
+      - "*"
+    resources:
+      - "*"
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - events
+    verbs:
+      - create
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kube-applier
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kube-applier
+subjects:
+  - kind: ServiceAccount
+    name: kube-applier
+    namespace: kube-applier
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: kube-applier
+  namespace: kube-applier
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+automountServiceAccountToken: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: kube-applier
+  namespace: kube-applier
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+spec:
+  ports:
+    - name: metrics
+      port: 8081
+      protocol: TCP
+      targetPort: metrics
+    - name: healthz
+      port: 8083
+      protocol: TCP
+      targetPort: healthz
+  selector:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+  type: ClusterIP
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kube-applier
+  namespace: kube-applier
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/instance: kube-applier
+      app.kubernetes.io/name: kube-applier
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/instance: kube-applier
+        app.kubernetes.io/name: kube-applier
+    spec:
+      containers:
+        - name: kube-applier
+          args:
+            - --management-cluster=mc01
+            - --aws-region=us-east-1
+            - --namespace=kube-applier
+            - --specs-table=arn:aws:dynamodb:us-east-1:012345678901:table/mc01-specs
+            - --status-table=arn:aws:dynamodb:us-east-1:012345678901:table/mc01-status
+            - --metrics-listen-address=:8081
+            - --healthz-listen-address=:8083
+            - --leader-election-id=kube-applier
+            - --log-verbosity=4
+            - --exit-on-panic=true
+            - --sqs-queue-url=https://sqs.us-east-1.amazonaws.com/444455556666/mc01-specs-notifications
+            - --full-resync-period=2m
+          image: registry.example.com/hyperfleet/kube-applier-aws:v1.4.0
+          imagePullPolicy: IfNotPresent
+          livenessProbe:
+            failureThreshold: 3
+            httpGet:
+              path: /healthz
+              port: healthz
+            initialDelaySeconds: 15
+            periodSeconds: 20
+            timeoutSeconds: 5
+          ports:
+            - name: metrics
+              containerPort: 8081
+              protocol: TCP
+            - name: healthz
+              containerPort: 8083
+              protocol: TCP
+          readinessProbe:
+            failureThreshold: 3
+            httpGet:
+              path: /healthz
+              port: healthz
+            initialDelaySeconds: 5
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources:
+            limits:
+              cpu: 500m
+              memory: 256Mi
+            requests:
+              cpu: 100m
+              memory: 128Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+                - ALL
+            readOnlyRootFilesystem: true
+          volumeMounts:
+            - name: tmp
+              mountPath: /tmp
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: kube-applier
+      volumes:
+        - name: tmp
+          emptyDir: {}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: kube-applier
+  namespace: kube-applier
+  annotations:
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+  labels:
+    app.kubernetes.io/instance: kube-applier
+    app.kubernetes.io/name: kube-applier
+spec:
+  endpoints:
+    - interval: 30s
+      path: /metrics
+      port: metrics
+      scheme: http
+      scrapeTimeout: 10s
+  namespaceSelector:
+    matchNames:
+      - kube-applier
+  selector:
+    matchLabels:
+      app.kubernetes.io/instance: kube-applier
+      app.kubernetes.io/name: kube-applier
