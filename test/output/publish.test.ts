@@ -1,0 +1,126 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { MARKER } from "../../src/output/layout.js";
+import { publish } from "../../src/output/publish.js";
+import { SEED } from "../support/arbitraries.js";
+import { folder, readTree, writeTree } from "../support/files.js";
+import { output, run } from "../support/processes.js";
+import { missing } from "../support/programs.js";
+
+const WRITER = join(import.meta.dirname, "writer.js");
+const write = (dist, rounds, ...versions) =>
+  output(process.execPath, [WRITER, dist, String(rounds), ...versions]);
+const tree = (files) => new Map([[MARKER.path, MARKER.content], ...Object.entries(files)]);
+
+/** The one version that a tree holds in full. */
+function versionOf(dist) {
+  const { [MARKER.path]: marker, ...files } = readTree(dist);
+  expect(marker).toBe(MARKER.content);
+  const version = files["helm/0/0.yaml"][0];
+  expect(Object.keys(files)).toHaveLength(61);
+  expect(new Set(Object.values(files))).toEqual(new Set([version, version.repeat(4096)]));
+  return version;
+}
+
+it("kill -9 at any moment leaves one whole tree, or none for the next run to restore", async () => {
+  const parent = folder();
+  const dist = join(parent, "dist");
+  await write(dist, 1, "a");
+  for (const delay of fc.sample(fc.integer({ min: 0, max: 120 }), { seed: SEED, numRuns: 25 })) {
+    const child = spawn(process.execPath, [WRITER, dist, "10000", "a", "b"]);
+    await once(child.stdout, "data");
+    await sleep(delay);
+    child.kill("SIGKILL");
+    expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
+    expect(versionOf(existsSync(dist) ? dist : join(parent, ".dist.fleetc/previous"))).toMatch(/[ab]/);
+  }
+  await write(dist, 1, "c");
+  expect(versionOf(dist)).toBe("c");
+  expect(readdirSync(parent)).toEqual(["dist"]);
+});
+
+it("restores the tree that a run lost between its two renames, so that the removal guard still holds", async () => {
+  const parent = folder();
+  const dist = join(parent, "dist");
+  await publish(dist, tree({ "values/dev/local/a/app.yaml": "a" }));
+  mkdirSync(join(parent, ".dist.fleetc/next"), { recursive: true });
+  renameSync(dist, join(parent, ".dist.fleetc/previous"));
+  await expect(publish(dist, tree({}))).rejects.toThrow("would remove 1 cluster");
+  expect(readTree(dist)).toHaveProperty(["values/dev/local/a/app.yaml"], "a");
+});
+
+it("runs at once take turns", async () => {
+  const parent = folder();
+  const dist = join(parent, "dist");
+  await Promise.all([write(dist, 20, "a", "b"), write(dist, 20, "c", "d"), write(dist, 20, "e", "f")]);
+  expect(versionOf(dist)).toMatch(/[bdf]/);
+  expect(readdirSync(parent)).toEqual(["dist"]);
+});
+
+describe.skipIf(missing("unshare"))("on a full disk", () => {
+  it("keeps the old tree, says why, and succeeds once there is room", async () => {
+    // A private mount with room for one tree and a half.
+    const [disk, copies] = [folder(), folder()];
+    const script = `set -e
+      mount -t tmpfs -o size=400k tmpfs "$1"
+      node "$3" "$1/dist" 1 a
+      node "$3" "$1/dist" 1 b || cp -a "$1" "$2/full"
+      mount -o remount,size=4m "$1"
+      node "$3" "$1/dist" 1 b
+      cp -a "$1" "$2/roomy"`;
+    const { code, stderr } = await run("unshare", [
+      "--mount",
+      "--map-root-user",
+      "sh",
+      "-c",
+      script,
+      "sh",
+      disk,
+      copies,
+      WRITER,
+    ]);
+    expect({ code, stderr }).toEqual({
+      code: 0,
+      stderr: expect.stringMatching(/^Refusal: .*cannot write .*no space left.*\n.*Nothing was changed/),
+    });
+    expect(readdirSync(join(copies, "full"))).toEqual(["dist"]);
+    expect(versionOf(join(copies, "full/dist"))).toBe("a");
+    expect(versionOf(join(copies, "roomy/dist"))).toBe("b");
+  });
+});
+
+it("keeps Terraform's state and working files, even of a stack that is gone", async () => {
+  const dist = join(folder(), "dist");
+  const stack = "cloud/dev/local/_region/10-stack";
+  const state = {
+    [`${stack}/terraform.tfstate`]: "precious",
+    [`${stack}/.terraform/providers/x`]: "",
+    [`${stack}/.terraform.lock.hcl`]: "",
+  };
+  await publish(dist, tree({ [`${stack}/main.tf.json`]: "{}" }));
+  writeTree(dist, state);
+  await publish(dist, tree({}));
+  expect(readTree(dist)).toEqual({ [MARKER.path]: MARKER.content, ...state });
+});
+
+it.each(["../outside", "a/../../outside", "/outside", "a//b", "a\\..\\b"])(
+  "never writes to %s",
+  async (path) => {
+    const parent = folder();
+    await expect(publish(join(parent, "dist"), tree({ [path]: "" }))).rejects.toThrow(
+      "is not a path inside the output folder",
+    );
+    expect(readdirSync(parent)).toEqual([]);
+  },
+);
+
+it("does not replace the output of a newer fleetc", async () => {
+  await expect(publish(folder({ [MARKER.path]: "format: 2\n" }), tree({}))).rejects.toThrow(
+    /newer fleetc.*Upgrade/s,
+  );
+});

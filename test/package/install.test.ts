@@ -1,0 +1,123 @@
+// The package as users get it. These tests install from the npm registry, or from npm's cache of it.
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, describe, expect, it } from "vitest";
+import { parse } from "yaml";
+import { folder, readTree, writeTree } from "../support/files.js";
+import { fleetc, output, run } from "../support/processes.js";
+import { ROOT } from "../support/programs.js";
+import { exampleConfig } from "../support/project.js";
+
+const timeout = 600_000;
+const install = (cwd, ...packages) =>
+  output("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...packages], { cwd });
+
+async function commitAll(cwd) {
+  await output("git", ["init", "--quiet"], { cwd });
+  await output("git", ["add", "--all"], { cwd });
+  await output(
+    "git",
+    [
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.com",
+      "commit",
+      "--quiet",
+      "--no-gpg-sign",
+      "--message=all",
+    ],
+    { cwd },
+  );
+}
+
+describe("the package", { timeout }, () => {
+  // Packing rebuilds lib/, which other tests are running, so it happens in a copy.
+  const checkout = folder();
+  beforeAll(async () => {
+    const tracked = await output("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+    for (const path of tracked.split("\0").filter((path) => path && existsSync(join(ROOT, path)))) {
+      cpSync(join(ROOT, path), join(checkout, path));
+    }
+    await commitAll(checkout);
+  });
+
+  it("installs from a git URL, and compiles a folder that holds only config/", async () => {
+    const cwd = folder({ "package.json": "{}", ...exampleConfig("hosted") });
+    await install(cwd, `git+${pathToFileURL(checkout)}`);
+    await output("npm", ["exec", "--no", "--", "fleetc", "synth"], { cwd });
+    expect(readTree(join(cwd, "dist/clusters/hosted"))).toEqual(readTree(join(ROOT, "dist/clusters/hosted")));
+  });
+
+  it("from npm pack creates a project that compiles, passes its tests and runs its workflow", async () => {
+    symlinkSync(join(ROOT, "node_modules"), join(checkout, "node_modules"));
+    const tarball = join(checkout, (await output("npm", ["pack", "--silent"], { cwd: checkout })).trim());
+    const host = folder({ "package.json": "{}" });
+    await install(host, tarball);
+    const cwd = join(folder(), "ma flotte é");
+    await output(join(host, "node_modules/.bin/fleetc"), ["init", cwd]);
+
+    await install(cwd);
+    await output("npx", ["cdk8s", "synth"], { cwd });
+    const configMap = "dist/clusters/production/us-east-1/mc01/hello/30_configmap_hello.yaml";
+    expect(readFileSync(join(cwd, configMap), "utf8")).toContain("Hello from mc01 in production");
+    expect(await output("npm", ["test"], { cwd, env: { CI: "true", NO_COLOR: "1" } })).toContain("2 passed");
+    await output("npm", ["run", "lint"], { cwd });
+    await commitAll(cwd);
+
+    const summary = join(dirname(cwd), "summary.md");
+    const { steps } = parse(readFileSync(join(cwd, ".github/workflows/fleet.yaml"), "utf8")).jobs.synth;
+    async function workflow() {
+      const codes = [];
+      for (const step of steps.filter(({ name }) => name)) {
+        codes.push(
+          (
+            await run("bash", ["-e", "-c", step.run], {
+              cwd,
+              env: { BASE: "HEAD", GITHUB_STEP_SUMMARY: summary },
+            })
+          ).code,
+        );
+      }
+      return codes;
+    }
+    expect(await workflow()).toEqual([0, 0, 0]);
+    writeTree(cwd, { "config/production/defaults.yaml": "apps: {hello: {values: {replicas: 5}}}" });
+    expect(await workflow()).toEqual([0, 1, 0]);
+    expect(readFileSync(summary, "utf8")).toContain("replicas");
+
+    const chart = "charts/hello/chart.ts";
+    const careless = "const on = values.greeting; if (on) f.patch(config, '/immutable', on);\n    f.service(";
+    writeTree(cwd, { [chart]: readFileSync(join(cwd, chart), "utf8").replace("f.service(", careless) });
+    expect((await run("npx", ["eslint", "charts"], { cwd })).stdout).toContain("no-unnecessary-condition");
+  });
+});
+
+describe("init", () => {
+  it("adds to a package.json and a .gitignore that are there", async () => {
+    const own = { name: "mine", scripts: { test: "make test" }, dependencies: { fleetc: "^0.1.0" } };
+    const dir = folder({ "package.json": JSON.stringify(own), ".gitignore": "secrets", "README.md": "Mine" });
+    expect((await fleetc(["init", dir])).code).toBe(0);
+    const files = readTree(dir);
+    expect(JSON.parse(files["package.json"])).toMatchObject({
+      ...own,
+      devDependencies: { "cdk8s-cli": expect.any(String) },
+    });
+    expect(files[".gitignore"]).toMatch(/^secrets\n\/node_modules\n/);
+    expect(files["README.md"]).toBe("Mine");
+    expect(await fleetc(["synth", "-C", dir])).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/^Compiled 3 clusters/),
+    });
+  });
+
+  it("replaces nothing", async () => {
+    const dir = folder({ "cdk8s.yaml": "mine" });
+    expect(await fleetc(["init", dir])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching("already has cdk8s.yaml"),
+    });
+    expect(readTree(dir)).toEqual({ "cdk8s.yaml": "mine" });
+  });
+});
