@@ -55,13 +55,14 @@ function measure(size) {
       );
       writeFileSync(join(base, `${first}.yaml`), texts.join(""));
     }
-    const start = performance.now();
+    const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
     const { objects, findings } = lint({ base, paths: ["."] });
     const seconds = (performance.now() - start) / 1000;
-    const perObject = ((seconds / objects) * 1e6).toFixed(0);
+    const { user, system } = process.cpuUsage(cpuBefore);
+    const cpu = `${((user + system) / 1e6).toFixed(1)} s of CPU, ${((user + system) / objects).toFixed(0)} µs an object`;
     const memory = (process.resourceUsage().maxRSS / 1024).toFixed(0);
     console.log(
-      `${objects} objects, ${findings.length} findings: ${seconds.toFixed(2)} s, ${perObject} µs an object, ${memory} MiB`,
+      `${objects} objects, ${findings.length} findings: ${seconds.toFixed(1)} s (${cpu}), ${memory} MiB`,
     );
   } finally {
     rmSync(base, { recursive: true });
