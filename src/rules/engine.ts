@@ -49,7 +49,7 @@ export function checkCluster(cluster: Cluster, ledger: Ledger): Finding[] {
       severity,
       message: `${describe(object)}: ${flaw.message}`,
       remedy: flaw.remedy ?? rule.remedy,
-      at: origin.locate(object, flaw.path),
+      at: origin.locate(object, flaw.path, flaw.repository),
       object: describe(object),
       field: formatPath(flaw.path),
     });

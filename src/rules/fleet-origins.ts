@@ -1,14 +1,16 @@
 // Tells the engine whom to blame for a compiled object, and what that app is excused from.
 import { posix } from "node:path";
 import type { Cluster } from "../config/cluster.js";
-import { positionOf } from "../config/layer.js";
-import { own } from "../data/json.js";
+import { latestPositionOf, positionOf } from "../config/layer.js";
+import { isList, isMap, own, type Json, type Path } from "../data/json.js";
 import { compareText } from "../data/text.js";
 import { isManifest } from "../kubernetes/manifest.js";
-import { formatPosition } from "../problems/problem.js";
+import { formatPosition, type Position } from "../problems/problem.js";
+import { chartLine } from "../sources/reference.js";
 import type { RenderedApp } from "../sources/source.js";
 import type { Entry } from "./cluster.js";
 import { holdsSecret } from "./manifest/secret-material.js";
+import { parseImage } from "./objects/images.js";
 import type { Suppression } from "./policy.js";
 import type { Origin } from "./subject.js";
 
@@ -23,17 +25,42 @@ export function suppressionsIn(cluster: Cluster, app: string): Suppression[] {
   });
 }
 
+function* stringsIn(value: Json, path: Path = []): Generator<{ text: string; path: Path }> {
+  if (typeof value === "string") yield { text: value, path };
+  if (isList(value)) for (const [index, item] of value.entries()) yield* stringsIn(item, [...path, index]);
+  if (isMap(value)) for (const [key, child] of Object.entries(value)) yield* stringsIn(child, [...path, key]);
+}
+
+/** The line that set an image's repository, whole or as registry and name. A later layer may set its tag. */
+function lineOfRepository({ values, valueLayers }: RenderedApp, repository: string): Position | undefined {
+  const holders = [...stringsIn(values)]
+    .filter(
+      ({ text }) =>
+        /[./]/.test(text) &&
+        (`/${repository}/`.includes(`/${text}/`) || parseImage(text).repository === repository),
+    )
+    .sort((a, b) => b.text.length - a.text.length);
+  return latestPositionOf(
+    valueLayers,
+    holders.map(({ path }) => path),
+  );
+}
+
 export function appOrigin(app: RenderedApp): Origin {
   return {
     name: `app ${app.name}`,
+    isApp: true,
     namespace: app.namespace,
     thirdParty: app.source.kind === "helm" || app.source.kind === "manifests",
     suppressions: suppressionsIn(app.cluster, app.name),
     // Helm delivery is the remedy for a chart that generates its own keys.
     uncommitted: app.source.kind === "helm" && app.delivery === "helm" && !holdsSecret(app.values),
     standIn: app.delivery === "helm" ? STAND_IN : undefined,
-    // Where no value is behind a field the chart wrote it, and the user's line is the one that asked for the chart.
-    locate: (object, path) => (isManifest(object) ? app.blame(object, path) : undefined) ?? app.at,
+    locate: (object, path, repository) =>
+      (repository === undefined ? undefined : lineOfRepository(app, repository)) ??
+      (isManifest(object) ? app.blame(object, path) : undefined) ??
+      // No value is behind the field, so the user's line is the one that asked for the chart.
+      chartLine(app),
   };
 }
 

@@ -34,6 +34,8 @@ export interface Flaw {
 export interface FieldFlaw extends Flaw {
   /** The field at fault. It need not exist: a missing field is shown at its nearest parent. */
   readonly path: Path;
+  /** Set when the field is an image, and its repository alone is at fault. */
+  readonly repository?: string;
 }
 
 export interface SubjectFlaw extends FieldFlaw {

@@ -9,7 +9,8 @@ export interface Origin {
   /** As a message names it: `app kube-applier`, or a file. */
   readonly name: string;
   /** The line to blame for a field. Called only for findings. */
-  readonly locate: (object: JsonMap, path: Path) => Position | undefined;
+  readonly locate: (object: JsonMap, path: Path, repository?: string) => Position | undefined;
+  readonly isApp?: boolean;
   /** Objects with an equal folder are applied in the order in which they are listed. */
   readonly folder?: string;
   /** Where objects that name no namespace go, when that is known. */

@@ -37,8 +37,11 @@ describe("image policy", () => {
     const files = {
       ...edited("hyperfleet/kube-applier-aws", "someone/kube-applier-aws"),
       "config/integration/defaults.yaml": { policy: { images: { allow: ["registry.example.com"] } } },
+      "config/production/defaults.yaml": {
+        apps: { "kube-applier": { values: { kubeApplier: { image: { tag: "v2" } } } } },
+      },
     };
-    const at = { file: DEFAULTS, line: expect.any(Number) };
+    const at = { file: DEFAULTS, line: lineOf(files[DEFAULTS], "someone/") };
     expect(await problemsOf(files)).toMatchObject([
       { rule: "image-not-allowed", severity: "error", at, clusters: PRODUCTION },
     ]);
@@ -186,6 +189,12 @@ describe("an app's objects", () => {
     const definition = widgetCrd({ properties: { size: { type: "integer" } } });
     expect(verdicts({ objects })).toEqual(["error schema"]);
     expect(verdicts({ objects, crds: [{ mode: "external", definition }] })).toEqual([]);
+  });
+
+  test("with another app's CRD in another version get one finding", () => {
+    const withCrd = (name, spec) => ({ ...app, name, objects: [widgetCrd(spec)] });
+    const apps = [withCrd("a", {}), withCrd("b", { required: ["size"] })];
+    expect(checkFleet({ ...fleet, apps, stacks: [] })).toMatchObject([{ rule: "crd-conflict" }]);
   });
 
   test("are not faulted for the form of a value that is known later", () => {

@@ -23,6 +23,11 @@ export function clashes(first: Subject, second: Subject): boolean {
   return first.type !== CRD || !isDeepStrictEqual(first.object.spec, second.object.spec);
 }
 
+/** The fleet rule crd-conflict compares the CRDs of two apps. */
+function isForCrdConflict(first: Subject, { type, origin }: Subject): boolean {
+  return type === CRD && origin.isApp === true && origin.name !== first.origin.name;
+}
+
 export const duplicateObject: ManifestRule = {
   id: "duplicate-object",
   severity: "error",
@@ -37,7 +42,7 @@ export const duplicateObject: ManifestRule = {
       const key = storageKey(subject);
       const first = seen.get(key);
       if (first === undefined) seen.set(key, subject);
-      else if (clashes(first, subject)) {
+      else if (!isForCrdConflict(first, subject) && clashes(first, subject)) {
         const how = subject.type === CRD ? "defined differently" : "already defined";
         const at = first.origin.locate(first.object, NAME);
         const remedy =

@@ -61,6 +61,7 @@ export const imageNotAllowed: ManifestRule = {
           yield {
             subject,
             path,
+            repository: image.repository,
             message: `the image ${image.repository} is outside the allowed repositories (${allowed})`,
           };
         }
