@@ -1,4 +1,5 @@
 import { valueAt, type Json } from "../data/json.js";
+import { byIdentity } from "../data/memo.js";
 import { builtInKind } from "../kubernetes/catalog.js";
 import { groupOf, isManifest, type Manifest } from "../kubernetes/manifest.js";
 import { withCanonicalQuantities } from "../kubernetes/quantity.js";
@@ -20,14 +21,15 @@ export function normalizeObjects(objects: readonly Manifest[], appNamespace: str
   return objects.map((object) => {
     const namespaced = isNamespaced(object);
     // Templates often leave the field null or empty, which Kubernetes reads as absent.
-    const { namespace: written, ...metadata } = object.metadata;
-    const namespace = written || (namespaced ? appNamespace : undefined);
-    return withCanonicalQuantities({
-      ...object,
-      metadata: namespace === undefined || namespaced === false ? metadata : { ...metadata, namespace },
-    });
+    const { namespace: written, ...rest } = object.metadata;
+    const namespace = namespaced === false ? undefined : written || (namespaced && appNamespace);
+    const metadata = namespace === undefined ? rest : { ...rest, namespace };
+    return canonical(namespace === written ? object : { ...object, metadata });
   });
 }
+
+// An object that many renders share stays one object, which later stages check and print once.
+const canonical = byIdentity((object: Manifest) => withCanonicalQuantities(object));
 
 /** Whether a value has all that names an object, and so can be given a file in dist/. */
 export function isIdentified(value: Json): value is Manifest {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { posix, resolve, win32 } from "node:path";
-import { positionOf } from "../config/layer.js";
+import { positionOf, wasReported } from "../config/layer.js";
 import type { Placement } from "../config/placement.js";
 import type { Position } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
@@ -26,11 +26,15 @@ export function chartLine({ cluster, name, at }: Placement, ...key: string[]): P
   return positionOf(cluster.layers, [...path, ...key]) ?? positionOf(cluster.layers, path) ?? at;
 }
 
+const KEYS = ["helm", "repo", "version", "manifests"];
 const FORMS = "Write {helm: ./folder}, {helm: NAME, repo: URL, version: V} or {manifests: ./folder}.";
 
 export function referenceOf(project: string, placement: Placement): Reference {
   const { chart = placement.name } = placement.settings;
   if (typeof chart === "string") return { kind: "typescript", name: chart };
+  // A misspelt key has been reported, and what it leaves would only be reported again.
+  if (KEYS.some((key) => wasReported(placement.cluster.layers, ["apps", placement.name, "chart", key])))
+    throw new Refusal([]);
   const refuse = (key: string, fault: string, remedy: string) =>
     Refusal.of(chartLine(placement, key), `apps.${placement.name}.chart.${key} ${fault}`, remedy);
 

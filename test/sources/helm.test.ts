@@ -8,7 +8,7 @@ import { packageChart, pathWith } from "../support/chart-repository.js";
 import { folder } from "../support/files.js";
 import { HELMS, helmTemplate } from "../support/helm.js";
 import { missing } from "../support/programs.js";
-import { project } from "../support/project.js";
+import { compiled, project } from "../support/project.js";
 import {
   appOf,
   configMap,
@@ -229,6 +229,14 @@ items:
     expect(await errorsOf(vendored(demoChart(reader), "", HELM_DELIVERY))).toEqual([
       expect.stringContaining("holds only UTF-8 text, unlike icon.png"),
     ]);
+  });
+
+  test.each([{}, HELM_DELIVERY])("saved with CRLF gives the clean chart's dist/ (%#)", async (settings) => {
+    const chart = demoChart({ "templates/text.yaml": configMap("text", "\n  a: |\n    one\n    two") });
+    const saved = Object.entries(chart).map(([path, text]) => [path, text.replaceAll("\n", "\r\n")]);
+    expect(await compiled(vendored(Object.fromEntries(saved), "", settings))).toEqual(
+      await compiled(vendored(chart, "", settings)),
+    );
   });
 
   test("may be reached through a link", async () => {

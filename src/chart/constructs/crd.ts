@@ -59,9 +59,15 @@ export function crd(scope: Construct, definition: object | URL, options: CrdOpti
 }
 
 function definitionsIn(definition: object): Manifest[] {
-  const expression = definition instanceof URL ? lift(readFile(definition)) : lift([definition]);
+  const written = definition instanceof URL ? readFile(definition) : [definition];
+  const expression = lift(written);
   if (!isConstant(expression))
     throw new ChartMistake("a CRD depends on values", "Every app must have the same copy, so write it out.");
+  if (hasNullItem(written)) {
+    const remedy =
+      "A chart's objects cannot hold one, and it would be lost. Deploy this CRD as {manifests: …}.";
+    throw new ChartMistake("the CRD has a null in a list", remedy);
+  }
   const documents = evaluateConstant(expression);
   if (Array.isArray(documents) && documents.length > 0 && documents.every(isCrd)) return documents;
   throw new ChartMistake(
@@ -73,6 +79,11 @@ function definitionsIn(definition: object): Manifest[] {
 function readFile(url: URL): Json[] {
   const name = decodeURIComponent(url.pathname).replace(/^.*\/(?=charts\/)|^.*\//, "");
   return [...parseDocuments(readText(fileURLToPath(url), name), name)].map(toJson);
+}
+
+function hasNullItem(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some((item) => item === null || hasNullItem(item));
+  return isMap(value) && Object.values(value).some(hasNullItem);
 }
 
 function isCrd(value: Json): value is Manifest {

@@ -15,6 +15,8 @@ export interface Copy {
 /** These have done their work by now, and in dist/ would hide more files from git or from Helm. */
 const HOUSEKEEPING = /(?:^|\/)\.(?:git(?:ignore|attributes)?|helmignore|DS_Store)(?:\/|$)/;
 
+const HELM_TEXT = /(?:^|\/)templates\/|\.ya?ml$/;
+
 /** `from` is the chart's path in the project. */
 export function copyOf(chart: HelmChart, from: string): Copy {
   // No TypeScript chart has a dot in its name, and no two local charts have one path.
@@ -23,9 +25,12 @@ export function copyOf(chart: HelmChart, from: string): Copy {
   const texts = wanted.filter(([, content]) => isUtf8(content));
   const others = wanted.filter(([, content]) => !isUtf8(content)).map(([name]) => name);
   const readsFiles = templatesMention(chart, /\.Files\b/);
+  // git would change line endings on the way to Argo CD. Only a template that reads a file could tell.
+  const textOf = (name: string, content: Buffer) =>
+    readsFiles && !HELM_TEXT.test(name) ? content.toString() : content.toString().replaceAll("\r\n", "\n");
   return {
     path,
-    files: new Map(texts.map(([name, content]) => [`${path}/${name}`, content.toString()])),
-    lost: others.filter((name) => readsFiles || /(?:^|\/)templates\/|\.ya?ml$/.test(name)),
+    files: new Map(texts.map(([name, content]) => [`${path}/${name}`, textOf(name, content)])),
+    lost: others.filter((name) => readsFiles || HELM_TEXT.test(name)),
   };
 }

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatPath, isList, isMap, valueAt, type Json, type Path } from "../../data/json.js";
+import { entry } from "../../data/memo.js";
+import { compareText } from "../../data/text.js";
 import { LINT_LIMITS } from "../../lint/documents.js";
 import { Refusal } from "../../problems/refusal.js";
 import { decodeText } from "../../yaml/decode.js";
 import { toJson } from "../../yaml/node.js";
 import { parseDocuments } from "../../yaml/parse.js";
-import { compareText } from "../../data/text.js";
+import { digestOf } from "./cache.js";
 import { HelmFailure } from "./program.js";
 
 /** One document that Helm printed, or one item of a list. */
@@ -14,16 +16,23 @@ export interface Printed {
   readonly value: Json;
 }
 
-/** What `helm template` printed, in the order of the templates' names. */
-export function readOutput(output: Buffer): Printed[] {
-  const [, ...parts] = output.toString().split(/^---\n# Source: (.*)\n/m);
-  return parts
-    .flatMap((template, index) =>
-      index % 2 === 0
-        ? documentsIn(parts[index + 1] ?? "", template).map((value) => ({ template, value }))
-        : [],
-    )
-    .sort((a, b) => compareText(a.template, b.template));
+/** Reads what `helm template` printed, in the order of the templates' names. */
+export type OutputReader = (output: Buffer) => Printed[];
+
+/** Most of a chart, and its large CRDs above all, is the same whatever the values. That is parsed once. */
+export function outputReader(): OutputReader {
+  const parsed = new Map<string, Json[]>();
+  return (output) => {
+    const [, ...parts] = output.toString().split(/^---\n# Source: /m);
+    return parts
+      .flatMap((part) => {
+        const template = part.slice(0, part.indexOf("\n"));
+        const text = part.slice(template.length + 1);
+        const values = entry(parsed, digestOf(text), () => documentsIn(text, template));
+        return values.map((value) => ({ template, value }));
+      })
+      .sort((a, b) => compareText(a.template, b.template));
+  };
 }
 
 function documentsIn(text: string, template: string): Json[] {

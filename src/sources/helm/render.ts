@@ -14,7 +14,7 @@ import { chartLine } from "../reference.js";
 import type { Rendering } from "../source.js";
 import { templatesMention, type HelmChart } from "./chart.js";
 import { problemsFor, refusesOnlyStandIns } from "./failure.js";
-import { differenceBetween, readOutput } from "./output.js";
+import { differenceBetween, outputReader, type OutputReader, type Printed } from "./output.js";
 import { HelmFailure, withHelm, type Helm } from "./program.js";
 
 /** All that a render depends on, beside the chart and Helm. */
@@ -31,14 +31,15 @@ class NeedsHelmDelivery extends Error {}
 /** Renders apps with `helm template`, once for each distinct input. */
 export function rendererOf(chart: HelmChart, helm: Helm): (app: App) => Promise<Rendering> {
   const rendered = new Map<string, Promise<Manifest[]>>();
+  const read = outputReader();
   function objectsOf(app: App, ...flags: string[]): Promise<Manifest[]> {
     const input = inputOf(app, flags);
     const key = JSON.stringify(input);
     return entry(rendered, key, async () => {
       const output = await helm.cache(["render", helm.version, chart.digest, key], () =>
-        template(chart, input),
+        template(chart, input, read),
       );
-      return normalizeObjects(identified(output, input), app.namespace);
+      return normalizeObjects(identified(read(output), input), app.namespace);
     });
   }
 
@@ -71,7 +72,11 @@ function inputOf({ name, namespace, cluster, helmValues, delivery }: App, extra:
   };
 }
 
-function template(chart: HelmChart, { flags, values, committed }: Input): Promise<Buffer> {
+function template(
+  chart: HelmChart,
+  { flags, values, committed }: Input,
+  read: OutputReader,
+): Promise<Buffer> {
   return withHelm(async (run, folder) => {
     const archive = join(folder, "chart.tgz");
     await writeFile(archive, chart.archive);
@@ -82,15 +87,15 @@ function template(chart: HelmChart, { flags, values, committed }: Input): Promis
     // These zones never share a date, and the pause outlasts a second, so a time stamp always shows.
     const output = await renderIn("Etc/GMT+12");
     if (templatesMention(chart, /\{\{[^}]*\bnow\s*(?:[|).]|-?\}\})/)) await sleep(1000);
-    const difference = differenceBetween(readOutput(output), readOutput(await renderIn("Etc/GMT-14")));
+    const difference = differenceBetween(read(output), read(await renderIn("Etc/GMT-14")));
     if (difference) throw new NeedsHelmDelivery(`renders differently each time: ${difference}`);
     return output;
   });
 }
 
 /** Where Argo CD renders, an object with only a `generateName` is no fault. It goes unchecked. */
-function identified(output: Buffer, { committed }: Input): Manifest[] {
-  return readOutput(output).flatMap(({ template: file, value }) => {
+function identified(printed: readonly Printed[], { committed }: Input): Manifest[] {
+  return printed.flatMap(({ template: file, value }) => {
     if (isIdentified(value)) return [value];
     if (!valueAt(value, ["metadata", "generateName"])) throw new HelmFailure(`${file} gives ${UNIDENTIFIED}`);
     if (committed)
