@@ -1,0 +1,18 @@
+// dist/, committed to git and read by a real Argo CD. The scenarios mostly wait, so they run side by side.
+import { afterAll, beforeAll, describe } from "vitest";
+import { noArgoCd } from "../support/argocd.js";
+import { deliveries } from "./live/deliveries.js";
+import { hub } from "./live/hub.js";
+import { revisions } from "./live/revisions.js";
+import { secrets } from "./live/secrets.js";
+import { startWorld, stopWorld } from "./live/world.js";
+
+describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_000 }, () => {
+  beforeAll(startWorld);
+  afterAll(stopWorld);
+
+  deliveries();
+  revisions();
+  secrets();
+  hub();
+});

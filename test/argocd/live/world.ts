@@ -1,0 +1,124 @@
+// The one Argo CD that every scenario shares. Each scenario has a repository, an environment and app names of its own.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect } from "vitest";
+import { publish } from "../../../src/output/publish.js";
+import { compile } from "../../../src/pipeline/compile.js";
+import { startArgoCd } from "../../support/argocd.js";
+import { asList, installCrds, schemalessCrd, startCluster } from "../../support/cluster.js";
+import { folder } from "../../support/files.js";
+import { eventually, output } from "../../support/processes.js";
+import { project } from "../../support/project.js";
+import { fleetFiles } from "../support.js";
+
+/** `cluster` runs Argo CD, and `spoke` does not. */
+export let cluster, spoke;
+let argo;
+
+export async function startWorld() {
+  await Promise.all([
+    startCluster().then((one) => (cluster = one)),
+    startCluster().then((one) => (spoke = one)),
+  ]);
+  await installCrds(cluster, [
+    schemalessCrd("monitoring.coreos.com/v1", "ServiceMonitor", "servicemonitors"),
+  ]);
+  argo = await startArgoCd(cluster, [spoke]);
+}
+
+export async function stopWorld() {
+  await Promise.all([argo, cluster, spoke].map((server) => server?.stop()));
+}
+
+/** A git repository with a project in it, at `path`. */
+export async function repository(path = ".") {
+  const dir = folder();
+  const env = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  const git = (...args) =>
+    output("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: dir, env });
+  await git("init", "--initial-branch=main");
+  const url = pathToFileURL(dir).href;
+
+  /** Resolves to the commit's id. */
+  async function commitAll() {
+    await git("add", "--all");
+    await git("commit", "--message=Change the fleet");
+    return (await git("rev-parse", "HEAD")).trim();
+  }
+  return {
+    dir,
+    url,
+    commitAll,
+    /** Compiles these regions, and commits dist/. */
+    async commit(regions, files = {}) {
+      const source = project({ ...fleetFiles(regions, { repo: url, revision: "main", path }), ...files });
+      await publish(join(dir, path, "dist"), (await compile(source)).files);
+      return commitAll();
+    },
+    /** Applies a file or folder of dist/argocd, as a person does once. */
+    apply: (name) => cluster.kubectl(["apply", `--filename=${join(dir, path, "dist/argocd", name)}`]),
+  };
+}
+
+export function until(check) {
+  const explain = async () => {
+    const columns =
+      "NAME:.metadata.name,SYNC:.status.sync.status,LAST:.status.operationState.message,SAYS:.status.conditions[*].message";
+    const table = await cluster.kubectl([
+      "get",
+      "applications,applicationsets",
+      "-n",
+      "argocd",
+      `--output=custom-columns=${columns}`,
+    ]);
+    return `${table.replace(/ {2,}/g, "  ")}\n${argo.log()}`;
+  };
+  return eventually(check, { interval: 750, explain });
+}
+
+/** An object, or undefined if there is none. */
+export async function find(kind, name, namespace = name, on = cluster) {
+  const text = await on.kubectl(["get", kind, name, "-n", namespace, "--ignore-not-found", "--output=json"]);
+  return text === "" ? undefined : JSON.parse(text);
+}
+
+export const application = (name) => find("application", name, "argocd");
+
+export const gone = (...address) => until(async () => expect(await find(...address)).toBeUndefined());
+
+/** Resolves to an Application, once the cluster matches `commit` and the Application matches `shape`. */
+export function synced(name, commit, shape = {}) {
+  return until(async () => {
+    const found = await application(name);
+    const { status, revision, revisions = [revision] } = found.status.sync;
+    expect([name, status, revisions.at(-1), found.operation]).toEqual([name, "Synced", commit, undefined]);
+    expect(found).toMatchObject(shape);
+    return found;
+  });
+}
+
+/** The names of the Applications that a region's ApplicationSet has made. */
+export async function generatedBy(set) {
+  const { items } = await cluster.get("applications", "-n", "argocd");
+  return items
+    .filter(({ metadata }) => metadata.ownerReferences?.some(({ name }) => name === set))
+    .map(({ metadata }) => metadata.name);
+}
+
+/** The objects on the cluster that an Application has deployed. */
+export async function deployedBy({ status }) {
+  const objects = status.resources.map(({ group, version, kind, name, namespace }) => ({
+    apiVersion: group ? `${group}/${version}` : version,
+    kind,
+    metadata: { name, namespace },
+  }));
+  return JSON.parse(await cluster.kubectl(["get", "--filename=-", "--output=json"], asList(objects))).items;
+}
+
+export const uids = (objects) => objects.map(({ metadata }) => metadata.uid);
+
+/** An object without what the server gave it. */
+export function asDeclared({ metadata: { name, namespace, labels, annotations }, spec, ...rest }) {
+  const unassigned = spec && { ...spec, clusterIP: undefined, clusterIPs: undefined };
+  return { ...rest, metadata: { name, namespace, labels, annotations }, spec: unassigned, status: undefined };
+}
