@@ -20,6 +20,7 @@ import { secretMaterial } from "./manifest/secret-material.js";
 import { selectorMismatch } from "./manifest/selector-mismatch.js";
 import { serviceAccountMismatch } from "./manifest/service-account-mismatch.js";
 import { volumeMissing } from "./manifest/volume-missing.js";
+import { applicationName } from "./fleet/application-name.js";
 import { crdConflict } from "./fleet/crd-conflict.js";
 import { crdRbacMissing } from "./fleet/crd-rbac-missing.js";
 
@@ -46,6 +47,7 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
 ];
 
 export const FLEET_RULES: readonly FleetRule[] = [
+  applicationName,
   crdConflict,
   crdRbacMissing,
 ];

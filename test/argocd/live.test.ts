@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe } from "vitest";
 import { noArgoCd } from "../support/argocd.js";
 import { deliveries } from "./live/deliveries.js";
 import { hub } from "./live/hub.js";
+import { migration } from "./live/migration.js";
 import { revisions } from "./live/revisions.js";
 import { secrets } from "./live/secrets.js";
 import { startWorld, stopWorld } from "./live/world.js";
@@ -15,4 +16,5 @@ describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_0
   revisions();
   secrets();
   hub();
+  migration();
 });

@@ -36,10 +36,6 @@ export async function startArgoCd(cluster, spokes = []) {
     ARGOCD_FAKE_IN_CLUSTER: "true",
     ARGOCD_GPG_ENABLED: "false",
     ARGOCD_SYNC_WAVE_DELAY: "0",
-    // Argo CD looks at git every three minutes, unless told otherwise.
-    ARGOCD_APPLICATIONSET_CONTROLLER_REQUEUE_AFTER: "2s",
-    ARGOCD_RECONCILIATION_TIMEOUT: "2s",
-    ARGOCD_RECONCILIATION_JITTER: "0s",
     ARGOCD_LOG_LEVEL: "warn",
     ...{
       HOME: home,

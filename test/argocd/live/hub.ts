@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { appProject, clusterSecret } from "../../support/argocd.js";
 import { output } from "../../support/processes.js";
 import { echo } from "../support.js";
-import { application, cluster, find, generatedBy, repository, spoke, synced, until } from "./world.js";
+import { application, cluster, find, generatedBy, patch, repository, spoke, synced, until } from "./world.js";
 
 export function hub() {
   test("a hub serves two clusters, and pins one without replacing its Applications", async () => {
@@ -60,8 +60,7 @@ export function hub() {
     await synced("tuned", commit, { spec: { project: "platform", ignoreDifferences } });
     expect((await find("namespace", "tuned")).metadata.annotations.summary).toBe(summary);
 
-    const edit = JSON.stringify({ data: { ours: "edited", theirs: "edited" } });
-    await cluster.kubectl(["patch", "configmap", "tuned", "-n", "tuned", "--patch", edit]);
+    await patch("configmap", "tuned", "tuned", { data: { ours: "edited", theirs: "edited" } });
     await until(async () =>
       expect((await find("configmap", "tuned")).data).toEqual({ ours: "git", theirs: "edited" }),
     );

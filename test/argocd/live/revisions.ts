@@ -30,13 +30,12 @@ export function revisions() {
     const second = await repo.commit(fleet(2, { revision: first }));
     await Promise.all([synced("moving", second), synced("fleet.pins.held", second)]);
     expect(await version("moving")).toBe("2");
-    const since = Date.now();
-    for (const name of ["held", "held-helm"]) {
-      await until(async () =>
-        expect(Date.parse((await synced(name, first)).status.reconciledAt)).toBeGreaterThan(since),
-      );
-      expect(await version(name)).toBe("1");
-    }
+    await Promise.all([synced("held", first), synced("held-helm", first)]);
+    expect([await version("held"), await version("held-helm")]).toEqual(["1", "1"]);
+    await until(async () => {
+      const { metadata } = await find("applicationset", "fleet.pins.held", "argocd");
+      expect(metadata.annotations).not.toHaveProperty(["argocd.argoproj.io/application-set-refresh"]);
+    });
     expect(await generatedBy("fleet.pins.held")).toEqual(["held", "held-helm", "held-old"]);
 
     await repo.commit(fleet(2, { revision: second }));

@@ -10,6 +10,7 @@ import { folder } from "../../support/files.js";
 import { eventually, output } from "../../support/processes.js";
 import { project } from "../../support/project.js";
 import { fleetFiles } from "../support.js";
+import { api, pathOf } from "./api.js";
 
 /** `cluster` runs Argo CD, and `spoke` does not. */
 export let cluster, spoke;
@@ -39,10 +40,11 @@ export async function repository(path = ".") {
   await git("init", "--initial-branch=main");
   const url = pathToFileURL(dir).href;
 
-  /** Resolves to the commit's id. */
+  /** Resolves to the commit's id, once Argo CD has been told of it. */
   async function commitAll() {
     await git("add", "--all");
     await git("commit", "--message=Change the fleet");
+    await announcePush(url);
     return (await git("rev-parse", "HEAD")).trim();
   }
   return {
@@ -52,12 +54,28 @@ export async function repository(path = ".") {
     /** Compiles these regions, and commits dist/. */
     async commit(regions, files = {}) {
       const source = project({ ...fleetFiles(regions, { repo: url, revision: "main", path }), ...files });
-      await publish(join(dir, path, "dist"), (await compile(source)).files);
+      await publish(join(dir, path, "dist"), (await compile(source)).files, { allowRemoval: true });
       return commitAll();
     },
     /** Applies a file or folder of dist/argocd, as a person does once. */
     apply: (name) => cluster.kubectl(["apply", `--filename=${join(dir, path, "dist/argocd", name)}`]),
   };
+}
+
+const REFRESH = {
+  applicationset: { "argocd.argoproj.io/application-set-refresh": "true" },
+  application: { "argocd.argoproj.io/refresh": "normal" },
+};
+
+/** Does what a git host's webhook does. Without one, Argo CD takes minutes to notice a commit. */
+async function announcePush(url) {
+  for (const [kind, annotations] of Object.entries(REFRESH)) {
+    const { items } = await api(cluster, pathOf(kind, "", "argocd"));
+    const readers = items.filter(({ spec }) => JSON.stringify(spec).includes(url));
+    await Promise.all(
+      readers.map(({ metadata }) => patch(kind, metadata.name, "argocd", { metadata: { annotations } })),
+    );
+  }
 }
 
 export function until(check) {
@@ -73,14 +91,13 @@ export function until(check) {
     ]);
     return `${table.replace(/ {2,}/g, "  ")}\n${argo.log()}`;
   };
-  return eventually(check, { interval: 750, explain });
+  return eventually(check, { timeout: 240_000, explain });
 }
 
 /** An object, or undefined if there is none. */
-export async function find(kind, name, namespace = name, on = cluster) {
-  const text = await on.kubectl(["get", kind, name, "-n", namespace, "--ignore-not-found", "--output=json"]);
-  return text === "" ? undefined : JSON.parse(text);
-}
+export const find = (kind, name, namespace = name, on = cluster) => api(on, pathOf(kind, name, namespace));
+
+export const patch = (kind, name, namespace, change) => api(cluster, pathOf(kind, name, namespace), change);
 
 export const application = (name) => find("application", name, "argocd");
 
@@ -92,6 +109,7 @@ export function synced(name, commit, shape = {}) {
     const found = await application(name);
     const { status, revision, revisions = [revision] } = found.status.sync;
     expect([name, status, revisions.at(-1), found.operation]).toEqual([name, "Synced", commit, undefined]);
+    expect(found.metadata.annotations ?? {}).not.toMatchObject(REFRESH.application);
     expect(found).toMatchObject(shape);
     return found;
   });
@@ -99,7 +117,7 @@ export function synced(name, commit, shape = {}) {
 
 /** The names of the Applications that a region's ApplicationSet has made. */
 export async function generatedBy(set) {
-  const { items } = await cluster.get("applications", "-n", "argocd");
+  const { items } = await api(cluster, pathOf("application", "", "argocd"));
   return items
     .filter(({ metadata }) => metadata.ownerReferences?.some(({ name }) => name === set))
     .map(({ metadata }) => metadata.name);
