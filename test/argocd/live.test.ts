@@ -6,6 +6,8 @@ import { hub } from "./live/hub.js";
 import { migration } from "./live/migration.js";
 import { revisions } from "./live/revisions.js";
 import { secrets } from "./live/secrets.js";
+import { sharedCrd } from "./live/shared-crd.js";
+import { thirdParty } from "./live/third-party.js";
 import { startWorld, stopWorld } from "./live/world.js";
 
 describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_000 }, () => {
@@ -16,5 +18,7 @@ describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_0
   revisions();
   secrets();
   hub();
+  thirdParty();
+  sharedCrd();
   migration();
 });

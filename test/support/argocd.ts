@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { pathWith } from "./chart-repository.js";
 import { CLUSTER_PROGRAMS, installCrds, schemalessCrd } from "./cluster.js";
 import { folder, REFERENCE } from "./files.js";
 import { parseObjects } from "./helm.js";
@@ -16,8 +17,15 @@ export const IN_CLUSTER = "https://kubernetes.default.svc";
 /** For `describe.skipIf`. */
 export function noArgoCd() {
   return (
-    missing(...CLUSTER_PROGRAMS, "kube-controller-manager", "argocd", "redis-server", "helm", "git") ||
-    cannotIsolate()
+    missing(
+      ...CLUSTER_PROGRAMS,
+      "kube-controller-manager",
+      "argocd",
+      "redis-server",
+      "helm",
+      "helm3",
+      "git",
+    ) || cannotIsolate()
   );
 }
 
@@ -31,6 +39,8 @@ export async function startArgoCd(cluster, spokes = []) {
   const home = folder();
   const as = (component) => ({
     ARGOCD_BINARY_NAME: `argocd-${component}`,
+    // Argo CD's image has Helm 3.
+    PATH: pathWith("helm3"),
     KUBECONFIG: cluster.kubeconfig,
     // Makes IN_CLUSTER mean the server of KUBECONFIG.
     ARGOCD_FAKE_IN_CLUSTER: "true",

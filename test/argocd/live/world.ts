@@ -91,7 +91,7 @@ export function until(check) {
     ]);
     return `${table.replace(/ {2,}/g, "  ")}\n${argo.log()}`;
   };
-  return eventually(check, { timeout: 240_000, explain });
+  return eventually(check, { timeout: 60_000, explain });
 }
 
 /** An object, or undefined if there is none. */
