@@ -1,10 +1,10 @@
 import * as f from "fleetc";
-import { DESIRES, operatorRole, statusQueues } from "../hyperfleet-operator/names.js";
+import { operatorRole, statusQueues } from "../hyperfleet-operator/names.js";
 import { notificationQueue, RECEIVE } from "../hyperfleet-operator/queue.js";
 import type { Values as OperatorValues } from "../hyperfleet-operator/values.gen.js";
 import { APPLIER, READ_STREAM } from "./access.js";
 import { addMessaging } from "./messaging.js";
-import { applierRole, specsQueue, specsTopic, table, type Side } from "./names.js";
+import { applierRole, specsQueue, specsTopic, tableNames, type Side } from "./names.js";
 import { addTables } from "./tables.js";
 import type { Values } from "./values.gen.js";
 
@@ -18,7 +18,7 @@ export const cloud: f.CloudDeclaration<Values> = (_, fleet, cloud) => {
 
   // Exact ARNs: mc1-specs-* would also match the tables of a cluster named mc1-specs-b.
   const arns = (side: Side) =>
-    DESIRES.map((desire) => regional.arn("dynamodb", `table/${table(cluster, side, desire)}`));
+    tableNames(cluster, side).map(({ name }) => regional.arn("dynamodb", `table/${name}`));
   const specs = arns("specs");
   f.podIdentity(own, "kube_applier", {
     name: applierRole(cluster),

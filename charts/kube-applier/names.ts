@@ -1,5 +1,5 @@
 import { constant, text, type Input } from "fleetc";
-import type { Desire } from "../hyperfleet-operator/names.js";
+import { DESIRES } from "../hyperfleet-operator/names.js";
 
 /** Specs flow from the operator to a management cluster, and status flows back. */
 export const SIDES = ["specs", "status"] as const;
@@ -9,8 +9,10 @@ export type Side = (typeof SIDES)[number];
 /** The controller appends `-applydesires` or `-readdesires` to get a table's name. */
 export const tablePrefix = (cluster: Input<string>, side: Side) => text`${cluster}-${side}`;
 
-export const table = (cluster: string, side: Side, desire: Desire) =>
-  `${constant(tablePrefix(cluster, side))}-${desire}`;
+export function tableNames(cluster: string, side: Side) {
+  const prefix = constant(tablePrefix(cluster, side));
+  return DESIRES.map((desire) => ({ side, desire, name: `${prefix}-${desire}` }));
+}
 
 export const specsQueue = (cluster: string) => `${cluster}-specs-notifications`;
 

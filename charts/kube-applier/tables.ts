@@ -1,7 +1,7 @@
 import * as f from "fleetc";
-import { DESIRES, type Desire } from "../hyperfleet-operator/names.js";
+import type { Desire } from "../hyperfleet-operator/names.js";
 import { APPLIER, OPERATOR, READ_STREAM } from "./access.js";
-import { SIDES, table, type Side } from "./names.js";
+import { SIDES, tableNames, type Side } from "./names.js";
 
 export interface Table {
   readonly name: string;
@@ -19,17 +19,17 @@ interface Roles {
 
 /** Adds a management cluster's four tables, and the policies on them and on their streams. */
 export function addTables(stack: f.CloudStack, fleet: f.FleetFacts, roles: Roles): Table[] {
-  return SIDES.flatMap((side) => DESIRES.map((desire) => addTable(stack, fleet, roles, side, desire)));
+  return SIDES.flatMap((side) => tableNames(fleet.cluster, side)).map((table) =>
+    addTable(stack, fleet, roles, table),
+  );
 }
 
 function addTable(
   stack: f.CloudStack,
-  { cluster, aws }: f.FleetFacts,
+  { aws }: f.FleetFacts,
   roles: Roles,
-  side: Side,
-  desire: Desire,
+  { name, side, desire }: Pick<Table, "name" | "side" | "desire">,
 ): Table {
-  const name = table(cluster, side, desire);
   const label = `${side}_${desire}`;
   const added = stack.add("aws_dynamodb_table", label, {
     name,

@@ -3,6 +3,7 @@ import { when } from "../chart/helpers/logic.js";
 import { startsWith, text } from "../chart/helpers/text.js";
 import { constant } from "../chart/symbolic.js";
 import type { Input, Ref } from "../chart/types.js";
+import { entry } from "../data/memo.js";
 
 export interface AwsLocation {
   readonly region: Input<string>;
@@ -27,9 +28,11 @@ export function sqsQueueUrl({ region, account }: AwsLocation, queue: Input<strin
   return text`https://sqs.${region}.${domain}/${account}/${queue}`;
 }
 
+const partitions = new Map<string, string>();
+
 /** `awsArn` for plain text, and for IAM too, which has no region. */
 export function arnsIn(region: string, account: string): (service: string, resource: string) => string {
-  const partition = constant(awsPartition(region));
+  const partition = entry(partitions, region, () => constant(awsPartition(region)));
   return (service, resource) =>
     `arn:${partition}:${service}:${service === "iam" ? "" : region}:${account}:${resource}`;
 }

@@ -5,14 +5,18 @@ import { withStandIns } from "../config/stand-ins.js";
 import type { JsonMap } from "../data/json.js";
 import type { RenderedApp } from "../sources/source.js";
 
+// Only helm delivery allows them, which spares most apps the search.
+const hasStandIns = ({ delivery, helmValues }: RenderedApp) => delivery === "helm" && isLateBound(helmValues);
+
 /** An app's values with no stand-ins. */
-export function declaredValues({ values, helmValues }: RenderedApp): JsonMap {
-  return isLateBound(helmValues) ? merge({}, helmValues) : values;
+export function declaredValues(app: RenderedApp): JsonMap {
+  return hasStandIns(app) ? merge({}, app.helmValues) : app.values;
 }
 
 /** Text from one of an app's objects, with each stand-in turned back into its placeholder. */
-export function withoutStandIns(text: string, { helmValues, cluster }: RenderedApp): string {
-  if (!isLateBound(helmValues)) return text;
+export function withoutStandIns(text: string, app: RenderedApp): string {
+  if (!hasStandIns(app)) return text;
+  const { helmValues, cluster } = app;
   let restored = text;
   replaceLateBound(helmValues, (annotation) => {
     const placeholder = lateBound(annotation);

@@ -14,6 +14,7 @@ const PROVIDERS: Record<Provider, JsonMap> = {
 
 /** What Terraform would read as a template: one of our placeholders, with any dollars before it, or a user's text. */
 const TEMPLATE = /(\$*)\$\{fleet\.(ref|fromCluster)\.([^}"]+)\}|[$%]\{/g;
+const MORE_THAN_REFERENCES = /[$%]\{(?!fleet\.ref\.[^}"]+\})|\$\$\{/;
 
 export function printStacks(stacks: readonly Stack[]): Files {
   return new Map(stacks.map((stack) => [`cloud/${stack.id}/main.tf.json`, printStack(stack)]));
@@ -24,8 +25,11 @@ function printStack(stack: Stack): string {
   const variable = (annotation: string) =>
     `var.${entry(names, annotation, () => variableName(annotation, [...names.values()]))}`;
 
+  const json = JSON.stringify(moduleOf(stack), undefined, 2);
+  if (!MORE_THAN_REFERENCES.test(json)) return `${json.replaceAll("${fleet.ref.", "${")}\n`;
+
   // JSON writes `${` and `%{` only inside strings, so one pass over the text escapes every key and value.
-  const text = JSON.stringify(moduleOf(stack), undefined, 2).replace(
+  const text = json.replace(
     TEMPLATE,
     (opening: string, dollars?: string, kind?: string, subject?: string) => {
       if (subject === undefined) return opening.charAt(0) + opening;

@@ -21,11 +21,10 @@ export function withSettings(draft: Draft, problems: Problem[]): Stack {
           ...(isMap(tags) && { default_tags: { tags } }),
         }
       : { subscription_id: account, ...(tenant !== undefined && { tenant_id: tenant }), features: {} };
-  return {
-    ...draft,
+  return Object.assign(draft, {
     providerSettings: { ...pinned, ...mapOf(mapOf(providers)[provider]) },
     backend: backendOf(draft, mapOf(backend), problems),
-  };
+  });
 }
 
 /**

@@ -21,8 +21,12 @@ import { selectorMismatch } from "./manifest/selector-mismatch.js";
 import { serviceAccountMismatch } from "./manifest/service-account-mismatch.js";
 import { volumeMissing } from "./manifest/volume-missing.js";
 import { applicationName } from "./fleet/application-name.js";
+import { cloudLimit } from "./fleet/cloud-limit.js";
+import { cloudNameCollision } from "./fleet/cloud-name-collision.js";
+import { cloudReference } from "./fleet/cloud-reference.js";
 import { crdConflict } from "./fleet/crd-conflict.js";
 import { crdRbacMissing } from "./fleet/crd-rbac-missing.js";
+import { identityMismatch } from "./fleet/identity-mismatch.js";
 
 export const MANIFEST_RULES: readonly ManifestRule[] = [
   applicationsetLax,
@@ -48,6 +52,10 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
 
 export const FLEET_RULES: readonly FleetRule[] = [
   applicationName,
+  cloudLimit,
+  cloudNameCollision,
+  cloudReference,
   crdConflict,
   crdRbacMissing,
+  identityMismatch,
 ];

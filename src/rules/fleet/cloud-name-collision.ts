@@ -1,0 +1,66 @@
+import { withoutStandIns } from "../../cloud/late-bound.js";
+import type { FleetRule } from "../fleet-rule.js";
+import { created, flawIn, nameOf, type Created } from "./cloud/inventory.js";
+import { ASSIGNMENT, ASSOCIATION, CONTAINER, KINDS } from "./cloud/kinds.js";
+
+export const cloudNameCollision: FleetRule = {
+  id: "cloud-name-collision",
+  severity: "error",
+  summary: "Two stacks create one name in one account.",
+  reason:
+    "The second apply fails, or takes the resource over, and removing either cluster then breaks the other.",
+  remedy: "Rename one of the clusters, or give it an account of its own.",
+
+  *checkFleet(fleet) {
+    // Two clusters that share one name share many. The first says it all.
+    const reported = new Set<string>();
+    for (const [type, { noun }] of KINDS) {
+      const owners = new Map<string, Created>();
+      for (const resource of created(fleet, type)) {
+        const name = uniqueNameOf(resource);
+        if (name === "") continue;
+        const place = placeOf(resource);
+        const key = `${place}/${isIam(type) ? name.toLowerCase() : name}`;
+        const first = owners.get(key)?.scope.stack;
+        if (first === undefined) {
+          owners.set(key, resource);
+          continue;
+        }
+        const { stack } = resource.scope;
+        const pair = [first, stack].map(({ app }) => `${app.cluster.id}/${app.name}`).join(" ");
+        if (reported.has(pair)) continue;
+        reported.add(pair);
+        const who = first === stack ? `${stack.id} twice creates` : `${first.id} and ${stack.id} both create`;
+        const message = `${who} the ${noun} ${name} in ${place}`;
+        yield flawIn(resource.scope, withoutStandIns(message, stack.app), remedyFor(type));
+      }
+    }
+  },
+};
+
+const isIam = (type: string) => type.startsWith("aws_iam_");
+
+/** Empty when the provider makes it up. */
+function uniqueNameOf(resource: Created): string {
+  const { type, scope, args } = resource;
+  if (type !== ASSOCIATION) return nameOf(resource);
+  return [args.cluster_name, args.namespace, args.service_account].map(scope.read).join("/");
+}
+
+/** Where the name must be unique. */
+function placeOf({ type, scope, args }: Created): string {
+  if (type === ASSIGNMENT) return `the Cosmos DB account ${scope.read(args.account_name)}`;
+  if (type === CONTAINER)
+    return `database ${scope.read(args.database_name)} of the Cosmos DB account ${scope.read(args.account_name)}`;
+  return `account ${scope.account}${isIam(type) ? "" : ` in ${scope.stack.app.cluster.region}`}`;
+}
+
+function remedyFor(type: string): string | undefined {
+  if (type === CONTAINER) return "Give each cluster its own azure.stamp.";
+  if (type === ASSIGNMENT) return "Grant it in one place only.";
+  if (type === ASSOCIATION)
+    return "Give each cluster its own aws.eksClusterName, and each app its own ServiceAccount.";
+  return isIam(type)
+    ? `IAM names hold across regions, whatever their case. ${cloudNameCollision.remedy}`
+    : undefined;
+}

@@ -1,0 +1,109 @@
+// As much of IAM's evaluation as the rules need.
+import { isList, isMap, type Json, type JsonMap } from "../../../data/json.js";
+import { mapOf } from "../../objects/fields.js";
+import type { Scope } from "./inventory.js";
+
+export interface Policy {
+  readonly scope: Scope;
+  readonly statements: readonly JsonMap[];
+}
+
+export interface Request {
+  /** A role's ARN. */
+  readonly principal: string;
+  readonly action: string;
+  readonly resource: string;
+}
+
+/** IAM takes one value wherever it takes a list. */
+export function oneOrMany(value: Json | undefined): readonly Json[] {
+  if (value === undefined) return [];
+  return isList(value) ? value : [value];
+}
+
+/** A policy argument: a document, or its JSON. */
+export function documentOf(value: Json | undefined): JsonMap {
+  if (typeof value !== "string") return mapOf(value);
+  try {
+    return mapOf(JSON.parse(value) as Json);
+  } catch {
+    return {};
+  }
+}
+
+export function policyOf(scope: Scope, value: Json | undefined): Policy {
+  return { scope, statements: oneOrMany(documentOf(value).Statement).filter(isMap) };
+}
+
+/** The strings in one field of a statement. */
+export function textsIn({ scope }: Policy, value: Json | undefined): string[] {
+  return oneOrMany(value).map(scope.read);
+}
+
+export function matchesPattern(pattern: string, text: string): boolean {
+  if (pattern === text) return true;
+  if (!pattern.includes("*") && !pattern.includes("?")) return false;
+  const source = pattern
+    .replace(/[^\w*?]/g, "\\$&")
+    .replace(/\*+/g, ".*")
+    .replaceAll("?", ".");
+  return new RegExp(`^${source}$`).test(text);
+}
+
+export function coversAction({ Action, NotAction }: JsonMap, action: string): boolean {
+  const named = oneOrMany(Action ?? NotAction);
+  const matches = (one: Json) =>
+    typeof one === "string" && matchesPattern(one.toLowerCase(), action.toLowerCase());
+  return (named.includes(action) || named.some(matches)) === (Action !== undefined);
+}
+
+/** The statements about an action on a resource, whoever asks. */
+function statementsOn(policy: Policy, { action, resource }: Request): JsonMap[] {
+  return policy.statements.filter((statement) => {
+    const { Resource, NotResource } = statement;
+    const found = oneOrMany(Resource ?? NotResource).some((one) =>
+      matchesPattern(policy.scope.read(one), resource),
+    );
+    return found === (Resource !== undefined) && coversAction(statement, action);
+  });
+}
+
+export const accountOf = (arn: string) => /:([0-9]{12}):/.exec(arn)?.[1] ?? "";
+
+/** A role's ARN may hold a path, which is no part of what names it. */
+export const withoutPath = (arn: string) => arn.replace(/:(role|policy)\/.*\//, ":$1/");
+
+export function principalsOf(policy: Policy, { Principal }: JsonMap): string[] {
+  return Principal === "*" ? ["*"] : textsIn(policy, mapOf(Principal).AWS).map(withoutPath);
+}
+
+export type Verdict = "allowed" | "denied" | "not in the role's policy" | "not in the resource's policy";
+
+/**
+ * Within one account either policy is enough, and across accounts it takes both. Conditions are taken to favour
+ * the request, so that one cannot raise a false alarm. `identity` is undefined when some of it is out of sight.
+ */
+export function evaluate(
+  request: Request,
+  identity: readonly Policy[] | undefined,
+  attached: readonly Policy[],
+): Verdict {
+  const { principal, resource } = request;
+  const account = accountOf(principal);
+  const sameAccount = account === accountOf(resource);
+  const isDirect = (name: string) => name === principal || name === "*";
+  const isAccount = (name: string) => name === account || name.endsWith(`::${account}:root`);
+  const relevant = attached.flatMap((policy) =>
+    statementsOn(policy, request).map((statement) => ({ statement, names: principalsOf(policy, statement) })),
+  );
+  const naming = (test: (name: string) => boolean) =>
+    relevant.filter(({ names }) => names.some(test)).map(({ statement }) => statement);
+  const allow = (statements: readonly JsonMap[]) => statements.some(({ Effect }) => Effect === "Allow");
+
+  const own = (identity ?? []).flatMap((policy) => statementsOn(policy, request));
+  const theirs = naming((name) => isDirect(name) || isAccount(name));
+  if ([...own, ...theirs].some(({ Effect, Condition }) => Effect === "Deny" && !Condition)) return "denied";
+  if (identity && !allow(own))
+    return sameAccount && allow(naming(isDirect)) ? "allowed" : "not in the role's policy";
+  return sameAccount || allow(theirs) ? "allowed" : "not in the resource's policy";
+}

@@ -1,0 +1,70 @@
+import { workloadsOf, type Workload } from "../../../cloud/pods.js";
+import { byIdentity, groupBy } from "../../../data/memo.js";
+import type { CompiledFleet } from "../../fleet-rule.js";
+import { arnOf, created, nameOf, type Created } from "./inventory.js";
+import { ASSOCIATION, ROLE } from "./kinds.js";
+import { policyOf, withoutPath, type Policy } from "./policy.js";
+
+export interface Role {
+  readonly resource: Created;
+  readonly name: string;
+  readonly arn: string;
+  readonly inline: readonly Created[];
+  readonly attachments: readonly Created[];
+  /** Undefined when it has a managed policy that no stack creates. */
+  readonly policies: readonly Policy[] | undefined;
+}
+
+/** The roles that the stacks create, by ARN. */
+export const rolesOf = byIdentity((fleet: CompiledFleet): ReadonlyMap<string, Role> => {
+  const byRole = (type: string) =>
+    groupBy(created(fleet, type), ({ scope, args }) => scope.arn("iam", `role/${scope.read(args.role)}`));
+  const [inlineOf, attachmentsOf] = [byRole("aws_iam_role_policy"), byRole("aws_iam_role_policy_attachment")];
+  const managed = new Map(created(fleet, "aws_iam_policy").map((policy) => [arnOf(policy), policy]));
+
+  return new Map(
+    created(fleet, ROLE).map((resource) => {
+      const arn = arnOf(resource);
+      const [inline, attachments] = [inlineOf.get(arn) ?? [], attachmentsOf.get(arn) ?? []];
+      const attached = attachments.flatMap(
+        ({ scope, args }) => managed.get(withoutPath(scope.read(args.policy_arn))) ?? [],
+      );
+      const policies =
+        attached.length === attachments.length
+          ? [...inline, ...attached].map(({ scope, args }) => policyOf(scope, args.policy))
+          : undefined;
+      return [arn, { resource, name: nameOf(resource), arn, inline, attachments, policies }];
+    }),
+  );
+});
+
+export interface Association {
+  readonly resource: Created;
+  readonly eksCluster: string;
+  readonly namespace: string;
+  readonly serviceAccount: string;
+  /** Undefined when it is created elsewhere. */
+  readonly role: Role | undefined;
+  /** The pods that get the role, from any app on the cluster. */
+  readonly workloads: readonly Workload[];
+}
+
+export const appsByCluster = byIdentity(({ apps }: CompiledFleet) => groupBy(apps, ({ cluster }) => cluster));
+
+export const associationsOf = byIdentity((fleet: CompiledFleet): Association[] =>
+  created(fleet, ASSOCIATION).map((resource) => {
+    const { scope, args } = resource;
+    const [namespace, serviceAccount] = [scope.read(args.namespace), scope.read(args.service_account)];
+    const apps = appsByCluster(fleet).get(scope.stack.app.cluster) ?? [];
+    return {
+      resource,
+      eksCluster: scope.read(args.cluster_name),
+      namespace,
+      serviceAccount,
+      role: rolesOf(fleet).get(withoutPath(scope.read(args.role_arn))),
+      workloads: apps
+        .flatMap(workloadsOf)
+        .filter(({ runsAs }) => runsAs.name === serviceAccount && runsAs.namespace === namespace),
+    };
+  }),
+);
