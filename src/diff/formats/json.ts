@@ -1,0 +1,35 @@
+import { printable } from "../../data/text.js";
+import type { Diff } from "../diff.js";
+import type { Place, Scope } from "../findings.js";
+import { compareEntries, group, type Entry } from "../group.js";
+import { peersOf } from "../reach.js";
+
+/** Every finding with its exact values. Keys are only ever added to this. */
+export function formatJson(diff: Diff): string {
+  const entries = <Item extends Scope>(items: readonly Item[]) => group(items).sort(compareEntries);
+  const reach = (found: Entry<Scope>) => ({
+    targets: found.targets.filter((target) => target !== ""),
+    outOf: peersOf(found, diff).length,
+  });
+  const placed = (found: Entry<Place>, details: object) => {
+    const { area, app, object, waiting, promotion } = found;
+    return { area, app, object, ...details, waiting, promotion, ...reach(found) };
+  };
+  const report = {
+    version: 1,
+    risks: entries(diff.risks).map((risk) => placed(risk, { id: risk.id, message: risk.message })),
+    warnings: entries(diff.warnings).map((one) => ({
+      app: one.app,
+      id: one.id,
+      message: one.message,
+      ...reach(one),
+    })),
+    restarts: entries(diff.restarts).map((restart) => placed(restart, {})),
+    changes: entries(diff.changes).map((change) => {
+      const { action, field, before, after, hidden } = change;
+      return placed(change, { action, field, before, after, hidden });
+    }),
+  };
+  // JSON may hold these as they are, but a terminal would act on them.
+  return JSON.stringify(report, null, 2).replace(/[^\n -~]/g, (character) => printable(character));
+}

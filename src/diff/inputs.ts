@@ -1,0 +1,44 @@
+import { resolve } from "node:path";
+import { covers, type Selection } from "../config/selection.js";
+import type { Files } from "../output/files.js";
+import { ownerOf } from "../output/layout.js";
+import type { CompileOptions } from "../pipeline/compile.js";
+import type { Problem } from "../problems/problem.js";
+import { UsageError } from "../problems/refusal.js";
+import { diffOutputs, type Diff } from "./diff.js";
+import { readFolder } from "./trees/folder.js";
+import { openHistory, outputAt } from "./trees/git.js";
+
+/** The working config's output against the one committed at `base`, and the warnings from compiling it. */
+export async function diffProject(
+  project: string,
+  base: string,
+  options: CompileOptions = {},
+): Promise<{ diff: Diff; warnings: readonly Problem[] }> {
+  const { only, progress } = options;
+  const history = openHistory(project);
+  // One cluster's revision stands in its region's ApplicationSet, so whole regions are read.
+  const regions = only?.map(([environment, region]): Selection => [environment, region]);
+  const before = outputAt(
+    history,
+    base,
+    (path) => path.startsWith("helm/") || covers(regions, ownerOf(path)),
+  );
+
+  const { compile } = await import("../pipeline/compile.js");
+  const { printFleet } = await import("../pipeline/print.js");
+  const { fleet, files, warnings } = await compile(project, options);
+  const after = only?.some(([, , cluster]) => cluster !== undefined) ? printFleet(fleet, regions) : files;
+  progress?.("Comparing");
+  return { diff: diffOutputs(before, after, { only, history }), warnings };
+}
+
+/** Two output folders, named relative to `from`. */
+export function diffFolders(from: string, old: string, now: string, only?: readonly Selection[]): Diff {
+  const [before, after] = [readFolder(resolve(from, old), old), readFolder(resolve(from, now), now)];
+  const has = (files: Files, part: Selection) =>
+    [...files.keys()].some((path) => covers([part], ownerOf(path)));
+  const unknown = only?.find((part) => !has(before, part) && !has(after, part));
+  if (unknown) throw new UsageError(`--only ${unknown.filter(Boolean).join("/")} is in neither folder`);
+  return diffOutputs(before, after, { only });
+}

@@ -1,0 +1,29 @@
+import { isDeepStrictEqual } from "node:util";
+import { isMap } from "../../data/json.js";
+import type { Pair } from "../documents.js";
+import type { Hazard } from "../findings.js";
+import { iamGains } from "./iam.js";
+
+/** Resources that hold data, and the arguments that Terraform changes by replacing them. */
+const STORES = new Map([
+  ["aws_dynamodb_table", ["name", "hash_key", "range_key"]],
+  [
+    "azurerm_cosmosdb_sql_container",
+    ["name", "account_name", "database_name", "resource_group_name", "partition_key_paths"],
+  ],
+]);
+
+export function cloudHazards({ place, before, after }: Pair): Hazard[] {
+  const [type = ""] = place.object.split(".");
+  const hazards = [...iamGains(type, before, after)].map((message): Hazard => ({
+    id: "iam-widened",
+    message,
+  }));
+  const keys = STORES.get(type);
+  if (keys === undefined || !isMap(before)) return hazards;
+  if (!isMap(after))
+    return [{ id: "removed", message: "is removed or renamed: applying that destroys its data" }];
+  const changed = keys.filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  const message = `gets another ${changed.join(" and ")}: applying that replaces it, and destroys its data`;
+  return changed.length > 0 ? [{ id: "removed", message }, ...hazards] : hazards;
+}

@@ -1,0 +1,137 @@
+// The diff of what the compiler really prints.
+import { describe, expect, it } from "vitest";
+import { parse, stringify } from "yaml";
+import { largeFleet } from "../../bench/fleet.js";
+import { missing } from "../support/programs.js";
+import { compiled, exampleConfig } from "../support/project.js";
+import { diffOf, fields, ids } from "./support.js";
+
+/** Config files with one of them changed. */
+function changed(files, name, edit) {
+  const data = parse(files[`config/${name}`]);
+  edit(data);
+  return { ...files, [`config/${name}`]: stringify(data) };
+}
+const withApp = (files, edit) =>
+  changed(files, "defaults.yaml", ({ apps }) => edit(apps["kube-applier"], apps));
+const bumped = (files) => withApp(files, ({ values }) => (values.kubeApplier.image.tag = "v1.5.0"));
+const diffConfigs = async (before, after) => diffOf(await compiled(before), await compiled(after));
+
+it("shows an image bump over 1,000 clusters in 30 lines, and names the cluster that overrides it", async () => {
+  const fleet = changed(largeFleet(25, 40), "production/us-east-7.yaml", ({ clusters }) => {
+    clusters.mc13.apps = { "kube-applier": { values: { kubeApplier: { image: { tag: "v1.3.0" } } } } };
+  });
+  const { text, changes } = await diffConfigs(fleet, bumped(fleet));
+  expect(text.split("\n").length).toBeLessThanOrEqual(30);
+  expect(text).toContain("kube-applier on 999 of 1000 clusters, all but production/us-east-7/mc13");
+  expect(changes).toMatchObject([{ after: expect.stringContaining(":v1.5.0@"), outOf: 1000 }]);
+});
+
+it("joins changes that differ by each cluster's accounts, in manifests and in stacks", async () => {
+  const before = exampleConfig("production");
+  const after = changed(before, "production/defaults.yaml", ({ aws }) => (aws.messaging = "streams"));
+  const { text, risks } = await diffConfigs(before, after);
+  expect(text).toContain("amazonaws.com/${fleet.aws.accountId}/${fleet.cluster}-specs-notifications");
+  expect(text).toMatch(
+    /aws_iam_role_policy.kube_applier now allows dynamodb:DescribeStream.*\n +on all 3 in production/,
+  );
+  expect(new Set(ids(risks))).toEqual(new Set(["iam-widened"]));
+});
+
+describe.each(["integration", "ephemeral"])("removing an app in %s", (environment) => {
+  const running = exampleConfig(environment);
+  const emptied = withApp(running, (app) => (app.decommission = true));
+  const gone = withApp(running, (app) => (app.enabled = false));
+  const inCluster = ({ risks }) =>
+    risks.filter(({ area }) => area !== "cloud").map(({ id, object }) => `${id} ${object}`);
+
+  it("orphans it in one step, which deletes no Namespace", async () => {
+    expect(inCluster(await diffConfigs(running, gone))).toEqual(["orphaned Application kube-applier"]);
+  });
+
+  it.skipIf(missing("helm"))("deletes its objects with decommission, after which it may go", async () => {
+    expect(inCluster(await diffConfigs(running, emptied))).toEqual([
+      "removed Namespace kube-applier",
+      "removed Application kube-applier",
+    ]);
+    expect(inCluster(await diffConfigs(emptied, gone))).toEqual([]);
+  });
+});
+
+it("sees that a hub renames every Application", async () => {
+  const before = exampleConfig("integration");
+  const after = changed(before, "defaults.yaml", (config) => (config.argocd = { topology: "hub" }));
+  const { risks } = await diffConfigs(before, after);
+  expect(risks.map(({ message }) => message)).toContainEqual(
+    expect.stringContaining("is renamed from kube-applier to kube-applier.integration.us-east-1.mc01"),
+  );
+});
+
+it("reports a feature set that is left once, though a ConfigMap embeds it too", async () => {
+  const before = exampleConfig("hosted");
+  const after = changed(before, "hosted/us-east-1.yaml", ({ clusters }) => {
+    clusters.mc01.apps["hcp-demo"].values.featureGate.featureSet = "OKD";
+  });
+  const { risks, restarts, changes } = await diffConfigs(before, after);
+  expect(risks).toMatchObject([{ id: "feature-set", area: "bootstrap", object: "FeatureGate cluster" }]);
+  expect(restarts).toMatchObject([{ object: "Deployment clusters-demo/kube-apiserver" }]);
+  expect(fields(changes)).toContain('data["99_feature-gate.yaml"].spec.featureSet');
+});
+
+describe.skipIf(missing("helm"))("Helm delivery", () => {
+  const config = exampleConfig("ephemeral", "integration");
+
+  it("shows a change once: as a value there, and as a manifest's field elsewhere", async () => {
+    expect(await diffConfigs(config, bumped(config))).toMatchObject({
+      warnings: [],
+      restarts: [{ targets: ["ephemeral/us-east-1/mc01", "integration/us-east-1/mc01"] }],
+      changes: [
+        { area: "manifests", targets: ["integration/us-east-1/mc01"], outOf: 1 },
+        { area: "values", field: "kubeApplier.image.tag", targets: ["ephemeral/us-east-1/mc01"], outOf: 1 },
+      ],
+    });
+  });
+
+  it("finds the risks of a changed chart on the clusters that install it", async () => {
+    const before = await compiled(config);
+    const path = "helm/kube-applier/templates/20_clusterrole.yaml";
+    const { risks, changes } = diffOf(before, {
+      ...before,
+      [path]: before[path].replace("- events", "- secrets"),
+    });
+    const targets = ["ephemeral/us-east-1/mc01"];
+    expect(changes).toMatchObject([
+      { area: "chart", object: "chart file templates/20_clusterrole.yaml", targets },
+    ]);
+    expect(risks).toEqual([]);
+    const selector = "helm/kube-applier/templates/40_deployment.yaml";
+    const after = {
+      ...before,
+      [selector]: before[selector].replace("matchLabels:\n", "matchLabels:\n      a: b\n"),
+    };
+    expect(diffOf(before, after).risks).toMatchObject([{ id: "immutable-field", targets }]);
+  });
+
+  it("finds that a switch of delivery removes and restarts nothing", async () => {
+    const before = exampleConfig("integration");
+    const after = changed(before, "defaults.yaml", (fleet) => (fleet.argocd = { delivery: "helm" }));
+    const found = await diffConfigs(before, after);
+    expect(found).toMatchObject({ risks: [], restarts: [], warnings: [] });
+    expect(new Set(found.changes.map(({ area }) => area))).toEqual(new Set(["argocd"]));
+  });
+
+  it("checks a large fleet whose releases differ only by their own names", async () => {
+    const fleet = changed(largeFleet(3, 50), "defaults.yaml", (all) => (all.argocd = { delivery: "helm" }));
+    const { text, warnings } = await diffConfigs(fleet, bumped(fleet));
+    expect(warnings).toEqual([]);
+    expect(text).toContain("Deployment kube-applier/kube-applier on all 150 in production");
+  });
+});
+
+it("names a chart that changes when no cluster installs it", async () => {
+  const before = await compiled(exampleConfig("integration"));
+  const path = "helm/kube-applier/Chart.yaml";
+  const { text, changes } = diffOf(before, { ...before, [path]: `${before[path]}home: x\n` });
+  expect(text).toContain("Helm charts\n    ~ kube-applier\n");
+  expect(changes).toMatchObject([{ area: "chart", app: "kube-applier", field: "home", targets: [] }]);
+});

@@ -1,0 +1,92 @@
+import { execFileSync } from "node:child_process";
+import picocolors from "picocolors";
+import { diffOutputs } from "../../src/diff/diff.js";
+import { formatJson } from "../../src/diff/formats/json.js";
+import { formatMarkdown } from "../../src/diff/formats/markdown.js";
+import { formatText } from "../../src/diff/formats/text.js";
+import { writeYaml } from "../../src/yaml/write.js";
+import { PATH } from "../support/programs.js";
+
+// The diff runs Helm from PATH.
+process.env.PATH = PATH;
+
+export const APP = "clusters/prod/us/mc01/app";
+
+/** An output tree. A file's content may be text, or data to write as YAML. */
+export function tree(files) {
+  const text = (path, value) => (path.endsWith(".json") ? JSON.stringify(value) : writeYaml(value));
+  return new Map(
+    Object.entries(files).map(([path, value]) => [
+      path,
+      typeof value === "string" ? value : text(path, value),
+    ]),
+  );
+}
+
+/** A diff in every format. */
+export function formats(diff) {
+  const [text, markdown, json] = [
+    formatText(diff, picocolors.createColors(false)),
+    formatMarkdown(diff),
+    formatJson(diff),
+  ];
+  return { text, markdown, json, all: [text, markdown, json].join("\n"), ...JSON.parse(json) };
+}
+
+export function diffOf(before, after, options = {}) {
+  return formats(diffOutputs(tree(before), tree(after), options));
+}
+
+/** The diff of one app's objects on one cluster that has another app too. */
+export function diffObjects(before, after) {
+  const files = (objects) => ({
+    [`${APP}/stays.yaml`]: object("v1", "ServiceAccount", {}, "stays"),
+    ...Object.fromEntries([objects].flat().map((one, index) => [`${APP}/${index}.yaml`, one])),
+  });
+  return diffOf(files(before), files(after));
+}
+
+export function object(apiVersion, kind, body = {}, name = "thing") {
+  return { apiVersion, kind, metadata: { name }, ...body };
+}
+
+export function workload(container = {}, spec = {}, kind = "Deployment") {
+  const labels = { app: "thing" };
+  const containers = [{ name: "main", image: "registry.example.com/thing:v1", ...container }];
+  return object("apps/v1", kind, {
+    spec: {
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: { containers } },
+      ...spec,
+    },
+  });
+}
+
+/** A deep copy with a change made to it. */
+export function edited(value, edit) {
+  const copy = JSON.parse(JSON.stringify(value));
+  edit(copy);
+  return copy;
+}
+
+export const ids = (findings) => findings.map(({ id }) => id);
+export const fields = (changes) => changes.map(({ field }) => field);
+
+export function git(cwd, ...args) {
+  const identity = [
+    "-c",
+    "user.name=Test",
+    "-c",
+    "user.email=test@example.com",
+    "-c",
+    "commit.gpgsign=false",
+  ];
+  return execFileSync("git", [...identity, ...args], { cwd, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+/** Commits everything, and returns the commit. */
+export function commit(cwd) {
+  git(cwd, "add", "--all");
+  git(cwd, "commit", "--allow-empty", "--message=Change");
+  return git(cwd, "rev-parse", "HEAD");
+}
