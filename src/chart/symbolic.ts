@@ -1,7 +1,7 @@
 // Symbolic values: the proxies that charts hold, and the ways between them, expressions and cdk8s.
 // The casts that make them look typed all stay in this file.
 import { formatPath, put } from "../data/json.js";
-import { suggest } from "../data/text.js";
+import { compareText, suggest } from "../data/text.js";
 import { childOf, shapeOf, type Schema } from "../schema/schema.js";
 import {
   ABSENT,
@@ -107,7 +107,10 @@ export function lift(input: unknown, options: LiftOptions = {}): Expression {
 }
 
 interface LiftOptions {
-  /** cdk8s sorts keys. `lower` leaves it only maps whose spread comes first, so that is where it goes back. */
+  /**
+   * For what cdk8s made, whose order of keys depends on the environment. `lower` gives it only maps whose spread
+   * comes first, so that is where it goes back.
+   */
   readonly sorted?: boolean;
 }
 
@@ -137,7 +140,9 @@ function liftPart(input: unknown, options: LiftOptions): Expression {
       "Convert NaN, functions and class instances first.",
     );
   }
-  const parts = Object.entries(input).flatMap(([name, child]): (Field | Spread)[] => {
+  const entries = Object.entries(input);
+  if (options.sorted) entries.sort(([a], [b]) => compareText(a, b));
+  const parts = entries.flatMap(([name, child]): (Field | Spread)[] => {
     const key = readMarkers(name);
     if (key.node === "spread") return [key];
     const value = lift(child, options);
