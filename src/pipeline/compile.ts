@@ -46,7 +46,7 @@ export async function compile(project: string, options: CompileOptions = {}): Pr
     stacks: planCloud(rendered, problems),
   };
   progress?.("Checking");
-  for (const finding of checkFleet(fleet)) problems.push(finding);
+  for (const finding of checkFleet(fleet, { partial: options.only !== undefined })) problems.push(finding);
   refuseErrors(problems);
 
   progress?.("Printing");

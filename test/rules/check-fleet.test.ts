@@ -1,9 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { compile } from "../../src/pipeline/compile.js";
-import { Refusal } from "../../src/problems/refusal.js";
 import { checkFleet } from "../../src/rules/check-fleet.js";
 import { ROOT } from "../support/programs.js";
-import { exampleConfig, project } from "../support/project.js";
+import { exampleConfig, problemsOf, project } from "../support/project.js";
 import { configMap, deployment, object, widget, widgetCrd, yamlOf } from "./support.js";
 
 const DEFAULTS = "config/defaults.yaml";
@@ -12,16 +11,6 @@ const PRODUCTION = ["production/eu-west-1/mc01", "production/us-east-1/mc01", "p
 
 const lineOf = (text, part) => text.split("\n").findIndex((line) => line.includes(part)) + 1;
 const edited = (from, to) => ({ ...EXAMPLE, [DEFAULTS]: EXAMPLE[DEFAULTS].replace(from, to) });
-
-/** Errors and warnings alike. */
-async function problemsOf(files, options = {}) {
-  try {
-    return (await compile(project(files), options)).warnings;
-  } catch (thrown) {
-    if (thrown instanceof Refusal) return thrown.problems;
-    throw thrown;
-  }
-}
 
 test("the example fleet has no finding, and asks for no exception", async () => {
   const { fleet, warnings } = await compile(ROOT);
@@ -97,6 +86,11 @@ describe("a finding from a value", () => {
     expect(
       await problemsOf({ ...suppressing("placeholder-value: The id is that word."), [LAYER]: faulty }),
     ).toEqual([]);
+  });
+
+  test("leaves its suppression in use for a run on another part of the fleet", async () => {
+    const files = { ...suppressing("placeholder-value: The id is that word."), [LAYER]: faulty };
+    expect(await problemsOf(files, { only: [["production"]] })).toEqual([]);
   });
 
   test.each([

@@ -29,3 +29,11 @@ export async function refused(files, options = {}) {
   if (outcome instanceof Refusal) return outcome.problems;
   throw outcome instanceof Error ? outcome : new Error("the project compiled");
 }
+
+/** A project's errors and warnings alike. */
+export function problemsOf(files, options = {}) {
+  return compile(project(files), options).then(
+    ({ warnings }) => warnings,
+    (thrown) => (thrown instanceof Refusal ? thrown.problems : Promise.reject(thrown)),
+  );
+}
