@@ -28,7 +28,9 @@ it("shows an image bump over 1,000 clusters in 30 lines, and names the cluster t
 });
 
 it("joins changes that differ by each cluster's accounts, in manifests and in stacks", async () => {
-  const before = exampleConfig("production");
+  const before = changed(exampleConfig("production"), "production/defaults.yaml", ({ apps }) => {
+    apps["hyperfleet-operator"].values.replicaCount = 2;
+  });
   const after = changed(before, "production/defaults.yaml", ({ aws }) => (aws.messaging = "streams"));
   const { text, risks } = await diffConfigs(before, after);
   expect(text).toContain("amazonaws.com/${fleet.aws.accountId}/${fleet.cluster}-specs-notifications");

@@ -94,7 +94,9 @@ describe("a pinned region", () => {
 
   it("gets a warning where its stacks run ahead, and where a pin cannot be read", async () => {
     const fleet = await pinned();
-    fleet.edit("production/defaults.yaml", (text) => text.replace("sqs", "streams"));
+    fleet.edit("production/defaults.yaml", (text) =>
+      text.replace("sqs", "streams").replace("replicaCount: 3", "replicaCount: 2"),
+    );
     const { warnings, changes } = await fleet.diff();
     expect(warnings).toMatchObject([{ id: "cloud-ahead", targets: [`${EU}/mc01`, `${EU}/regional`] }]);
     expect(changes.filter(({ area, waiting }) => area === "cloud" && waiting)).toEqual([]);

@@ -9,7 +9,9 @@ import { diffObjects, edited, object, workload } from "./support.js";
 const claim = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
 const pod = { restartPolicy: "Never", containers: [{ name: "main", image: "registry.example.com/a:v1" }] };
 const binding = (kind) =>
-  object("rbac.authorization.k8s.io/v1", kind, { roleRef: { kind: "ClusterRole", name: "view" } });
+  object("rbac.authorization.k8s.io/v1", kind, {
+    roleRef: { apiGroup: "", kind: "ClusterRole", name: "view" },
+  });
 const statefulSet = workload(
   {},
   { serviceName: "a", volumeClaimTemplates: [{ metadata: { name: "data" }, spec: claim }] },
@@ -45,6 +47,7 @@ const REFUSED = [
     set("spec.volumeClaimTemplates.0.spec.resources.requests.storage", "2Gi"),
   ],
   [job, "spec.template", set("spec.template.spec.containers.0.image", "registry.example.com/a:v2")],
+  [job, "spec.template", set("spec.template.spec.containers.0.imagePullPolicy", "Always")],
   change(job, "spec.completionMode", "Indexed"),
   [binding("RoleBinding"), "roleRef", set("roleRef.name", "edit")],
   [binding("ClusterRoleBinding"), "roleRef", set("roleRef.name", "edit")],

@@ -3,6 +3,7 @@ import { isMap, mapChildren, valueAt, type Json, type JsonMap } from "../../data
 import { CRD, listOf, mapOf, textOf, typeOf } from "../../rules/objects/fields.js";
 import type { Hazard } from "../findings.js";
 import { contentOf } from "../secrets.js";
+import { withoutPodDefaults } from "./pod-defaults.js";
 
 export interface ImmutableField {
   /** The kind with its group. */
@@ -42,7 +43,12 @@ export const IMMUTABLE_FIELDS: readonly ImmutableField[] = [
   { type: "StatefulSet.apps", field: "spec.serviceName" },
   { type: "StatefulSet.apps", field: "spec.podManagementPolicy", stored: or("OrderedReady") },
   { type: "StatefulSet.apps", field: "spec.volumeClaimTemplates", stored: claims },
-  { type: "Job.batch", field: "spec.template", when: (before) => at(before, "spec.suspend") !== true },
+  {
+    type: "Job.batch",
+    field: "spec.template",
+    stored: withoutPodDefaults,
+    when: (before) => at(before, "spec.suspend") !== true,
+  },
   { type: "Job.batch", field: "spec.completionMode", stored: or("NonIndexed") },
   { type: "RoleBinding.rbac.authorization.k8s.io", field: "roleRef", stored: roleRef },
   { type: "ClusterRoleBinding.rbac.authorization.k8s.io", field: "roleRef", stored: roleRef },

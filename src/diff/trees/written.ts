@@ -5,7 +5,7 @@ import { LIMITS } from "../../yaml/limits.js";
 import { readPlainScalar } from "../../yaml/scalars.js";
 import { writeYaml } from "../../yaml/write.js";
 
-const KEY = /^("(?:[^"\\]|\\.)*"|[^"].*?):(?: |$)/;
+const KEY = /^("(?:[^"\\]|\\.)*"|'[^']*'|[^"'].*?):(?: |$)/;
 
 /**
  * The value for which writeYaml gives exactly this text, or undefined. The reading is a guess, and
@@ -43,7 +43,7 @@ function guess(lines: readonly string[]): Json {
       const rest = line().slice(column + head.length);
       if (rest === "") row++;
       const child = rest === "" ? value(column + 2) : scalar(rest, `${indent}  `);
-      put(map, key.startsWith('"') ? String(JSON.parse(key)) : key, child);
+      put(map, unquoted(key), child);
       match = line().startsWith(indent) ? KEY.exec(line().slice(column)) : null;
     }
     return map;
@@ -52,6 +52,7 @@ function guess(lines: readonly string[]): Json {
   function scalar(text: string, indent: string): Json {
     row++;
     if (/^["[{]/.test(text)) return JSON.parse(text) as Json;
+    if (text.startsWith("'")) return unquoted(text);
     if (!text.startsWith("|")) return readPlainScalar(text);
     const body: string[] = [];
     for (; row < lines.length - 1 && (line() === "" || line().startsWith(indent)); row++)
@@ -60,4 +61,9 @@ function guess(lines: readonly string[]): Json {
   }
 
   return value(0);
+}
+
+function unquoted(text: string): string {
+  if (text.startsWith("'")) return text.slice(1, -1);
+  return text.startsWith('"') ? String(JSON.parse(text)) : text;
 }
