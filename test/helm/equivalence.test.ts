@@ -5,7 +5,7 @@ import { chartFolders, valuesSchemaOf } from "../../src/sources/chart-folders.js
 import { renderChart } from "../../src/testing.js";
 import { writeYaml } from "../../src/yaml/write.js";
 import { SEED, valuesFor } from "../support/arbitraries.js";
-import { byIdentity, emitChart, HELMS, helmTemplate } from "../support/helm.js";
+import { emitChart, HELMS, helmTemplate } from "../support/helm.js";
 import { missing } from "../support/programs.js";
 
 const project = join(import.meta.dirname, "fixtures");
@@ -26,8 +26,7 @@ describe.skipIf(missing(...HELMS))("real helm template equals the direct render"
           HELMS.map((helm) => helmTemplate(chart, direct.valuesYaml, { helm, ...release })),
         );
         // As text, so that `__proto__` counts like any key.
-        const comparable = (objects) =>
-          Object.fromEntries(Object.entries(byIdentity(objects)).map(([id, one]) => [id, writeYaml(one)]));
+        const comparable = (objects) => objects.map(writeYaml).sort();
         for (const objects of rendered) expect(comparable(objects)).toEqual(comparable(direct.objects));
       });
       await fc.assert(property, { seed: SEED, numRuns: (folder.own ? 40 : 15) * scale, endOnFailure: true });

@@ -25,6 +25,7 @@ export function noArgoCd() {
       "helm",
       "helm3",
       "git",
+      "openssl",
     ) || cannotIsolate()
   );
 }

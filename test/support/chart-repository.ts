@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { delimiter, dirname, join } from "node:path";
 import { parse, stringify } from "yaml";
 import { folder } from "./files.js";
@@ -38,8 +39,8 @@ export async function startHttpRepository(charts) {
   return { ...server, url: `http://${server.host}/charts` };
 }
 
-/** As `startHttpRepository`, over plain HTTP too. `login`, as `user:password`, makes it private. */
-export async function startOciRegistry(charts, { login = "" } = {}) {
+/** As `startHttpRepository`. `login`, as `user:password`, makes it private, and `tls` is a certificate for localhost. */
+export async function startOciRegistry(charts, options = {}) {
   const routes = new Map([["/v2/", { type: "application/json", body: "{}" }]]);
   for (const { metadata, archive } of charts) {
     const base = `/v2/charts/${metadata.name}`;
@@ -62,13 +63,14 @@ export async function startOciRegistry(charts, { login = "" } = {}) {
       .map((one) => one.metadata.version);
     routes.set(`${base}/tags/list`, { type: "application/json", body: JSON.stringify({ tags }) });
   }
-  const server = await serve(routes, login);
+  const server = await serve(routes, options);
   return { ...server, url: `oci://${server.host}/charts` };
 }
 
-async function serve(routes, login = "") {
+async function serve(routes, { login, tls } = {}) {
   const requests = [];
-  const server = createServer(({ url, headers }, response) => {
+  const server = tls ? createTlsServer({ key: tls["tls.key"], cert: tls["tls.crt"] }) : createServer();
+  server.on("request", ({ url, headers }, response) => {
     requests.push(url);
     const route = routes.get(decodeURIComponent(url.split("?")[0]));
     if (login && headers.authorization !== `Basic ${btoa(login)}`) {
@@ -86,7 +88,7 @@ async function serve(routes, login = "") {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    host: `127.0.0.1:${server.address().port}`,
+    host: `${tls ? "localhost" : "127.0.0.1"}:${server.address().port}`,
     requests,
     async stop() {
       server.closeAllConnections();

@@ -4,6 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
+import process from "node:process";
 import { pipeline } from "node:stream";
 import { fileURLToPath } from "node:url";
 

@@ -7,7 +7,7 @@ import {
   startHttpRepository,
   startOciRegistry,
 } from "../../support/chart-repository.js";
-import { cluster, find, repository, synced } from "./world.js";
+import { cluster, find, repository, synced, tls } from "./world.js";
 
 const CHART = demoChart({
   "values.yaml": "greeting: hello\nremoved: default\n",
@@ -21,7 +21,10 @@ export function thirdParty() {
   test("a chart from a repository, a registry or a folder gives the same objects in both deliveries", async (context) => {
     vi.stubEnv("PATH", pathWith("helm"));
     const packaged = await packageChart(CHART);
-    const [http, oci] = await Promise.all([startHttpRepository([packaged]), startOciRegistry([packaged])]);
+    const [http, oci] = await Promise.all([
+      startHttpRepository([packaged]),
+      startOciRegistry([packaged], { tls }),
+    ]);
     for (const { stop } of [http, oci]) context.onTestFinished(stop);
 
     const app = (delivery, chart) => ({

@@ -1,10 +1,11 @@
 // The one Argo CD that every scenario shares. Each scenario has a repository, an environment and app names of its own.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { publish } from "../../../src/output/publish.js";
 import { compile } from "../../../src/pipeline/compile.js";
 import { startArgoCd } from "../../support/argocd.js";
+import { issue } from "../../support/certificates.js";
 import { asList, installCrds, schemalessCrd, startCluster } from "../../support/cluster.js";
 import { folder } from "../../support/files.js";
 import { eventually, output } from "../../support/processes.js";
@@ -14,6 +15,8 @@ import { api, pathOf } from "./api.js";
 
 /** `cluster` runs Argo CD, and `spoke` does not. */
 export let cluster, spoke;
+/** A certificate for localhost that Helm trusts. Argo CD reaches no registry without TLS. */
+export let tls;
 let argo;
 
 export async function startWorld() {
@@ -24,6 +27,8 @@ export async function startWorld() {
   await installCrds(cluster, [
     schemalessCrd("monitoring.coreos.com/v1", "ServiceMonitor", "servicemonitors"),
   ]);
+  tls = await issue({ commonName: "localhost", dnsNames: ["localhost"], isCA: true });
+  vi.stubEnv("SSL_CERT_FILE", join(folder({ "ca.crt": tls["ca.crt"] }), "ca.crt"));
   argo = await startArgoCd(cluster, [spoke]);
 }
 
@@ -62,6 +67,7 @@ export async function repository(path = ".") {
   };
 }
 
+const POLL_MILLISECONDS = 10_000;
 const REFRESH = {
   applicationset: { "argocd.argoproj.io/application-set-refresh": "true" },
   application: { "argocd.argoproj.io/refresh": "normal" },
@@ -91,7 +97,7 @@ export function until(check) {
     ]);
     return `${table.replace(/ {2,}/g, "  ")}\n${argo.log()}`;
   };
-  return eventually(check, { timeout: 60_000, explain });
+  return eventually(check, { timeout: 120_000, explain });
 }
 
 /** An object, or undefined if there is none. */
@@ -105,7 +111,13 @@ export const gone = (...address) => until(async () => expect(await find(...addre
 
 /** Resolves to an Application, once the cluster matches `commit` and the Application matches `shape`. */
 export function synced(name, commit, shape = {}) {
+  let polled = Date.now();
   return until(async () => {
+    // An Application that saw a commit before its set did waits for Argo CD's next poll, which is minutes away.
+    if (Date.now() - polled > POLL_MILLISECONDS) {
+      polled = Date.now();
+      await patch("application", name, "argocd", { metadata: { annotations: REFRESH.application } });
+    }
     const found = await application(name);
     const { status, revision, revisions = [revision] } = found.status.sync;
     expect([name, status, revisions.at(-1), found.operation]).toEqual([name, "Synced", commit, undefined]);
