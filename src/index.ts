@@ -27,7 +27,7 @@ export {
 
 export { bundle, type BundleEntry } from "./chart/constructs/bundle.js";
 export { httpProbe, image, port, type ContainerProps, type Port } from "./chart/constructs/container.js";
-export * from "./chart/constructs/crd.js";
+export { crd, type CrdOptions } from "./chart/constructs/crd.js";
 export {
   manifest,
   namespace,
@@ -45,4 +45,7 @@ export {
   statefulSet,
 } from "./chart/constructs/workload.js";
 
-export * from "./cloud/api.js";
+export { awsArn, awsPartition, sqsQueueUrl, type AwsLocation } from "./cloud/aws-names.js";
+export type { Cloud, CloudDeclaration, CloudResource, CloudStack } from "./cloud/declaration.js";
+export { stableGuid } from "./cloud/guid.js";
+export { iamPolicy, iamRole, podIdentity, type Statement } from "./cloud/iam.js";
