@@ -15,15 +15,17 @@ export interface Role {
   readonly policies: readonly Policy[] | undefined;
 }
 
-/** The roles that the stacks create, by ARN. */
+/** The roles that the stacks create, by ARN. One that is created twice is left to cloud-name-collision. */
 export const rolesOf = byIdentity((fleet: CompiledFleet): ReadonlyMap<string, Role> => {
   const byRole = (type: string) =>
     groupBy(created(fleet, type), ({ scope, args }) => scope.arn("iam", `role/${scope.read(args.role)}`));
   const [inlineOf, attachmentsOf] = [byRole("aws_iam_role_policy"), byRole("aws_iam_role_policy_attachment")];
   const managed = new Map(created(fleet, "aws_iam_policy").map((policy) => [arnOf(policy), policy]));
 
+  const unique = [...groupBy(created(fleet, ROLE), arnOf).values()].filter(({ length }) => length === 1);
+
   return new Map(
-    created(fleet, ROLE).map((resource) => {
+    unique.flat().map((resource) => {
       const arn = arnOf(resource);
       const [inline, attachments] = [inlineOf.get(arn) ?? [], attachmentsOf.get(arn) ?? []];
       const attached = attachments.flatMap(

@@ -1,0 +1,77 @@
+// Nothing here plans or applies: the providers would look for credentials.
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { folder } from "../support/files.js";
+import { output, run } from "../support/processes.js";
+import { missing, program, TOOLS } from "../support/programs.js";
+import { compiled, exampleConfig } from "../support/project.js";
+import { awsFleet, modulesIn } from "./stacks.js";
+
+const env = { TF_CLI_CONFIG_FILE: "/dev/null", TF_IN_AUTOMATION: "1" };
+const inFolder = (module) => folder({ "main.tf.json": JSON.stringify(module) });
+
+async function diagnostics(cwd) {
+  await output(program("tofu"), ["init", "-backend=false", `-plugin-dir=${join(TOOLS, "plugins")}`], {
+    cwd,
+    env,
+  });
+  const { stdout } = await run(program("tofu"), ["validate", "-json"], { cwd, env });
+  return JSON.parse(stdout).diagnostics.map(({ severity, summary }) => `${severity}: ${summary}`);
+}
+
+/** Evaluates an expression in a module that has no provider. */
+const evaluate = (module, input, ...flags) =>
+  run(program("tofu"), ["console", "-no-color", ...flags], { cwd: inFolder(module), env, input });
+
+const HOSTILE = { "a${b}": '${file("/etc/passwd")} %{ if true }x%{ endif } $${x} $ \\ " ü\n' };
+const GOVCLOUD = awsFleet(
+  { terraform: { tags: HOSTILE, backend: { s3: { bucket: "state" } } } },
+  "us-gov-west-1",
+);
+
+describe.skipIf(missing("tofu"))("OpenTofu", () => {
+  it.each([
+    ["streams", exampleConfig("integration"), /./, 3],
+    ["sqs", exampleConfig("production"), /eu-west-1/, 4],
+    ["late-bound accounts", exampleConfig("ephemeral"), /./, 3],
+    ["GovCloud", GOVCLOUD, /\/mc1\//, 2],
+    ["Azure", exampleConfig("azure"), /./, 2],
+  ])("validates the stacks for %s", async (_, config, wanted, amount) => {
+    const modules = Object.entries(modulesIn(await compiled(config))).filter(([id]) => wanted.test(id));
+    expect(modules).toHaveLength(amount);
+    for (const [id, module] of modules) expect(await diagnostics(inFolder(module)), id).toEqual([]);
+  });
+
+  it("rejects an argument that the provider lacks, so the silence above means something", async () => {
+    const module = modulesIn(await compiled(exampleConfig("azure")))[
+      "azure/westus3/mgmt-1/10-kube-applier-cosmos"
+    ];
+    module.resource.azurerm_cosmosdb_sql_container.manifests.default_tll = 1;
+    expect(await diagnostics(inFolder(module))).toEqual(["error: Extraneous JSON object property"]);
+  });
+
+  it("reads a user's text as text", async () => {
+    const [{ provider }] = Object.values(modulesIn(await compiled(GOVCLOUD)));
+    const { stdout } = await evaluate(
+      { locals: provider.aws.default_tags },
+      "base64encode(jsonencode(local.tags))",
+    );
+    expect(JSON.parse(Buffer.from(JSON.parse(stdout), "base64").toString())).toEqual(HOSTILE);
+  });
+
+  it("takes only twelve digits for a late-bound account, and keeps a leading zero", async () => {
+    const modules = modulesIn(await compiled(exampleConfig("ephemeral")));
+    const { variable, provider } = modules["ephemeral/us-east-1/regional/10-hyperfleet-operator"];
+    const module = { variable, locals: { account: provider.aws.allowed_account_ids[0] } };
+    const withAccount = (id) => evaluate(module, "local.account", `-var=aws_account_id=${id}`);
+    expect(await withAccount("012345678901")).toMatchObject({ stdout: '"012345678901"\n', stderr: "" });
+    expect((await withAccount("12345678901")).stderr).toContain("an AWS account id of 12 digits");
+  });
+});
+
+it("GovCloud's ARNs are all in its own partition", async () => {
+  const partitions = Object.values(await compiled(GOVCLOUD))
+    .filter((text) => !text.includes("{{"))
+    .flatMap((text) => text.match(/arn:[\w-]+(?=:\w+:)/g) ?? []);
+  expect(new Set(partitions)).toEqual(new Set(["arn:aws-us-gov"]));
+});
