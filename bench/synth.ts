@@ -1,0 +1,104 @@
+// Times a whole `fleetc synth` beside its alternatives: npm run bench [-- REGIONS MANAGEMENT-CLUSTERS]
+// Each contestant is a process of its own, timed from its start to its exit.
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { compile } from "../src/pipeline/compile.js";
+import { writeTree } from "../test/support/files.js";
+import { installPrograms, program, ROOT } from "../test/support/programs.js";
+import { largeFleet } from "./fleet.js";
+
+const [regions = 20, managementClusters = 50] = process.argv.slice(2).map(Number);
+const RUNS = 3;
+const REPORT_MEMORY = `data:text/javascript,import fs from "node:fs";
+  process.on("exit", () => fs.writeSync(3, String(process.resourceUsage().maxRSS)));`;
+
+const scratch = mkdtempSync(join(tmpdir(), "fleetc-bench-"));
+const newFolder = () => mkdtempSync(join(scratch, "run-"));
+
+function node(...args) {
+  const start = performance.now();
+  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...args], {
+    cwd: ROOT,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+  });
+  if (status !== 0) throw new Error(`${args.join(" ")} failed:\n${output[2]}`);
+  return { seconds: (performance.now() - start) / 1000, mebibytes: Number(output[3]) / 1024 };
+}
+
+function median(measure) {
+  // Without the sync, a run pays for writing back the files of the one before.
+  const results = Array.from({ length: RUNS }, () => (execFileSync("sync"), measure()));
+  return results.sort((a, b) => a.seconds - b.seconds)[Math.floor(RUNS / 2)];
+}
+
+function projectOf(files) {
+  const project = newFolder();
+  writeTree(project, files);
+  return project;
+}
+
+const synth = (project, out = newFolder()) => node("lib/cli/main.js", "synth", "-C", project, "--out", out);
+
+function helmLoop(apps, dist) {
+  const out = newFolder();
+  const start = performance.now();
+  for (const [index, { name, namespace, cluster, source }] of apps.entries()) {
+    const [chart, values] = [`${dist}/helm/${source.name}`, `${dist}/values/${cluster.id}/${name}.yaml`];
+    const args = ["template", name, chart, "--namespace", namespace, "--values", values];
+    writeFileSync(join(out, `${index}.yaml`), execFileSync(program("helm"), args));
+  }
+  return { seconds: (performance.now() - start) / 1000 };
+}
+
+/** Hands data to a contestant, which then has nothing to work out. */
+function asFile(data) {
+  const file = join(newFolder(), "input.json");
+  writeFileSync(file, JSON.stringify(data));
+  return file;
+}
+
+function show(label, { seconds, mebibytes }) {
+  const memory = mebibytes === undefined ? "" : `${mebibytes.toFixed(0)} MiB`.padStart(10);
+  console.log(`${label.padEnd(52)}${seconds.toFixed(2).padStart(7)} s${memory}`);
+  return seconds;
+}
+
+try {
+  installPrograms();
+  execFileSync(process.execPath, ["scripts/build.js"], { cwd: ROOT, stdio: "inherit" });
+  const project = projectOf(largeFleet(regions, managementClusters));
+  const { fleet, files } = await compile(project);
+  const dist = newFolder();
+  synth(project, dist);
+
+  console.log(
+    `Node ${process.version}, ${cpus().length} cores. The median of ${RUNS} runs; one of the Helm loop.`,
+  );
+  console.log(`${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${files.size} files\n`);
+  const time = (label, measure) => show(label, median(measure));
+
+  const whole = time("fleetc synth, into an empty folder", () => synth(project));
+  time("fleetc synth, when nothing changed", () => synth(project, dist));
+  const helm = show("helm template for each app, manifests alone", helmLoop(fleet.apps, dist));
+  const apps = asFile(
+    fleet.apps.map(({ cluster, name, objects }) => ({ cluster: cluster.id, name, objects })),
+  );
+  time("cdk8s, one App for each cluster, manifests alone", () =>
+    node("bench/stock-cdk8s.js", apps, newFolder()),
+  );
+  const tree = asFile([...files]);
+  time("only writing the same files", () => node("bench/write-only.js", tree, newFolder()));
+
+  const tenth = projectOf(largeFleet(Math.ceil(regions / 10), managementClusters));
+  const part = time("fleetc synth, a tenth of the regions", () => synth(tenth));
+  const example = newFolder();
+  cpSync(join(ROOT, "config"), join(example, "config"), { recursive: true });
+  time("fleetc synth, the example fleet", () => synth(example));
+
+  console.log(`\nfleetc is ${(helm / whole).toFixed(1)} times as fast as the Helm loop.`);
+  console.log(`Ten times the regions take ${(whole / part).toFixed(1)} times as long.`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
