@@ -10,7 +10,7 @@ import { installPrograms, program, ROOT } from "../test/support/programs.js";
 import { largeFleet } from "./fleet.js";
 
 const [regions = 20, managementClusters = 50] = process.argv.slice(2).map(Number);
-const RUNS = 3;
+const ROUNDS = 5;
 const REPORT_MEMORY = `data:text/javascript,import fs from "node:fs";
   process.on("exit", () => fs.writeSync(3, String(process.resourceUsage().maxRSS)));`;
 
@@ -27,10 +27,8 @@ function node(...args) {
   return { seconds: (performance.now() - start) / 1000, mebibytes: Number(output[3]) / 1024 };
 }
 
-function median(measure) {
-  // Without the sync, a run pays for writing back the files of the one before.
-  const results = Array.from({ length: RUNS }, () => (execFileSync("sync"), measure()));
-  return results.sort((a, b) => a.seconds - b.seconds)[Math.floor(RUNS / 2)];
+function median(results) {
+  return results.toSorted((a, b) => a.seconds - b.seconds)[Math.floor(results.length / 2)];
 }
 
 function projectOf(files) {
@@ -49,7 +47,7 @@ function helmLoop(apps, dist) {
     const args = ["template", name, chart, "--namespace", namespace, "--values", values];
     writeFileSync(join(out, `${index}.yaml`), execFileSync(program("helm"), args));
   }
-  return { seconds: (performance.now() - start) / 1000 };
+  return (performance.now() - start) / 1000;
 }
 
 /** Hands data to a contestant, which then has nothing to work out. */
@@ -73,32 +71,46 @@ try {
   const dist = newFolder();
   synth(project, dist);
 
-  console.log(
-    `Node ${process.version}, ${cpus().length} cores. The median of ${RUNS} runs; one of the Helm loop.`,
-  );
-  console.log(`${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${files.size} files\n`);
-  const time = (label, measure) => show(label, median(measure));
-
-  const whole = time("fleetc synth, into an empty folder", () => synth(project));
-  time("fleetc synth, when nothing changed", () => synth(project, dist));
-  const helm = show("helm template for each app, manifests alone", helmLoop(fleet.apps, dist));
-  const apps = asFile(
+  const objects = asFile(
     fleet.apps.map(({ cluster, name, objects }) => ({ cluster: cluster.id, name, objects })),
   );
-  time("cdk8s, one App for each cluster, manifests alone", () =>
-    node("bench/stock-cdk8s.js", apps, newFolder()),
-  );
   const tree = asFile([...files]);
-  time("only writing the same files", () => node("bench/write-only.js", tree, newFolder()));
-
   const tenth = projectOf(largeFleet(Math.ceil(regions / 10), managementClusters));
-  const part = time("fleetc synth, a tenth of the regions", () => synth(tenth));
   const example = newFolder();
   cpSync(join(ROOT, "config"), join(example, "config"), { recursive: true });
-  time("fleetc synth, the example fleet", () => synth(example));
 
+  const [WHOLE, TENTH] = ["fleetc synth, into an empty folder", "fleetc synth, a tenth of the regions"];
+  const contestants = Object.entries({
+    [WHOLE]: () => synth(project),
+    "fleetc synth, when nothing changed": () => synth(project, dist),
+    "cdk8s, one App for each cluster, manifests alone": () =>
+      node("bench/stock-cdk8s.js", objects, newFolder()),
+    "only writing the same files": () => node("bench/write-only.js", tree, newFolder()),
+    [TENTH]: () => synth(tenth),
+    "fleetc synth, the example fleet": () => synth(example),
+  }).map(([label, measure]) => ({ label, measure, results: [] }));
+
+  // Each round has a share of the Helm loop, so that a slow minute on the machine slows every contestant.
+  let helm = 0;
+  for (let round = 0; round < ROUNDS; round++) {
+    helm += helmLoop(
+      fleet.apps.filter((_, index) => index % ROUNDS === round),
+      dist,
+    );
+    for (const { measure, results } of contestants) {
+      // Otherwise a run pays for writing back the files of the one before.
+      execFileSync("sync");
+      results.push(measure());
+    }
+  }
+
+  console.log(`Node ${process.version} on ${cpus().length} cores, the median of ${ROUNDS} runs`);
+  console.log(`${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${files.size} files\n`);
+  show("helm template for each app, manifests alone, once", { seconds: helm });
+  const seconds = new Map(contestants.map(({ label, results }) => [label, show(label, median(results))]));
+  const whole = seconds.get(WHOLE);
   console.log(`\nfleetc is ${(helm / whole).toFixed(1)} times as fast as the Helm loop.`);
-  console.log(`Ten times the regions take ${(whole / part).toFixed(1)} times as long.`);
+  console.log(`Ten times the regions take ${(whole / seconds.get(TENTH)).toFixed(1)} times as long.`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

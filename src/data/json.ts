@@ -52,14 +52,16 @@ export function mapChildren(
     return items.every((item, index) => item === value[index]) ? value : items;
   }
   if (!isMap(value)) return value;
-  const copy: Record<string, Json> = {};
-  let changed = false;
-  for (const [key, before] of Object.entries(value)) {
+  let copy: Record<string, Json> | undefined;
+  for (const key of Object.keys(value)) {
+    const before = value[key] as Json;
     const after = change(before, key);
-    if (after !== before) changed = true;
-    if (after !== undefined) put(copy, key, after);
+    if (after === before) continue;
+    copy ??= { ...value };
+    if (after === undefined) Reflect.deleteProperty(copy, key);
+    else put(copy, key, after);
   }
-  return changed ? copy : value;
+  return copy ?? value;
 }
 
 /** `spec.containers[0].image`, with a key that holds punctuation written as `labels["a.b/c"]`. */

@@ -11,13 +11,13 @@ const PATIENCE_MILLISECONDS = 120_000;
  * Each contender writes a file named after its process, then looks for others, and steps back if one is alive.
  * A killed run's file can be removed by anyone at any time, which a single lock file would not allow.
  */
-export async function withLock<Result>(folder: string, work: () => Result): Promise<Result> {
+export async function withLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
   const own = join(folder, `lock-${process.pid}`);
   const deadline = Date.now() + PATIENCE_MILLISECONDS;
   try {
     for (;;) {
       const rival = announce(folder, own) ? liveRival(folder) : process.pid;
-      if (rival === undefined) return work();
+      if (rival === undefined) return await work();
       rmSync(own, { force: true });
       if (Date.now() > deadline) {
         const remedy = `Wait for it. If that process is not fleetc, delete ${join(folder, `lock-${rival}`)}.`;

@@ -13,6 +13,8 @@ export interface PublishOptions {
   /** Files outside these parts of the fleet stay as they are. */
   readonly only?: readonly Selection[];
   readonly allowRemoval?: boolean;
+  /** Runs while the new tree is being written, and throws to keep the old one. */
+  readonly approve?: () => void;
 }
 
 /**
@@ -34,14 +36,20 @@ export async function publish(
   };
 
   try {
-    return await withLock(workspace, () => {
+    return await withLock(workspace, async () => {
       tidy();
       refuseForeignFolder(folder);
       const comparison = compareFolder(folder, files, options.only);
-      if (isCurrent(comparison)) return comparison;
-      if (!options.allowRemoval) refuseClusterRemoval(comparison.extra, files);
+      const approve = () => {
+        options.approve?.();
+        if (!options.allowRemoval) refuseClusterRemoval(comparison.extra, files);
+      };
+      if (isCurrent(comparison)) {
+        approve();
+        return comparison;
+      }
       try {
-        stage(staging, folder, files, comparison);
+        await meanwhile(stage(staging, folder, files, comparison), approve);
         if (existsSync(folder)) renameSync(folder, previous);
         renameSync(staging, folder);
       } finally {
@@ -53,6 +61,15 @@ export async function publish(
     if (errorCode(thrown) === undefined) throw thrown;
     const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
     throw Refusal.of(undefined, `cannot write ${target}: ${errorMessage(thrown)}`, remedy);
+  }
+}
+
+/** Waits for the writing to end even if `work` throws, so that what it wrote can be removed. */
+async function meanwhile(writing: Promise<void>, work: () => void): Promise<void> {
+  try {
+    work();
+  } finally {
+    await writing;
   }
 }
 

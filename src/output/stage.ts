@@ -1,34 +1,33 @@
-import { cpSync, linkSync, mkdirSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { Refusal } from "../problems/refusal.js";
 import type { Comparison } from "./compare.js";
 import type { Files } from "./files.js";
+import { fillFolder, type FillJob } from "./fill-folder.js";
 
-/** Builds the next tree in `staging`, from new content and from what stays of the `current` one. */
-export function stage(
-  staging: string,
+/** Builds the next tree in `folder`, on another thread, from new content and what stays of the `current` one. */
+export async function stage(
+  folder: string,
   current: string,
   files: Files,
   { missing, edited, kept }: Comparison,
-): void {
-  const folders = new Set([""]);
-  const makeFolderOf = (path: string) => {
-    const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
-    if (folders.has(folder)) return;
-    makeFolderOf(folder);
-    mkdirSync(`${staging}/${folder}`);
-    folders.add(folder);
+): Promise<void> {
+  const paths = [...missing, ...edited];
+  paths.forEach(refuseEscape);
+  const fillJob: FillJob = {
+    folder,
+    current,
+    kept,
+    written: paths.map((path) => [path, files.get(path) ?? ""]),
   };
 
-  mkdirSync(staging);
-  for (const path of [...missing, ...edited]) {
-    refuseEscape(path);
-    makeFolderOf(path);
-    writeFileSync(`${staging}/${path}`, files.get(path) ?? "", { flag: "wx" });
-  }
-  for (const path of kept) {
-    makeFolderOf(path);
-    carryOver(`${current}/${path}`, `${staging}/${path}`);
-  }
+  // A thread cannot load TypeScript, which is what fleetc is when it runs from a checkout.
+  if (import.meta.url.endsWith(".ts")) fillFolder(fillJob);
+  else
+    await once(
+      new Worker(new URL("fill-folder.js", import.meta.url), { workerData: { fillJob }, execArgv: [] }),
+      "exit",
+    );
 }
 
 /** Every name is validated long before this. It is checked again here because a miss would write anywhere. */
@@ -39,14 +38,5 @@ function refuseEscape(path: string): void {
       `"${path}" is not a path inside the output folder`,
       "Rename what it is named after.",
     );
-  }
-}
-
-/** A hard link is quick, and keeps the time stamp by which git knows that it need not read the file. */
-function carryOver(from: string, to: string): void {
-  try {
-    linkSync(from, to);
-  } catch {
-    cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true });
   }
 }

@@ -30,9 +30,20 @@ export interface Compilation {
   readonly warnings: readonly Problem[];
 }
 
+/** Output that the rules have not seen yet. `synth` writes it aside while they run. */
+export interface Draft extends Omit<Compilation, "warnings"> {
+  /** Runs the rules. Returns the warnings, or throws a Refusal. */
+  readonly check: () => readonly Problem[];
+}
+
 /** Compiles a project in memory. Throws a Refusal that holds every error found. */
 export async function compile(project: string, options: CompileOptions = {}): Promise<Compilation> {
-  const { progress } = options;
+  const { fleet, files, check } = await draft(project, options);
+  return { fleet, files, warnings: check() };
+}
+
+export async function draft(project: string, options: CompileOptions): Promise<Draft> {
+  const { progress, only } = options;
   const problems: Problem[] = [];
 
   const rendered = await renderFleet(project, options, problems);
@@ -45,12 +56,23 @@ export async function compile(project: string, options: CompileOptions = {}): Pr
     delivery: planDelivery(rendered, problems),
     stacks: planCloud(rendered, problems),
   };
-  progress?.("Checking");
-  for (const finding of checkFleet(fleet, { partial: options.only !== undefined })) problems.push(finding);
-  refuseErrors(problems);
 
-  progress?.("Printing");
-  return { fleet, files: printFleet(fleet, options.only), warnings: consolidate(problems) };
+  const check = () => {
+    progress?.("Checking");
+    const all = [...problems, ...checkFleet(fleet, { partial: only !== undefined })];
+    refuseErrors(all);
+    return consolidate(all);
+  };
+
+  try {
+    refuseErrors(problems);
+    progress?.("Printing");
+    return { fleet, files: printFleet(fleet, only), check };
+  } catch (thrown) {
+    // One run reports every error, and a rule says best why an object cannot be printed.
+    check();
+    throw thrown;
+  }
 }
 
 /** The stages up to every app's objects. */

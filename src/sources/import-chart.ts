@@ -15,7 +15,11 @@ const jiti = once(() => {
   const shared = ["cdk8s", "cdk8s-plus-28", "constructs"].map(
     (name) => [name, require(name) as unknown] as const,
   );
-  return createJiti(import.meta.url, { virtualModules: { fleetc: api, ...Object.fromEntries(shared) } });
+  return createJiti(import.meta.url, {
+    virtualModules: { fleetc: api, ...Object.fromEntries(shared) },
+    // Each import is tried with each of these, and every miss is an exception.
+    extensions: [".ts", ".js"],
+  });
 });
 
 /** The default export of a chart's `chart.ts`, compiled on the fly. */

@@ -31,7 +31,7 @@ it("kill -9 at any moment leaves one whole tree, or none for the next run to res
   const parent = folder();
   const dist = join(parent, "dist");
   await write(dist, 1, "a");
-  for (const delay of fc.sample(fc.integer({ min: 0, max: 120 }), { seed: SEED, numRuns: 25 })) {
+  for (const delay of fc.sample(fc.integer({ min: 0, max: 250 }), { seed: SEED, numRuns: 25 })) {
     const child = spawn(process.execPath, [WRITER, dist, "10000", "a", "b"]);
     await once(child.stdout, "data");
     await sleep(delay);
@@ -52,6 +52,18 @@ it("restores the tree that a run lost between its two renames, so that the remov
   renameSync(dist, join(parent, ".dist.fleetc/previous"));
   await expect(publish(dist, tree({}))).rejects.toThrow("would remove 1 cluster");
   expect(readTree(dist)).toHaveProperty(["values/dev/local/a/app.yaml"], "a");
+});
+
+it.each(["old", "new"])("a withheld approval keeps the old tree, when the next would be %s", async (next) => {
+  const parent = folder();
+  const dist = join(parent, "dist");
+  await publish(dist, tree({ "helm/a": "old" }));
+  const approve = () => {
+    throw new Error("a rule failed");
+  };
+  await expect(publish(dist, tree({ "helm/a": next }), { approve })).rejects.toThrow("a rule failed");
+  expect(readTree(dist)["helm/a"]).toBe("old");
+  expect(readdirSync(parent)).toEqual(["dist"]);
 });
 
 it("runs at once take turns", async () => {

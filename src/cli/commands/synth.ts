@@ -47,22 +47,22 @@ async function run(options: Options, command: Command): Promise<void> {
   const allowRemoval =
     options.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? "");
 
-  const { compile } = await import("../../pipeline/compile.js");
+  const { draft } = await import("../../pipeline/compile.js");
   const { publish } = await import("../../output/publish.js");
   const { orphanWarnings } = await import("../../output/guard.js");
   const { cdk8sCall } = await import("../cdk8s.js");
 
-  const { fleet, files, warnings } = await compile(project, { only, overlays: options.overlay, progress });
-  reportProblems(warnings);
+  const { fleet, files, check } = await draft(project, { only, overlays: options.overlay, progress });
+  const approve = () => reportProblems(check());
 
   const cdk8s = cdk8sCall();
   if (cdk8s?.output === "stdout") {
+    approve();
     cdk8s.stream(files);
     return;
   }
   const folder = cdk8s?.output === "folder" ? cdk8s.folder : target;
-  progress("Writing");
-  const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval });
+  const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval, approve });
 
   reportProblems(orphanWarnings(extra, fleet));
 
