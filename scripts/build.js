@@ -1,11 +1,42 @@
-// Compiles src/ into lib/.
+// Compiles src/ into lib/. The code is bundled, because Node takes a millisecond to load each module.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import process from "node:process";
+import { build } from "esbuild";
 
-const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+/** Before Node imports a CommonJS package it scans the source for exports. `require` does not. */
+const requireCommonJs = {
+  name: "require-commonjs",
+  setup(builder) {
+    builder.onResolve({ filter: /^(ajv|cdk8s|cdk8s-plus-28|constructs|jiti|yaml)$/ }, ({ path, kind }) =>
+      kind === "require-call" ? { path, external: true } : { path, namespace: "commonjs" },
+    );
+    builder.onLoad({ filter: /./, namespace: "commonjs" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+    }));
+  },
+};
 
 rmSync("lib", { recursive: true, force: true });
-execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { stdio: "inherit" });
+
+await build({
+  entryPoints: ["src/index.ts", "src/testing.ts", "src/cli/main.ts", "src/output/fill-folder.ts"],
+  outdir: "lib",
+  // As deep as the modules that find the package's files from their own URL.
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  packages: "external",
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  plugins: [requireCommonJs],
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module";\nconst require = requireFrom(import.meta.url);',
+  },
+});
 chmodSync("lib/cli/main.js", 0o755);
+
+const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { stdio: "inherit" });

@@ -11,9 +11,6 @@ import { declareStacks, type Draft } from "./declare.js";
 import { withSettings } from "./settings.js";
 import type { Stack } from "./stack.js";
 
-export { printStacks } from "./print.js";
-export type { Stack };
-
 /** The stacks that the fleet's charts declare. */
 export function planCloud({ project, apps }: RenderedFleet, problems: Problem[]): Stack[] {
   const regionOf = ({ environment, region }: Cluster) => `${environment}/${region}`;

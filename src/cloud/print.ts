@@ -1,7 +1,7 @@
 import { isMap, put, type Json, type JsonMap } from "../data/json.js";
 import { entry } from "../data/memo.js";
 import { compareText } from "../data/text.js";
-import type { Files } from "../output/files.js";
+import type { Content } from "../output/files.js";
 import type { Provider, Resource, Stack } from "./stack.js";
 import { variableBlock, variableName } from "./variables.js";
 
@@ -16,8 +16,8 @@ const PROVIDERS: Record<Provider, JsonMap> = {
 const TEMPLATE = /(\$*)\$\{fleet\.(ref|fromCluster)\.([^}"]+)\}|[$%]\{/g;
 const MORE_THAN_REFERENCES = /[$%]\{(?!fleet\.ref\.[^}"]+\})|\$\$\{/;
 
-export function printStacks(stacks: readonly Stack[]): Files {
-  return new Map(stacks.map((stack) => [`cloud/${stack.id}/main.tf.json`, printStack(stack)]));
+export function printStacks(stacks: readonly Stack[]): Map<string, Content> {
+  return new Map(stacks.map((stack) => [`cloud/${stack.id}/main.tf.json`, () => printStack(stack)]));
 }
 
 function printStack(stack: Stack): string {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-/** The path of a file that ships in fleetc's package. `src/` and `lib/` are equally deep in it. */
+/** The path of a file that ships in fleetc's package. This module is two folders deep in it, bundled or not. */
 export function packagePath(relative: string): string {
   return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 }

@@ -1,7 +1,28 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 
 /** A tree of text files, by path with `/` between its parts. */
-export type Files = ReadonlyMap<string, string>;
+export interface Files extends Iterable<[string, string]> {
+  readonly size: number;
+  keys(): Iterable<string>;
+  has(path: string): boolean;
+  get(path: string): string | undefined;
+}
+
+/** A file's text, or a function that prints it when it is read, so that a large fleet's is never all in memory. */
+export type Content = string | (() => string);
+
+export function filesOf(contents: ReadonlyMap<string, Content>): Files {
+  const read = (content: Content) => (typeof content === "string" ? content : content());
+  return {
+    size: contents.size,
+    keys: () => contents.keys(),
+    has: (path) => contents.has(path),
+    get: (path) => (contents.has(path) ? read(contents.get(path) ?? "") : undefined),
+    *[Symbol.iterator]() {
+      for (const [path, content] of contents) yield [path, read(content)];
+    },
+  };
+}
 
 /** The paths of everything but folders below `root`. None when it does not exist. */
 export function listFiles(root: string): string[] {

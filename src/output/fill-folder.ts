@@ -1,17 +1,11 @@
 import { cpSync, linkSync, mkdirSync, writeFileSync } from "node:fs";
-import { workerData } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 
-export interface FillJob {
-  /** The folder to make. */
-  readonly folder: string;
-  /** Paths and contents. */
-  readonly written: readonly (readonly [string, string])[];
-  /** Paths to take over from `current`. */
-  readonly kept: readonly string[];
-  readonly current: string;
-}
+/** Paths, each with its content or, to take it over from the current tree, without. */
+export type Batch = readonly (readonly [path: string, content?: string])[];
 
-export function fillFolder({ folder, written, kept, current }: FillJob): void {
+/** Makes `folder`, and returns a function that adds files to it. */
+export function fillerOf(folder: string, current: string): (batch: Batch) => void {
   const made = new Set([""]);
   const makeParentOf = (path: string) => {
     const parent = path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -22,15 +16,14 @@ export function fillFolder({ folder, written, kept, current }: FillJob): void {
   };
 
   mkdirSync(folder);
-  for (const [path, content] of written) {
-    makeParentOf(path);
-    // With the encoding spelled out, Node writes the string in one native call.
-    writeFileSync(`${folder}/${path}`, content, { flag: "wx", encoding: "utf8" });
-  }
-  for (const path of kept) {
-    makeParentOf(path);
-    carryOver(`${current}/${path}`, `${folder}/${path}`);
-  }
+  return (batch) => {
+    for (const [path, content] of batch) {
+      makeParentOf(path);
+      if (content === undefined) carryOver(`${current}/${path}`, `${folder}/${path}`);
+      // With the encoding spelled out, Node writes the string in one native call.
+      else writeFileSync(`${folder}/${path}`, content, { flag: "wx", encoding: "utf8" });
+    }
+  };
 }
 
 /** A hard link is quick, and keeps the time stamp by which git knows that it need not read the file. */
@@ -42,6 +35,9 @@ function carryOver(from: string, to: string): void {
   }
 }
 
-// This module is also the program of the thread that stage.ts starts.
-const job = (workerData as { fillJob?: FillJob } | null)?.fillJob;
-if (job) fillFolder(job);
+// This module is also the program of the thread that stage.ts starts. An empty batch ends it.
+const { fill } = (workerData ?? {}) as { fill?: Parameters<typeof fillerOf> };
+if (fill) {
+  const add = fillerOf(...fill);
+  parentPort?.on("message", (batch: Batch) => (batch.length > 0 ? add(batch) : parentPort?.close()));
+}

@@ -1,5 +1,6 @@
 import { planDelivery, type Delivery } from "../argocd/plan.js";
-import { planCloud, type Stack } from "../cloud/plan.js";
+import { planCloud } from "../cloud/plan.js";
+import type { Stack } from "../cloud/stack.js";
 import { resolveRegion } from "../config/cluster.js";
 import { loadConfig, type LoadOptions } from "../config/load.js";
 import { placementsOf } from "../config/placement.js";

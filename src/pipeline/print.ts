@@ -1,10 +1,10 @@
 import { printDelivery } from "../argocd/plan.js";
-import { printStacks } from "../cloud/plan.js";
+import { printStacks } from "../cloud/print.js";
 import { withoutLateBound } from "../config/placeholders.js";
 import { covers, type Selection } from "../config/selection.js";
 import { printHelmChart } from "../helm/print-chart.js";
 import { describeObject } from "../kubernetes/manifest.js";
-import type { Files } from "../output/files.js";
+import { filesOf, type Content, type Files } from "../output/files.js";
 import { isSelected, MARKER, manifestFileName, paths } from "../output/layout.js";
 import { Refusal } from "../problems/refusal.js";
 import type { RenderedApp } from "../sources/source.js";
@@ -13,7 +13,7 @@ import type { CompiledFleet } from "./compile.js";
 
 /** Every file of dist/, or those that belong to a part of the fleet. */
 export function printFleet(fleet: CompiledFleet, only?: readonly Selection[]): Files {
-  const files = new Map([[MARKER.path, MARKER.content]]);
+  const files = new Map<string, Content>([[MARKER.path, MARKER.content]]);
   const apps = fleet.apps.filter(({ cluster }) => covers(only, cluster.id.split("/")));
   for (const app of apps) printApp(app, files);
 
@@ -27,10 +27,10 @@ export function printFleet(fleet: CompiledFleet, only?: readonly Selection[]): F
   for (const [path, content] of [...printDelivery(fleet.delivery), ...printStacks(fleet.stacks)]) {
     if (isSelected(path, only)) files.set(path, content);
   }
-  return files;
+  return filesOf(files);
 }
 
-function printApp(app: RenderedApp, files: Map<string, string>): void {
+function printApp(app: RenderedApp, files: Map<string, Content>): void {
   files.set(paths.values(app), writeYaml(withoutLateBound(app.helmValues)));
   for (const [path, object] of app.bootstrap) files.set(`${paths.bootstrap(app)}/${path}`, writeYaml(object));
   // With helm delivery Argo CD renders, and what we rendered may hold stand-ins.

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { MARKER } from "../../src/output/layout.js";
@@ -10,9 +11,19 @@ import { publish } from "../../src/output/publish.js";
 import { SEED } from "../support/arbitraries.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { output, run } from "../support/processes.js";
-import { missing } from "../support/programs.js";
+import { missing, ROOT } from "../support/programs.js";
 
-const WRITER = join(import.meta.dirname, "writer.js");
+// Bundled, as the bin is, so that it writes from a second thread. The link lets it find that thread's program.
+const WRITER = join(folder(), "test/output/writer.mjs");
+buildSync({
+  entryPoints: [join(import.meta.dirname, "writer.js")],
+  outfile: WRITER,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+});
+symlinkSync(join(ROOT, "lib"), join(WRITER, "../../../lib"));
+
 const write = (dist, rounds, ...versions) =>
   output(process.execPath, [WRITER, dist, String(rounds), ...versions]);
 const tree = (files) => new Map([[MARKER.path, MARKER.content], ...Object.entries(files)]);

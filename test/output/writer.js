@@ -1,7 +1,7 @@
-// Publishes versions of a tree in turn: `node writer.js FOLDER ROUNDS VERSION...`
+// Publishes versions of a tree in turn. Once it is bundled: `node writer.mjs FOLDER ROUNDS VERSION...`
 import process from "node:process";
-import { MARKER } from "../../lib/output/layout.js";
-import { publish } from "../../lib/output/publish.js";
+import { MARKER } from "../../src/output/layout.js";
+import { publish } from "../../src/output/publish.js";
 
 const [folder, rounds, ...versions] = process.argv.slice(2);
 

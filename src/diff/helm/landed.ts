@@ -57,7 +57,9 @@ function keysOf(path: readonly Step[]): string {
 
 /** For a release that could not be rendered: the values that a template of a Secret mentions, and all below them. */
 export function mentionedBySecrets(charts: readonly Files[]): IsSecret {
-  const templates = charts.flatMap((files) => [...files.values()].filter(isSecretText)).join("\n");
+  const templates = charts
+    .flatMap((files) => [...files].map(([, text]) => text).filter(isSecretText))
+    .join("\n");
   const mentioned = [...templates.matchAll(/\.Values((?:\.\w+)+)/g)].map(([, keys = ""]) => `${keys}.`);
   return (_, path) => {
     const field = `.${path.filter((step) => typeof step === "string").join(".")}.`;
