@@ -1,9 +1,13 @@
 // Rewrites every generated source file and page. Tests fail when one is stale.
 import { writeFileSync } from "node:fs";
 import { packagePath } from "../../src/data/package.js";
-import { generateRules } from "./rules.js";
+import { referencePages } from "./reference.js";
+import { ruleIndex, ruleReference } from "./rules.js";
 import { generatedTypes } from "./types.js";
 
-for (const [path, content] of Object.entries(await generatedTypes()))
-  writeFileSync(packagePath(path), content);
-await generateRules();
+function write(files) {
+  for (const [path, content] of Object.entries(files)) writeFileSync(packagePath(path), content);
+}
+
+write({ ...(await generatedTypes()), "src/rules/index.gen.ts": ruleIndex() });
+write({ ...(await referencePages()), "docs/rules.md": await ruleReference() });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { referencePages } from "../../scripts/generate/reference.js";
 import { generatedTypes } from "../../scripts/generate/types.js";
 import { readTree } from "../support/files.js";
 import { run } from "../support/processes.js";
@@ -11,7 +12,7 @@ import { missing, program, ROOT } from "../support/programs.js";
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
 it("generated files are current (`npm run generate` rewrites them)", async () => {
-  for (const [path, content] of Object.entries(await generatedTypes()))
+  for (const [path, content] of Object.entries({ ...(await generatedTypes()), ...(await referencePages()) }))
     expect(read(path), path).toBe(content);
 });
 

@@ -1,0 +1,61 @@
+// Follows each page from top to bottom, in a copy of the example fleet. docs/architecture.md has the notation.
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { folder, writeTree } from "../support/files.js";
+import { fleetc, output } from "../support/processes.js";
+import { ROOT } from "../support/programs.js";
+import { PAGES, patternOf } from "./pages.js";
+
+async function exampleProject() {
+  const cwd = folder({ "package.json": '{"type": "module"}' });
+  for (const name of ["config", "dist"]) cpSync(join(ROOT, name), join(cwd, name), { recursive: true });
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  for (const args of [["init"], ["add", "."], [...identity, "commit", "--no-gpg-sign", "--message=all"]])
+    await output("git", args, { cwd });
+  return cwd;
+}
+
+async function replay(transcript, cwd) {
+  for (const [, command, shown] of transcript.matchAll(/^\$ fleetc (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+    const { code, stdout, stderr } = await fleetc(command.split(" "), { cwd });
+    expect((stdout + stderr).trim(), command).toMatch(new RegExp(`^${patternOf(shown)}$`));
+    expect(code, command).toBe(/^\S+:\d+:\d+: /.test(shown) ? 1 : 0);
+  }
+}
+
+/** Type-checks the page's charts and runs their tests, against the built package. */
+async function testCharts(cwd) {
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(ROOT, join(cwd, "node_modules/fleetc"));
+  for (const name of ["vitest", "@types"])
+    symlinkSync(join(ROOT, "node_modules", name), join(cwd, "node_modules", name));
+  cpSync(join(ROOT, "template/tsconfig.json"), join(cwd, "tsconfig.json"));
+  await output(join(ROOT, "node_modules/.bin/tsc"), ["--noEmit"], { cwd });
+  const report = await output(join(ROOT, "node_modules/.bin/vitest"), ["run"], {
+    cwd,
+    env: { NO_COLOR: "1" },
+  });
+  expect(report).toMatch(/Tests +\d+ passed/);
+}
+
+// The commands that need a server run in test/cluster.
+const isRunnable = ({ language, code }) => language === "console" && !code.includes("--kubeconfig");
+const runnable = PAGES.filter(({ blocks }) => blocks.some(isRunnable));
+
+it.each(runnable)("$page does what it shows", async ({ blocks }) => {
+  const cwd = await exampleProject();
+  for (const { language, code, path, body } of blocks) {
+    if (isRunnable({ language, code })) await replay(code, cwd);
+    else if (path?.startsWith("dist/"))
+      expect(readFileSync(join(cwd, path), "utf8")).toMatch(new RegExp(patternOf(body)));
+    // JSON has no comments.
+    else if (path) writeTree(cwd, { [path]: path.endsWith(".json") ? body : code });
+  }
+  if (blocks.some(({ path }) => path?.endsWith(".test.ts"))) await testCharts(cwd);
+});
+
+it("the README's first input is the example fleet's own", () => {
+  const [{ path, body }] = PAGES[0].blocks;
+  expect(readFileSync(join(ROOT, path), "utf8")).toBe(body);
+});
