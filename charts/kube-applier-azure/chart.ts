@@ -58,7 +58,7 @@ export default f.defineChart<Values>({
 
     const metrics = f.port("metrics", 8081);
     const healthz = f.port("healthz", 8083);
-    const spread = f.spreadAcrossZones(selector) as f.k8s.TopologySpreadConstraint[];
+    const spread = f.spreadAcrossZones(selector);
     const overNodes = spread.filter(({ topologyKey }) => topologyKey === "kubernetes.io/hostname");
     f.deployment(chart, {
       name,

@@ -3,7 +3,7 @@ import type { Schema } from "../schema/schema.js";
 import { editorSchema } from "./editor-schema.js";
 import { typesFor } from "./types.js";
 
-export const EDITOR_SCHEMA = "config.schema.json";
+const EDITOR_SCHEMA = "config.schema.json";
 
 /** What follows from the charts' schemas, by path within the project. */
 export async function generatedFiles(project: string): Promise<Map<string, string>> {

@@ -50,7 +50,7 @@ export type Plain<T> =
       : T extends readonly (infer Item)[]
         ? Exclude<Plain<Item>, undefined>[]
         : T extends object
-          ? { -readonly [Key in keyof T]: Plain<T[Key]> }
+          ? { -readonly [Key in keyof T]: Exclude<Plain<T[Key]>, string extends Key ? undefined : never> }
           : T;
 
 export type Scalar = string | number | boolean;

@@ -2,8 +2,8 @@
 import { positionOf } from "../config/layer.js";
 import { isLateBound } from "../config/placeholders.js";
 import { mapChildren, type Json, type JsonMap } from "../data/json.js";
+import { mapOf, textOf } from "../kubernetes/fields.js";
 import { error, type Problem } from "../problems/problem.js";
-import { mapOf, textOf } from "../rules/objects/fields.js";
 import type { Draft } from "./declare.js";
 import type { Stack } from "./stack.js";
 

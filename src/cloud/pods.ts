@@ -1,7 +1,7 @@
 import { byIdentity } from "../data/memo.js";
+import { textOf } from "../kubernetes/fields.js";
 import type { Manifest } from "../kubernetes/manifest.js";
-import { textOf } from "../rules/objects/fields.js";
-import { podOf, type Pod } from "../rules/objects/pods.js";
+import { podOf, type Pod } from "../kubernetes/pods.js";
 import type { RenderedApp } from "../sources/source.js";
 import type { ServiceAccountName } from "./declaration.js";
 

@@ -37,11 +37,6 @@ export function lateBound(annotation: string): string {
   return `\${fleet.fromCluster.${annotation}}`;
 }
 
-/** Splits a string into its text, at even indexes, and the annotations that it needs, at odd ones. */
-export function splitLateBound(text: string): string[] {
-  return text.split(LATE_BOUND);
-}
-
 export function isLateBound(value: Json | undefined): boolean {
   if (typeof value === "string") return value.includes("${fleet.fromCluster.");
   return typeof value === "object" && value !== null && Object.values<Json>(value).some(isLateBound);

@@ -74,7 +74,3 @@ export function formatPath(path: Path): string {
     })
     .join("");
 }
-
-export function startsWithPath(path: Path, prefix: Path): boolean {
-  return prefix.every((step, index) => step === path[index]);
-}

@@ -1,6 +1,6 @@
 import { isMap, valueAt, type JsonMap } from "../data/json.js";
+import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import { paths } from "../output/layout.js";
-import { listOf, mapOf, textOf } from "../rules/objects/fields.js";
 import type { Area, Risk, Scope } from "./findings.js";
 import { pathsIn, type Output, type Sides } from "./trees/output.js";
 import { parseFile } from "./trees/parse.js";

@@ -1,6 +1,6 @@
 import { isList, isMap, type Json, type JsonMap } from "../data/json.js";
+import { mapOf, textOf } from "../kubernetes/fields.js";
 import { describeObject, identityOf, isManifest } from "../kubernetes/manifest.js";
-import { mapOf, textOf } from "../rules/objects/fields.js";
 import type { Place, Scope } from "./findings.js";
 import { splitGenerators } from "./generators.js";
 import { normalManifest, normalStack } from "./normalize.js";

@@ -1,5 +1,5 @@
 import { isMap, mapChildren, valueAt, type Json } from "../data/json.js";
-import { listOf, mapOf, textOf } from "../rules/objects/fields.js";
+import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Document } from "./documents.js";
 
 /**

@@ -1,5 +1,5 @@
 import { isList, isMap, mapChildren, type Json, type JsonMap } from "../data/json.js";
-import { mapOf, textOf } from "../rules/objects/fields.js";
+import { mapOf, textOf } from "../kubernetes/fields.js";
 import { secretMaterial } from "../rules/manifest/secret-material.js";
 import { embeddedJson, LINES, type FieldChange, type Step } from "./fields.js";
 
@@ -24,7 +24,7 @@ const words = (name: string) =>
     .replace(/[^A-Za-z\d]+/g, "_")
     .toLowerCase();
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   return SECRET_NAME.test(words(name)) && !REFERENCE.test(words(name));
 }
 

@@ -1,8 +1,8 @@
 import type { Template, TemplateObject } from "../chart/build.js";
+import { evaluateConstant } from "../chart/evaluate.js";
 import { isConstant, type Expression } from "../chart/expression.js";
-import { applyOrder } from "../kubernetes/order.js";
 import { builtInKind } from "../kubernetes/catalog.js";
-import { evaluateConstant } from "../render/evaluate.js";
+import { applyOrder } from "../kubernetes/order.js";
 import { mapSchema, without, type Schema } from "../schema/schema.js";
 import type { Source } from "../sources/source.js";
 import { writeYaml } from "../yaml/write.js";

@@ -1,8 +1,8 @@
 import { own } from "../data/json.js";
 import { groupBy } from "../data/memo.js";
 import { compareText, listSome, printable } from "../data/text.js";
-import { imagesOf } from "../rules/objects/images.js";
-import { podOf } from "../rules/objects/pods.js";
+import { imagesOf } from "../kubernetes/images.js";
+import { podOf } from "../kubernetes/pods.js";
 import type { RenderedApp } from "../sources/source.js";
 
 /** One image of one app in one region. */

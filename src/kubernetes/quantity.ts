@@ -8,7 +8,7 @@ const DECIMAL = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 const ONE = 10n ** 9n;
 
 /** A quantity in billionths, rounded up as the server does, and the family of suffixes it was written in. */
-export function parseQuantity(quantity: string | number) {
+function parseQuantity(quantity: string | number) {
   const match = QUANTITY.exec(String(quantity));
   if (!match) return undefined;
   const [, sign, whole = "", fraction = "", binary, decimal = "", exponent] = match;

@@ -1,9 +1,9 @@
 import { printable } from "../data/text.js";
+import { MANIFEST_LIMITS } from "../manifests/documents.js";
 import type { Colors } from "../problems/format.js";
 import { UsageError } from "../problems/refusal.js";
 import { remedyForUnknownRule, RULES } from "../rules/audit.js";
 import { LEVELS, type Level } from "../rules/policy.js";
-import { LINT_LIMITS } from "./documents.js";
 import { github } from "./formats/github.js";
 import { json } from "./formats/json.js";
 import { sarif } from "./formats/sarif.js";
@@ -59,9 +59,9 @@ async function readStdin(): Promise<Uint8Array> {
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > LINT_LIMITS.fileBytes) {
+    if (size > MANIFEST_LIMITS.fileBytes) {
       throw new UsageError(
-        `standard input is larger than the limit of ${LINT_LIMITS.fileBytes / 2 ** 20} MiB; lint it in parts`,
+        `standard input is larger than the limit of ${MANIFEST_LIMITS.fileBytes / 2 ** 20} MiB; lint it in parts`,
       );
     }
     chunks.push(chunk);

@@ -1,18 +1,18 @@
 import { groupBy } from "../data/memo.js";
 import { compareText } from "../data/text.js";
 import { catalog } from "../kubernetes/catalog.js";
+import { CRD, textOf, typeOf } from "../kubernetes/fields.js";
+import { schemasWith, SHIPPED_SCHEMAS } from "../kubernetes/schemas.js";
+import { readCrds, readInputs, type Skipped } from "../manifests/inputs.js";
 import { consolidate } from "../problems/problem.js";
 import { auditSuppressions } from "../rules/audit.js";
 import { clusterOf } from "../rules/cluster.js";
 import { checkCluster, type Finding } from "../rules/engine.js";
-import { CRD, textOf, typeOf } from "../rules/objects/fields.js";
 import type { Policy } from "../rules/policy.js";
 import type { Rule } from "../rules/rule.js";
 import { isCheckable } from "../rules/schema/object.js";
-import { schemasWith, SHIPPED_SCHEMAS } from "../rules/schema/schemas.js";
 import { Ledger } from "../rules/suppressions.js";
 import { divideIntoClusters } from "./clusters.js";
-import { readCrds, readInputs, type Skipped } from "./inputs.js";
 
 export interface LintOptions {
   /** The folder that paths start from. */

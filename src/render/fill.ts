@@ -1,4 +1,5 @@
 import type { Template } from "../chart/build.js";
+import { evaluate, type Scope } from "../chart/evaluate.js";
 import { valuePathsIn, type Expression } from "../chart/expression.js";
 import type { App } from "../config/app.js";
 import { latestPositionOf } from "../config/layer.js";
@@ -7,7 +8,6 @@ import { isManifest, type Manifest } from "../kubernetes/manifest.js";
 import { error } from "../problems/problem.js";
 import { Refusal, refuseErrors } from "../problems/refusal.js";
 import type { CrdUse, Rendering } from "../sources/source.js";
-import { evaluate, type Scope } from "./evaluate.js";
 import { valuesBehind } from "./trace.js";
 
 /** Fills a built chart's holes with one app's values. */

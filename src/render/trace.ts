@@ -1,6 +1,6 @@
+import { evaluate, type Scope } from "../chart/evaluate.js";
 import { isTrue, valuePathOf, valuePathsIn, type Expression } from "../chart/expression.js";
 import { isList, valueAt, type Path } from "../data/json.js";
-import { evaluate, type Scope } from "./evaluate.js";
 
 /** The values that made the field at `path` of a rendered object. None if the chart itself wrote it. */
 export function valuesBehind(expression: Expression, path: Path, scope: Scope): Path[] {

@@ -1,4 +1,5 @@
 import { groupBy } from "../data/memo.js";
+import { schemasWith } from "../kubernetes/schemas.js";
 import type { CompiledFleet } from "../pipeline/compile.js";
 import type { Problem } from "../problems/problem.js";
 import { auditSuppressions } from "./audit.js";
@@ -7,7 +8,6 @@ import { checkCluster, severityOf } from "./engine.js";
 import { appOrigin, deliveryOrigin, hostedEntries, suppressionsIn } from "./fleet-origins.js";
 import { namedSchemas, policyOf, unknownRuleIds } from "./fleet-policy.js";
 import { FLEET_RULES } from "./index.gen.js";
-import { schemasWith } from "./schema/schemas.js";
 import { Ledger } from "./suppressions.js";
 
 /** Runs every rule. A `partial` fleet lacks some regions, and one of those may need a suppression. */

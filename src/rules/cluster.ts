@@ -1,9 +1,9 @@
 import type { JsonMap } from "../data/json.js";
 import { groupBy } from "../data/memo.js";
-import { CRD } from "./objects/fields.js";
+import { CRD, namesOf } from "../kubernetes/fields.js";
+import { schemasWith, type Schemas } from "../kubernetes/schemas.js";
 import type { Policy } from "./policy.js";
-import { schemasWith, type Schemas } from "./schema/schemas.js";
-import { namesOf, type Origin, type Subject } from "./subject.js";
+import type { Origin, Subject } from "./subject.js";
 
 export interface Entry {
   readonly object: JsonMap;

@@ -1,9 +1,9 @@
 import { formatPath, own, valueAt, type JsonMap } from "../data/json.js";
 import { byIdentity } from "../data/memo.js";
+import { textOf } from "../kubernetes/fields.js";
 import type { Problem, Severity } from "../problems/problem.js";
 import type { Cluster } from "./cluster.js";
 import { MANIFEST_RULES } from "./index.gen.js";
-import { textOf } from "./objects/fields.js";
 import type { Policy } from "./policy.js";
 import type { FieldFlaw, Flaw, Rule } from "./rule.js";
 import { describe, type Subject } from "./subject.js";

@@ -4,13 +4,13 @@ import type { Cluster } from "../config/cluster.js";
 import { latestPositionOf, positionOf } from "../config/layer.js";
 import { isList, isMap, own, type Json, type Path } from "../data/json.js";
 import { compareText } from "../data/text.js";
+import { parseImage } from "../kubernetes/images.js";
 import { isManifest } from "../kubernetes/manifest.js";
 import { formatPosition, type Position } from "../problems/problem.js";
 import { chartLine } from "../sources/reference.js";
 import type { RenderedApp } from "../sources/source.js";
 import type { Entry } from "./cluster.js";
 import { holdsSecret } from "./manifest/secret-material.js";
-import { parseImage } from "./objects/images.js";
 import type { Suppression } from "./policy.js";
 import type { Origin } from "./subject.js";
 

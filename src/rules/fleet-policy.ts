@@ -5,11 +5,11 @@ import type { Cluster } from "../config/cluster.js";
 import { positionOf } from "../config/layer.js";
 import type { JsonMap } from "../data/json.js";
 import { entry } from "../data/memo.js";
-import { readCrds } from "../lint/inputs.js";
+import { schemasWith, SHIPPED_SCHEMAS, type Schemas } from "../kubernetes/schemas.js";
+import { readCrds } from "../manifests/inputs.js";
 import { error, type Problem } from "../problems/problem.js";
 import { remedyForUnknownRule, RULES } from "./audit.js";
 import type { Policy } from "./policy.js";
-import { schemasWith, SHIPPED_SCHEMAS, type Schemas } from "./schema/schemas.js";
 
 export function policyOf({ settings: { policy, git } }: Cluster): Policy {
   return {

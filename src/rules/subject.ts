@@ -1,7 +1,6 @@
 import type { JsonMap, Path } from "../data/json.js";
-import { byIdentity } from "../data/memo.js";
+import { namesOf, textOf } from "../kubernetes/fields.js";
 import type { Position } from "../problems/problem.js";
-import { mapOf, textOf, typeOf } from "./objects/fields.js";
 import type { Suppression } from "./policy.js";
 
 /** Where some objects came from: a file in `lint`, an app in `synth`. */
@@ -34,15 +33,6 @@ export interface Subject {
   /** Undefined when the object is cluster-scoped, or when it is left to whoever applies it. */
   readonly namespace: string | undefined;
 }
-
-export const namesOf = byIdentity((object: JsonMap) => {
-  const { name, namespace } = mapOf(object.metadata);
-  return {
-    type: typeOf(object),
-    name: textOf(name) ?? "",
-    namespace: namespace === "" ? undefined : textOf(namespace),
-  };
-});
 
 /** `Deployment agents/agent`, for an object that may lack any of those. */
 export function describe(object: JsonMap): string {

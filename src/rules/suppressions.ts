@@ -1,12 +1,12 @@
 import { valueAt, type JsonMap, type Path } from "../data/json.js";
 import { byIdentity } from "../data/memo.js";
-import { mapOf, textOf } from "./objects/fields.js";
-import { podOf } from "./objects/pods.js";
+import { mapOf, textOf } from "../kubernetes/fields.js";
+import { podOf } from "../kubernetes/pods.js";
 import type { Policy, Suppression } from "./policy.js";
 import { describe, type Subject } from "./subject.js";
 
 /** `suppress.fleetc.dev/<rule id>: <reason>` */
-export const SUPPRESS_PREFIX = "suppress.fleetc.dev/";
+const SUPPRESS_PREFIX = "suppress.fleetc.dev/";
 
 // Many charts take annotations for their pods alone, so those count for the whole workload.
 const annotated = byIdentity((object: JsonMap) => {

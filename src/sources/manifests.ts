@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { entry } from "../data/memo.js";
 import type { Manifest } from "../kubernetes/manifest.js";
-import { LINT_LIMITS } from "../lint/documents.js";
-import { findFiles, type InputFile } from "../lint/files.js";
-import { readObjects, type Objects } from "../lint/objects.js";
+import { MANIFEST_LIMITS } from "../manifests/documents.js";
+import { findFiles, type InputFile } from "../manifests/files.js";
+import { readObjects, type Objects } from "../manifests/objects.js";
 import { error, type Position, type Problem } from "../problems/problem.js";
 import { attempt, Refusal, refuseErrors } from "../problems/refusal.js";
 import { readText } from "../yaml/read.js";
@@ -40,7 +40,7 @@ export function openManifests(project: string, path: string, at: Position): Sour
 }
 
 function readFile({ path, name }: InputFile, problems: Problem[]): Written[] {
-  const { objects, others, locate, ...read } = readObjects(readText(path, name, LINT_LIMITS), name);
+  const { objects, others, locate, ...read } = readObjects(readText(path, name, MANIFEST_LIMITS), name);
   problems.push(...read.problems);
   const remedy = /(?:^|\/)kustomization\.ya?ml$/.test(name)
     ? "fleetc does not run Kustomize. Commit what `kustomize build` prints, and name that."

@@ -4,7 +4,7 @@ import { readTree } from "../support/files.js";
 import { exampleConfig } from "../support/project.js";
 
 /** The charts that these tests deploy, as files of a project. */
-export const CHARTS = readTree(fileURLToPath(new URL("fixtures", import.meta.url)));
+const CHARTS = readTree(fileURLToPath(new URL("fixtures", import.meta.url)));
 
 /** The example fleet's entry for each of our own charts. */
 export const EXAMPLE_APPS = parse(exampleConfig()["config/defaults.yaml"]).apps;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
+import { SHIPPED_SCHEMAS } from "../../src/kubernetes/schemas.js";
 import { clusterOf } from "../../src/rules/cluster.js";
 import { checkCluster } from "../../src/rules/engine.js";
-import { SHIPPED_SCHEMAS } from "../../src/rules/schema/schemas.js";
 import { Ledger } from "../../src/rules/suppressions.js";
 import { readTree } from "../support/files.js";
 import { ROOT } from "../support/programs.js";

@@ -105,7 +105,7 @@ export const TRICKY_STRINGS = [
   ],
 ];
 
-export const trickyString = fc
+const trickyString = fc
   .oneof(
     { weight: 4, arbitrary: fc.constantFrom(...TRICKY_STRINGS) },
     {

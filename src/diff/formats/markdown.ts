@@ -3,7 +3,7 @@ import type { Diff } from "../diff.js";
 import { outline, type Block, type Notice } from "./outline.js";
 
 /** What GitHub takes in a comment. Bytes are counted, which are never fewer than characters. */
-export const LONGEST_COMMENT = 65_536;
+const LONGEST_COMMENT = 65_536;
 /** For the note on what is left out. */
 const RESERVE = 400;
 

@@ -1,5 +1,5 @@
 import { valueAt } from "../../data/json.js";
-import { textOf } from "../../rules/objects/fields.js";
+import { textOf } from "../../kubernetes/fields.js";
 import { isChanged } from "../changes.js";
 import { documentsIn, type Pair } from "../documents.js";
 import type { Findings, Hazard } from "../findings.js";

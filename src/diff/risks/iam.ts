@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isList, isMap, own, type Json, type JsonMap } from "../../data/json.js";
 import { groupBy } from "../../data/memo.js";
 import { listSome } from "../../data/text.js";
-import { listOf, mapOf, textOf } from "../../rules/objects/fields.js";
+import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
 
 interface Grant {
   readonly action: string;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, mapChildren, valueAt, type Json, type JsonMap } from "../../data/json.js";
-import { CRD, listOf, mapOf, textOf, typeOf } from "../../rules/objects/fields.js";
+import { CRD, listOf, mapOf, textOf, typeOf } from "../../kubernetes/fields.js";
 import type { Hazard } from "../findings.js";
 import { contentOf } from "../secrets.js";
 import { withoutPodDefaults } from "./pod-defaults.js";

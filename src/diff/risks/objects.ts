@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, valueAt, type Json, type JsonMap } from "../../data/json.js";
-import { CRD, listOf, mapOf, textOf, typeOf } from "../../rules/objects/fields.js";
-import { podOf } from "../../rules/objects/pods.js";
+import { CRD, listOf, mapOf, textOf, typeOf } from "../../kubernetes/fields.js";
+import { podOf } from "../../kubernetes/pods.js";
 import type { Pair } from "../documents.js";
 import type { Hazard } from "../findings.js";
 import { immutableChanges } from "./immutable.js";

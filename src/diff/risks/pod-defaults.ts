@@ -1,6 +1,6 @@
 import { isMap, mapChildren, type Json } from "../../data/json.js";
-import { textOf } from "../../rules/objects/fields.js";
-import { parseImage } from "../../rules/objects/images.js";
+import { textOf } from "../../kubernetes/fields.js";
+import { parseImage } from "../../kubernetes/images.js";
 
 /** What the server fills into a pod template. No name has two defaults there. */
 const DEFAULTS = new Map<string | number, Json>(

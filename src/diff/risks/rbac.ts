@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { valueAt, type Json, type JsonMap } from "../../data/json.js";
 import { groupBy } from "../../data/memo.js";
 import { listSome } from "../../data/text.js";
-import { listOf, mapOf, textOf, typeOf } from "../../rules/objects/fields.js";
+import { listOf, mapOf, textOf, typeOf } from "../../kubernetes/fields.js";
 import type { Hazard } from "../findings.js";
 
 interface Permission {

@@ -1,6 +1,6 @@
 import { isMap, type Json } from "../../data/json.js";
 import { byIdentity, entry } from "../../data/memo.js";
-import { imagesOf } from "../../rules/objects/images.js";
+import { imagesOf } from "../../kubernetes/images.js";
 import { documentsIn, type Pair } from "../documents.js";
 import type { Hazard } from "../findings.js";
 import type { Output } from "../trees/output.js";

@@ -31,7 +31,7 @@ const APP_FILES = new Map<string, Area>([
   ["apps", "argocd"],
 ]);
 
-export function scopeOf(path: string): Scope {
+function scopeOf(path: string): Scope {
   const [top = "", ...below] = path.split("/");
   const target = ownerOf(path).join("/");
   const [inFolder, inFile, app = ""] = [APP_FOLDERS.get(top), APP_FILES.get(top), below[3]];
@@ -43,7 +43,7 @@ export function scopeOf(path: string): Scope {
   return { area: "other", target: "", app: "" };
 }
 
-export function keyOf({ area, target, app }: Scope): string {
+function keyOf({ area, target, app }: Scope): string {
   return `${area}\0${app}\0${target}`;
 }
 

@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request.
 import { printable } from "../../data/text.js";
-import { STDIN } from "../inputs.js";
+import { STDIN } from "../../manifests/inputs.js";
 import type { LintReport } from "../lint.js";
 
 const escapeData = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { byIdentity, groupBy } from "../../data/memo.js";
+import { CRD, typeOf } from "../../kubernetes/fields.js";
 import type { Manifest } from "../../kubernetes/manifest.js";
 import { chartLine } from "../../sources/reference.js";
 import type { RenderedApp } from "../../sources/source.js";
 import type { FleetRule } from "../fleet-rule.js";
-import { CRD, typeOf } from "../objects/fields.js";
 
 /** The CRDs that an app puts on the cluster, by either way. An `external` one it only reads. */
 function copiesIn(app: RenderedApp) {

@@ -1,9 +1,9 @@
 import { groupBy } from "../../data/memo.js";
 import type { Manifest } from "../../kubernetes/manifest.js";
+import { podOf } from "../../kubernetes/pods.js";
 import { chartLine } from "../../sources/reference.js";
 import type { RenderedApp } from "../../sources/source.js";
 import type { FleetRule } from "../fleet-rule.js";
-import { podOf } from "../objects/pods.js";
 import type { Flaw } from "../rule.js";
 import { missingVerbs } from "./crds/permissions.js";
 

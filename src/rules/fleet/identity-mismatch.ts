@@ -2,9 +2,9 @@ import { withoutStandIns } from "../../cloud/late-bound.js";
 import { workloadsOf } from "../../cloud/pods.js";
 import type { JsonMap } from "../../data/json.js";
 import { groupBy } from "../../data/memo.js";
+import { mapOf } from "../../kubernetes/fields.js";
 import type { RenderedApp } from "../../sources/source.js";
 import type { CompiledFleet, FleetFlaw, FleetRule } from "../fleet-rule.js";
-import { mapOf } from "../objects/fields.js";
 import type { Flaw } from "../rule.js";
 import {
   azureIdentitiesOf,

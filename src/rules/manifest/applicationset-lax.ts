@@ -1,6 +1,5 @@
-import { listOf, mapOf, textOf } from "../objects/fields.js";
+import { listOf, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import type { ManifestRule } from "../rule.js";
-import { namesOf } from "../subject.js";
 
 export const applicationsetLax: ManifestRule = {
   id: "applicationset-lax",

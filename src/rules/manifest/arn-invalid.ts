@@ -1,8 +1,7 @@
-import { byText } from "../objects/by-text.js";
-import { CRD } from "../objects/fields.js";
+import { byText } from "../../data/by-text.js";
+import { CRD, namesOf } from "../../kubernetes/fields.js";
 import { stringSearch } from "../objects/strings.js";
 import type { ManifestRule } from "../rule.js";
-import { namesOf } from "../subject.js";
 
 // `<no value>` is the one thing with a space that turns up inside an ARN.
 const PART = String.raw`((?:<no value>|[^:/\s"',])*)`;

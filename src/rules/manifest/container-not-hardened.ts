@@ -1,6 +1,6 @@
 import type { JsonMap, Path } from "../../data/json.js";
-import { listOf, mapOf, textOf } from "../objects/fields.js";
-import { podOf } from "../objects/pods.js";
+import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
+import { podOf } from "../../kubernetes/pods.js";
 import type { ManifestRule } from "../rule.js";
 
 interface Gap {

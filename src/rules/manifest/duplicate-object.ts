@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { CRD, mapOf } from "../../kubernetes/fields.js";
 import { formatPosition } from "../../problems/problem.js";
-import { CRD, mapOf } from "../objects/fields.js";
 import type { ManifestRule } from "../rule.js";
 import type { Subject } from "../subject.js";
 

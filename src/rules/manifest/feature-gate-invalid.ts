@@ -1,7 +1,6 @@
 import { suggest } from "../../data/text.js";
-import { listOf, mapOf, textOf } from "../objects/fields.js";
+import { listOf, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import type { ManifestRule } from "../rule.js";
-import { namesOf } from "../subject.js";
 
 const CUSTOM = "CustomNoUpgrade";
 const FEATURE_SETS = ["TechPreviewNoUpgrade", "DevPreviewNoUpgrade", CUSTOM, "OKD"];

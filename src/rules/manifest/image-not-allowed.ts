@@ -1,10 +1,10 @@
+import { byText } from "../../data/by-text.js";
 import { own } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
 import { listSome } from "../../data/text.js";
-import { byText } from "../objects/by-text.js";
-import { textOf } from "../objects/fields.js";
-import { imagesOf, parseImage, type ImageName } from "../objects/images.js";
-import { podOf } from "../objects/pods.js";
+import { textOf } from "../../kubernetes/fields.js";
+import { imagesOf, parseImage, type ImageName } from "../../kubernetes/images.js";
+import { podOf } from "../../kubernetes/pods.js";
 import type { ManifestRule } from "../rule.js";
 
 const SOURCE_PREFIX = "source.fleetc.dev/";

@@ -1,4 +1,4 @@
-import { imagesOf, type ImageName } from "../objects/images.js";
+import { imagesOf, type ImageName } from "../../kubernetes/images.js";
 import type { ManifestRule } from "../rule.js";
 
 const DIGEST = /^(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128})$/;

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { byText } from "../../data/by-text.js";
 import type { JsonMap } from "../../data/json.js";
-import { byText } from "../objects/by-text.js";
-import { itemsOf, listOf, mapOf, textOf } from "../objects/fields.js";
+import { itemsOf, listOf, mapOf, textOf } from "../../kubernetes/fields.js";
+import { podOf, type Container, type Pod } from "../../kubernetes/pods.js";
 import { flagsOf, type Flag } from "../objects/flags.js";
-import { podOf, type Container, type Pod } from "../objects/pods.js";
 import type { ManifestRule } from "../rule.js";
 
 const readsKubeconfig = byText((flag) =>

@@ -1,11 +1,10 @@
 import type { JsonMap } from "../../data/json.js";
-import { CRD, itemsOf, mapOf, specOf, textOf } from "../objects/fields.js";
+import { CRD, itemsOf, mapOf, namesOf, specOf, textOf } from "../../kubernetes/fields.js";
+import { podOf, type Pod } from "../../kubernetes/pods.js";
 import * as formats from "../objects/name-formats.js";
 import { data, labels, Names } from "../objects/names.js";
-import { podOf, type Pod } from "../objects/pods.js";
 import { probesOf } from "../objects/ports.js";
 import type { ManifestRule } from "../rule.js";
-import { namesOf } from "../subject.js";
 
 const { DNS_LABEL, SUBDOMAIN, PORT_NAME, PATH_SEGMENT } = formats;
 

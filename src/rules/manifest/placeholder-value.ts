@@ -1,12 +1,11 @@
 import { formatPath, valueAt } from "../../data/json.js";
-import { CRD, itemsOf, listOf, textOf } from "../objects/fields.js";
+import { CRD, itemsOf, listOf, namesOf, textOf } from "../../kubernetes/fields.js";
+import { parseImage } from "../../kubernetes/images.js";
+import { containersOf, type Container } from "../../kubernetes/pods.js";
+import { isBuiltInType } from "../../kubernetes/schemas.js";
 import { flagsOf } from "../objects/flags.js";
-import { parseImage } from "../objects/images.js";
-import { containersOf, type Container } from "../objects/pods.js";
 import { stringSearch } from "../objects/strings.js";
 import type { FieldFlaw, ManifestRule } from "../rule.js";
-import { isBuiltInType } from "../schema/schemas.js";
-import { namesOf } from "../subject.js";
 
 /** What Go and JavaScript print for a value that is not there. */
 const PRINTED = /<no value>|%!\w\((?:<nil>|MISSING)\)|<nil>|\[object Object\]/;

@@ -1,4 +1,4 @@
-import { podOf } from "../objects/pods.js";
+import { podOf } from "../../kubernetes/pods.js";
 import type { ManifestRule } from "../rule.js";
 import { containerFlaws } from "./port-mismatch/container.js";
 import { ingressFlaws, selectionFlaws } from "./port-mismatch/traffic.js";

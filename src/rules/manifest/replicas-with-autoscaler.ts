@@ -1,6 +1,6 @@
 import { entry } from "../../data/memo.js";
+import { mapOf, textOf, typeName } from "../../kubernetes/fields.js";
 import { groupOf } from "../../kubernetes/manifest.js";
-import { mapOf, textOf, typeName } from "../objects/fields.js";
 import { Lookup } from "../objects/lookup.js";
 import type { ManifestRule } from "../rule.js";
 import { describe } from "../subject.js";

@@ -1,6 +1,6 @@
 import { isMap, type JsonMap } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
-import { itemsOf, mapOf, specOf, textOf, type Item } from "../objects/fields.js";
+import { itemsOf, mapOf, specOf, textOf, type Item } from "../../kubernetes/fields.js";
 import type { ManifestRule } from "../rule.js";
 
 const EXACT_VERSION = /^=?v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;

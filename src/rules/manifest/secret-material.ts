@@ -1,9 +1,8 @@
+import { byText } from "../../data/by-text.js";
 import { formatPath, type JsonMap } from "../../data/json.js";
-import { byText } from "../objects/by-text.js";
-import { CRD, mapOf, textOf } from "../objects/fields.js";
+import { CRD, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import { stringSearch } from "../objects/strings.js";
 import type { FieldFlaw, ManifestRule } from "../rule.js";
-import { namesOf } from "../subject.js";
 
 // A header alone is what scripts search for and what documents show, so a body must follow it.
 const PRIVATE_KEY =

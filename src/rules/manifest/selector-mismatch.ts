@@ -1,9 +1,8 @@
-import { mapOf } from "../objects/fields.js";
-import { podOf } from "../objects/pods.js";
+import { mapOf, namesOf } from "../../kubernetes/fields.js";
+import { podOf } from "../../kubernetes/pods.js";
 import { lookups, selectionsOf, SERVICE_MONITOR } from "../objects/selections.js";
 import { formatSelector, hasLabel, labelSelector, matches, plainSelector } from "../objects/selectors.js";
 import type { ManifestRule } from "../rule.js";
-import { namesOf } from "../subject.js";
 
 const PLAIN_SELECTORS = ["ReplicationController", "DeploymentConfig.apps.openshift.io"];
 

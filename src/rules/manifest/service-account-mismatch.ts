@@ -1,8 +1,8 @@
 import type { JsonMap } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
-import { itemsOf, textOf } from "../objects/fields.js";
+import { itemsOf, textOf } from "../../kubernetes/fields.js";
+import { podOf } from "../../kubernetes/pods.js";
 import { Lookup } from "../objects/lookup.js";
-import { podOf } from "../objects/pods.js";
 import { lookups } from "../objects/selections.js";
 import type { ManifestRule, SubjectFlaw } from "../rule.js";
 import { describe, type Origin, type Subject } from "../subject.js";

@@ -1,6 +1,6 @@
 import { closest } from "../../data/text.js";
-import { itemsOf, listOf, mapOf, textOf } from "../objects/fields.js";
-import { podOf } from "../objects/pods.js";
+import { itemsOf, listOf, mapOf, textOf } from "../../kubernetes/fields.js";
+import { podOf } from "../../kubernetes/pods.js";
 import type { ManifestRule } from "../rule.js";
 
 export const volumeMissing: ManifestRule = {

@@ -1,8 +1,8 @@
+import { byText } from "../../data/by-text.js";
 import type { Path } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
-import { byText } from "./by-text.js";
-import { listOf, textOf } from "./fields.js";
-import type { Container } from "./pods.js";
+import { listOf, textOf } from "../../kubernetes/fields.js";
+import type { Container } from "../../kubernetes/pods.js";
 
 export interface Flag {
   /** As typed, with its dashes. */

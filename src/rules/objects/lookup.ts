@@ -1,7 +1,7 @@
 import type { JsonMap } from "../../data/json.js";
 import { entry, once } from "../../data/memo.js";
+import { mapOf, listOf, textOf } from "../../kubernetes/fields.js";
 import { mayShareNamespace, type Subject } from "../subject.js";
-import { mapOf, listOf, textOf } from "./fields.js";
 import { labelText, matches, type Selector } from "./selectors.js";
 
 /** Up to this many subjects, looking at each is quicker than building an index. */

@@ -1,7 +1,7 @@
 import { valueAt, type Json, type JsonMap, type Path } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
+import { mapOf, type Item } from "../../kubernetes/fields.js";
 import type { FieldFlaw } from "../rule.js";
-import { mapOf, type Item } from "./fields.js";
 import * as formats from "./name-formats.js";
 
 /** Collects the names in one object that break their format. */

@@ -1,8 +1,8 @@
 import type { Json } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
-import { listOf, mapOf, textOf, type Item } from "./fields.js";
+import { listOf, mapOf, textOf, type Item } from "../../kubernetes/fields.js";
+import type { Container, Pod } from "../../kubernetes/pods.js";
 import { flagsOf, type Flag } from "./flags.js";
-import type { Container, Pod } from "./pods.js";
 
 export interface Listener {
   readonly flag: Flag;

@@ -1,11 +1,11 @@
 import type { Json, JsonMap } from "../../data/json.js";
 import { byIdentity } from "../../data/memo.js";
+import { listOf, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
+import { podOf } from "../../kubernetes/pods.js";
+import { isBuiltInType } from "../../kubernetes/schemas.js";
 import type { Cluster } from "../cluster.js";
-import { isBuiltInType } from "../schema/schemas.js";
-import { namesOf, type Subject } from "../subject.js";
-import { listOf, mapOf, textOf } from "./fields.js";
+import type { Subject } from "../subject.js";
 import { Lookup } from "./lookup.js";
-import { podOf } from "./pods.js";
 import { isEmpty, labelSelector, plainSelector, withoutKeys, type Selector } from "./selectors.js";
 
 export const SERVICE_MONITOR = "ServiceMonitor.monitoring.coreos.com";

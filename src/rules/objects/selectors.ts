@@ -1,5 +1,5 @@
 import { own, type Json, type JsonMap } from "../../data/json.js";
-import { listOf, mapOf, textOf } from "./fields.js";
+import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
 
 export interface Selector {
   readonly labels: readonly (readonly [string, Json])[];

@@ -5,7 +5,7 @@ import type { Ajv, ErrorObject, ValidateFunction } from "ajv";
 import { isList, isMap, type Json, type JsonMap } from "../../data/json.js";
 import { entry, once } from "../../data/memo.js";
 import { suggest } from "../../data/text.js";
-import { listOf, textOf } from "../objects/fields.js";
+import { listOf, textOf } from "../../kubernetes/fields.js";
 import type { Flaw } from "../rule.js";
 import { FORMATS } from "./formats.js";
 

@@ -2,11 +2,10 @@ import { formatPath, type JsonMap } from "../../data/json.js";
 import { once } from "../../data/memo.js";
 import { closest, suggest } from "../../data/text.js";
 import { catalog } from "../../kubernetes/catalog.js";
+import { mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import { groupOf } from "../../kubernetes/manifest.js";
-import { mapOf, textOf } from "../objects/fields.js";
+import { builtInKinds, type Schemas } from "../../kubernetes/schemas.js";
 import type { FieldFlaw } from "../rule.js";
-import { namesOf } from "../subject.js";
-import { builtInKinds, type Schemas } from "./schemas.js";
 import { MISSING, objectCheck } from "./validate.js";
 
 const builtIns = once(() =>

@@ -3,10 +3,10 @@
 import { isList, isMap, own, type Json, type JsonMap, type Path } from "../../data/json.js";
 import { byIdentity, once } from "../../data/memo.js";
 import { closest, suggest } from "../../data/text.js";
-import { listOf, mapOf, textOf } from "../objects/fields.js";
+import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
+import { BUILT_IN, type Dialect } from "../../kubernetes/schemas.js";
 import type { FieldFlaw } from "../rule.js";
 import { keywordCheck } from "./keywords.js";
-import { BUILT_IN, type Dialect } from "./schemas.js";
 
 /** Its flaws' messages lack their subject, which is the path: "must be a string". */
 export type Check = (value: Json) => readonly FieldFlaw[];

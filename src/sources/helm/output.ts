@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { formatPath, isList, isMap, valueAt, type Json, type Path } from "../../data/json.js";
 import { entry } from "../../data/memo.js";
 import { compareText } from "../../data/text.js";
-import { LINT_LIMITS } from "../../lint/documents.js";
+import { MANIFEST_LIMITS } from "../../manifests/documents.js";
 import { Refusal } from "../../problems/refusal.js";
 import { decodeText } from "../../yaml/decode.js";
 import { toJson } from "../../yaml/node.js";
@@ -37,7 +37,7 @@ export function outputReader(): OutputReader {
 
 function documentsIn(text: string, template: string): Json[] {
   try {
-    const options = { limits: LINT_LIMITS, allowDuplicateKeys: true };
+    const options = { limits: MANIFEST_LIMITS, allowDuplicateKeys: true };
     return [...parseDocuments(decodeText(Buffer.from(text), template), template, options)]
       .map(toJson)
       .flatMap(unwrap);

@@ -1,6 +1,6 @@
 // As much of IAM's evaluation as the rules need.
 import { isList, isMap, type Json, type JsonMap } from "../../../data/json.js";
-import { mapOf } from "../../objects/fields.js";
+import { mapOf } from "../../../kubernetes/fields.js";
 import type { Scope } from "./inventory.js";
 
 export interface Policy {
@@ -68,7 +68,7 @@ function statementsOn(policy: Policy, { action, resource }: Request): JsonMap[] 
   });
 }
 
-export const accountOf = (arn: string) => /:([0-9]{12}):/.exec(arn)?.[1] ?? "";
+const accountOf = (arn: string) => /:([0-9]{12}):/.exec(arn)?.[1] ?? "";
 
 /** A role's ARN may hold a path, which is no part of what names it. */
 export const withoutPath = (arn: string) => arn.replace(/:(role|policy)\/.*\//, ":$1/");

@@ -1,6 +1,6 @@
 import type { Json, JsonMap } from "../../../data/json.js";
+import { listOf, mapOf, typeOf } from "../../../kubernetes/fields.js";
 import type { Manifest } from "../../../kubernetes/manifest.js";
-import { listOf, mapOf, typeOf } from "../../objects/fields.js";
 
 export interface ServiceAccount {
   readonly name: string;

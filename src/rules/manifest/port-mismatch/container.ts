@@ -1,5 +1,5 @@
 // Disagreements inside one container: its flags, its ports and its probes.
-import type { Container, Pod } from "../../objects/pods.js";
+import type { Container, Pod } from "../../../kubernetes/pods.js";
 import { listenersOf, mentions, portsOf, probesOf, type Listener } from "../../objects/ports.js";
 import type { FieldFlaw, Flaw } from "../../rule.js";
 import { unknownName } from "./unknown-name.js";

@@ -1,9 +1,9 @@
 // Disagreements between objects: a Service and its pods, a monitor or an Ingress and its Service.
 import { valueAt, type JsonMap } from "../../../data/json.js";
 import { byIdentity } from "../../../data/memo.js";
+import { itemsOf, listOf, mapOf, specOf, textOf, type Item } from "../../../kubernetes/fields.js";
+import { containersOf, podOf } from "../../../kubernetes/pods.js";
 import type { Cluster } from "../../cluster.js";
-import { itemsOf, listOf, mapOf, specOf, textOf, type Item } from "../../objects/fields.js";
-import { containersOf, podOf } from "../../objects/pods.js";
 import { listenersOf, mentions, portsOf, probesOf, topicOf, type Port } from "../../objects/ports.js";
 import {
   lookups,

@@ -1,6 +1,6 @@
 import type { Json } from "../../../data/json.js";
 import { suggest } from "../../../data/text.js";
-import { textOf, type Item } from "../../objects/fields.js";
+import { textOf, type Item } from "../../../kubernetes/fields.js";
 import type { FieldFlaw } from "../../rule.js";
 
 /** A flaw if `key` holds a name that none of `owner`'s ports has. */

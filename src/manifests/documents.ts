@@ -5,7 +5,7 @@ import type { YamlNode } from "../yaml/node.js";
 import { parseDocuments } from "../yaml/parse.js";
 
 /** `helm template` prints a whole chart as one stream, and `kubectl get` a whole cluster as one document. */
-export const LINT_LIMITS: Limits = { ...LIMITS, fileBytes: 256 * 1024 * 1024, tokens: 4_000_000 };
+export const MANIFEST_LIMITS: Limits = { ...LIMITS, fileBytes: 256 * 1024 * 1024, tokens: 4_000_000 };
 
 const MARKER = "--- ";
 const MOST_BROKEN_DOCUMENTS = 20;
@@ -16,7 +16,7 @@ export function* readableDocuments(text: string, file: string, problems: Problem
   let resumedAt = 0;
   for (let broken = 0; rest !== undefined && broken < MOST_BROKEN_DOCUMENTS; broken++) {
     try {
-      yield* parseDocuments(rest, file, { limits: LINT_LIMITS });
+      yield* parseDocuments(rest, file, { limits: MANIFEST_LIMITS });
       return;
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;

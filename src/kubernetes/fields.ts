@@ -1,6 +1,7 @@
 // Rules run on invalid objects too, so they read a field of the wrong type as an absent one.
-import { isList, isMap, type Json, type JsonMap, type Path } from "../../data/json.js";
-import { groupOf } from "../../kubernetes/manifest.js";
+import { isList, isMap, type Json, type JsonMap, type Path } from "../data/json.js";
+import { byIdentity } from "../data/memo.js";
+import { groupOf } from "./manifest.js";
 
 export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
 
@@ -46,3 +47,12 @@ export function typeName(group: string, kind: string): string {
 export function typeOf({ apiVersion, kind }: JsonMap): string {
   return typeName(groupOf(textOf(apiVersion) ?? ""), textOf(kind) ?? "");
 }
+
+export const namesOf = byIdentity((object: JsonMap) => {
+  const { name, namespace } = mapOf(object.metadata);
+  return {
+    type: typeOf(object),
+    name: textOf(name) ?? "",
+    namespace: namespace === "" ? undefined : textOf(namespace),
+  };
+});

@@ -1,7 +1,6 @@
-import { isMap, valueAt, type JsonMap, type Path } from "../../data/json.js";
-import { byIdentity } from "../../data/memo.js";
-import { namesOf } from "../subject.js";
-import { itemsOf, mapOf, textOf, type Item } from "./fields.js";
+import { isMap, valueAt, type JsonMap, type Path } from "../data/json.js";
+import { byIdentity } from "../data/memo.js";
+import { itemsOf, mapOf, namesOf, textOf, type Item } from "./fields.js";
 
 const TEMPLATE = ["spec", "template"];
 

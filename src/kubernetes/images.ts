@@ -1,6 +1,6 @@
-import type { JsonMap, Path } from "../../data/json.js";
-import { byIdentity } from "../../data/memo.js";
-import { byText } from "./by-text.js";
+import { byText } from "../data/by-text.js";
+import type { JsonMap, Path } from "../data/json.js";
+import { byIdentity } from "../data/memo.js";
 import { itemsOf, mapOf, textOf } from "./fields.js";
 import { podOf } from "./pods.js";
 

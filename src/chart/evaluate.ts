@@ -1,3 +1,5 @@
+import { isList, isMap, own, put, type Json, type JsonMap } from "../data/json.js";
+import { byIdentity, once } from "../data/memo.js";
 import {
   isConstant,
   isTrue,
@@ -6,10 +8,8 @@ import {
   type MapOf,
   type Value,
   type Variable,
-} from "../chart/expression.js";
-import { goEntries, textOf } from "../chart/go-json.js";
-import { isList, isMap, own, put, type Json, type JsonMap } from "../data/json.js";
-import { byIdentity, once } from "../data/memo.js";
+} from "./expression.js";
+import { goEntries, textOf } from "./go-json.js";
 
 /** What the holes are filled from. */
 export interface Scope {

@@ -1,8 +1,8 @@
 // The server's OpenAPI document and its validation code disagree in places. Here the code wins.
-import type { JsonMap } from "../../data/json.js";
-import { entry } from "../../data/memo.js";
-import { catalog } from "../../kubernetes/catalog.js";
-import { listOf, textOf } from "../objects/fields.js";
+import type { JsonMap } from "../data/json.js";
+import { entry } from "../data/memo.js";
+import { catalog } from "./catalog.js";
+import { listOf, textOf } from "./fields.js";
 
 function table(text: string): Map<string, string[]> {
   const rows = text

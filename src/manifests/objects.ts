@@ -1,7 +1,7 @@
 import { isMap, type JsonMap, type Path } from "../data/json.js";
+import { textOf, typeOf } from "../kubernetes/fields.js";
+import { SHIPPED_SCHEMAS } from "../kubernetes/schemas.js";
 import type { Position, Problem } from "../problems/problem.js";
-import { textOf, typeOf } from "../rules/objects/fields.js";
-import { SHIPPED_SCHEMAS } from "../rules/schema/schemas.js";
 import { nodeAt, scalarValue, toJson, type YamlMap, type YamlNode } from "../yaml/node.js";
 import { columnCorrection, readableDocuments } from "./documents.js";
 import { outlineOf, positionIn, type Outline } from "./outline.js";

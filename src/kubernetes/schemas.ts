@@ -1,10 +1,10 @@
-import { isMap, type JsonMap } from "../../data/json.js";
-import { byIdentity, once } from "../../data/memo.js";
-import { readPackageJson } from "../../data/package.js";
-import { catalog, type BuiltInKind } from "../../kubernetes/catalog.js";
-import { groupOf } from "../../kubernetes/manifest.js";
-import { listOf, mapOf, textOf, typeName } from "../objects/fields.js";
+import { isMap, type JsonMap } from "../data/json.js";
+import { byIdentity, once } from "../data/memo.js";
+import { readPackageJson } from "../data/package.js";
 import { builtInDefinition } from "./built-in.js";
+import { catalog, type BuiltInKind } from "./catalog.js";
+import { listOf, mapOf, textOf, typeName } from "./fields.js";
+import { groupOf } from "./manifest.js";
 
 /** How to read a schema. The server decodes built-in kinds into Go types, and validates the others. */
 export interface Dialect {
@@ -34,7 +34,7 @@ interface CustomKinds {
   readonly definitions: Readonly<Record<string, JsonMap>>;
 }
 
-export const customKinds = once(() => readPackageJson("imports/custom-kinds.json") as CustomKinds);
+const customKinds = once(() => readPackageJson("imports/custom-kinds.json") as CustomKinds);
 
 function byType<Kind extends BuiltInKind>(
   kinds: Readonly<Record<string, Kind>>,

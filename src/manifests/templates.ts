@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { JsonMap } from "../data/json.js";
+import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Problem } from "../problems/problem.js";
-import { listOf, mapOf, textOf } from "../rules/objects/fields.js";
 
 /** A file without template actions is a manifest even there, but it is only a part of its chart. */
 export function isInHelmTemplates(path: string): boolean {

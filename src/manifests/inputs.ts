@@ -1,13 +1,13 @@
 import { dirname } from "node:path";
 import { isMap, type JsonMap } from "../data/json.js";
+import { CRD, typeOf } from "../kubernetes/fields.js";
 import { error, startOf, type Problem } from "../problems/problem.js";
 import { attempt } from "../problems/refusal.js";
 import type { Entry } from "../rules/cluster.js";
-import { CRD, typeOf } from "../rules/objects/fields.js";
 import { decodeText } from "../yaml/decode.js";
 import { toJson } from "../yaml/node.js";
 import { readDocument, readText } from "../yaml/read.js";
-import { LINT_LIMITS } from "./documents.js";
+import { MANIFEST_LIMITS } from "./documents.js";
 import { findFiles, type InputFile } from "./files.js";
 import { readObjects } from "./objects.js";
 import { breaksAtTemplateAction, isInHelmTemplates, isKustomization, patchesOf } from "./templates.js";
@@ -43,7 +43,7 @@ export function readInputs(paths: readonly string[], base: string, stdin?: Uint8
       inputs.skipped.push({ file: name, reason: "a kustomize patch; lint what it builds" });
     else if (isInHelmTemplates(path)) inputs.skipped.push({ file: name, reason: TEMPLATE });
     else {
-      const text = attempt(inputs.problems, () => readText(path, name, LINT_LIMITS));
+      const text = attempt(inputs.problems, () => readText(path, name, MANIFEST_LIMITS));
       // A folder holds many files that are not ours to judge, such as JSON with comments.
       if (text !== undefined && !named && !/\bapiVersion\b|^kind:/m.test(text)) {
         inputs.skipped.push({ file: name, reason: NOT_A_MANIFEST });
