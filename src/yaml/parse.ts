@@ -28,7 +28,7 @@ export function* parseDocuments(text: string, file: string, options: ParseOption
   for (const document of composer.compose(boundedTokens(text, lines, limits, positionOf))) {
     // What follows the first syntax error is mostly its echo.
     const [broken] = document.errors;
-    if (broken) throw new Refusal([syntaxProblem(broken, positionOf(broken.pos[0]))]);
+    if (broken) throw new Refusal([syntaxProblem(broken, positionOf(broken.pos[0]), text)]);
     const { root, problems } = convertDocument(document.contents, { positionOf, limits, allowDuplicateKeys });
     refuseErrors(problems);
     if (!isNull(root)) yield root;
@@ -73,7 +73,13 @@ const REMEDIES: Partial<Record<YAMLError["code"], string>> = {
   MULTILINE_IMPLICIT_KEY: 'Check the indentation here, and that each key ends with ": ".',
 };
 
-function syntaxProblem({ code, message }: YAMLError, at: Position): Problem {
-  const remedy = REMEDIES[code] ?? "Check the indentation, quotes and brackets here and just above.";
+/** It comes with text pasted from a web page, looks like a space, and is none to YAML. */
+const FALSE_SPACE = /(?:^ *|[:-])\u00a0/;
+
+function syntaxProblem({ code, message }: YAMLError, at: Position, text: string): Problem {
+  const near = text.split("\n", at.line).slice(-2);
+  const remedy = near.some((line) => FALSE_SPACE.test(line))
+    ? "There is a no-break space (U+00A0) here or just above. Replace it with an ordinary one."
+    : (REMEDIES[code] ?? "Check the indentation, quotes and brackets here and just above.");
   return error(at, `invalid YAML: ${message.charAt(0).toLowerCase()}${message.slice(1, 200)}`, remedy);
 }

@@ -79,3 +79,13 @@ it("refuses Latin-1 where it would change a value", async () => {
   };
   expect(await refused(files)).toMatchObject([{ message: "this text is not UTF-8", at: { line: 2 } }]);
 });
+
+it.each([
+  "labels:\n  a:\u00a0b\n  c: d\n",
+  "labels:\n  a: b\n  c:\u00a0d\n",
+  "labels:\n  a: b\n \u00a0c: d\n",
+])("names the no-break space in %j", async (text) => {
+  expect(await refused({ ...base, "config/integration/defaults.yaml": text })).toMatchObject([
+    { remedy: expect.stringContaining("no-break space") },
+  ]);
+});
