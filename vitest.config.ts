@@ -16,6 +16,8 @@ export default defineConfig({
     // Generous because many tests start real servers. No test asserts on speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    // Removing the temporary files blocks the main process while the last worker ends.
+    teardownTimeout: 180_000,
     maxWorkers: 2,
   },
 });

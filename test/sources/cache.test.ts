@@ -35,7 +35,7 @@ describe.skipIf(missing(...HELMS))("the cache", () => {
     const { files } = await compile(dir);
     expect(renders()).toBe(4);
     utimesSync(join(dir, "vendor/demo/values.yaml"), 1, 1);
-    expect((await compile(dir)).files).toEqual(files);
+    expect([...(await compile(dir)).files]).toEqual([...files]);
     expect(renders()).toBe(0);
   });
 
@@ -54,7 +54,7 @@ describe.skipIf(missing(...HELMS))("the cache", () => {
     const renders = countRenders();
     const dir = project(vendored(demoChart()));
     const [first, second] = await Promise.all([compile(dir), compile(dir)]);
-    expect(second.files).toEqual(first.files);
+    expect([...second.files]).toEqual([...first.files]);
 
     const cache = join(dir, ".fleetc/helm");
     const entries = readdirSync(cache).filter((name) => name !== ".gitignore");
@@ -62,7 +62,7 @@ describe.skipIf(missing(...HELMS))("the cache", () => {
     for (const length of [40, 0]) {
       truncateSync(join(cache, entries[0]), length);
       renders();
-      expect((await compile(dir)).files).toEqual(first.files);
+      expect([...(await compile(dir)).files]).toEqual([...first.files]);
       expect(renders()).toBe(2);
     }
   });

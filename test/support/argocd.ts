@@ -47,7 +47,6 @@ export async function startArgoCd(cluster, spokes = []) {
     ARGOCD_FAKE_IN_CLUSTER: "true",
     ARGOCD_GPG_ENABLED: "false",
     ARGOCD_SYNC_WAVE_DELAY: "0",
-    ARGOCD_LOG_LEVEL: "warn",
     ...{
       HOME: home,
       TMPDIR: home,
