@@ -75,18 +75,20 @@ try {
     fleet.apps.map(({ cluster, name, objects }) => ({ cluster: cluster.id, name, objects })),
   );
   const tree = asFile([...files]);
-  const tenth = projectOf(largeFleet(Math.ceil(regions / 10), managementClusters));
+  const [tenth, tenfold] = [Math.ceil(regions / 10), regions * 10].map((amount) =>
+    projectOf(largeFleet(amount, managementClusters)),
+  );
   const example = newFolder();
   cpSync(join(ROOT, "config"), join(example, "config"), { recursive: true });
 
-  const [WHOLE, TENTH] = ["fleetc synth, into an empty folder", "fleetc synth, a tenth of the regions"];
+  const WHOLE = "fleetc synth, into an empty folder";
   const contestants = Object.entries({
     [WHOLE]: () => synth(project),
     "fleetc synth, when nothing changed": () => synth(project, dist),
     "cdk8s, one App for each cluster, manifests alone": () =>
       node("bench/stock-cdk8s.js", objects, newFolder()),
     "only writing the same files": () => node("bench/write-only.js", tree, newFolder()),
-    [TENTH]: () => synth(tenth),
+    "fleetc synth, a tenth of the regions": () => synth(tenth),
     "fleetc synth, the example fleet": () => synth(example),
   }).map(([label, measure]) => ({ label, measure, results: [] }));
 
@@ -109,8 +111,9 @@ try {
   show("helm template for each app, manifests alone, once", { seconds: helm });
   const seconds = new Map(contestants.map(({ label, results }) => [label, show(label, median(results))]));
   const whole = seconds.get(WHOLE);
+  const large = show("fleetc synth, ten times the regions, once", synth(tenfold));
   console.log(`\nfleetc is ${(helm / whole).toFixed(1)} times as fast as the Helm loop.`);
-  console.log(`Ten times the regions take ${(whole / seconds.get(TENTH)).toFixed(1)} times as long.`);
+  console.log(`Ten times the regions take ${(large / whole).toFixed(1)} times as long.`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
