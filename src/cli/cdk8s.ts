@@ -43,7 +43,9 @@ function configuredOutput(): string | undefined {
 }
 
 function asOneStream(files: Files): string {
-  const manifests = [...files].filter(([path]) => /^(?:clusters|argocd)\/.*\.yaml$/.test(path));
-  const inOrder = manifests.sort(([a], [b]) => compareText(a, b));
-  return inOrder.map(([path, content]) => `---\n# Source: ${path}\n${content}`).join("");
+  const manifests = [...files.keys()].filter((path) => /^(?:clusters|argocd)\/.*\.yaml$/.test(path));
+  return manifests
+    .sort(compareText)
+    .map((path) => `---\n# Source: ${path}\n${files.get(path) ?? ""}`)
+    .join("");
 }

@@ -28,7 +28,9 @@ export async function diffProject(
   const { compile } = await import("../pipeline/compile.js");
   const { printFleet } = await import("../pipeline/print.js");
   const { fleet, files, warnings } = await compile(project, options);
-  const after = only?.some(([, , cluster]) => cluster !== undefined) ? printFleet(fleet, regions) : files;
+  const after = only?.some(([, , cluster]) => cluster !== undefined)
+    ? new Map(printFleet(fleet, regions))
+    : files;
   progress?.("Comparing");
   return { diff: diffOutputs(before, after, { only, history }), warnings };
 }

@@ -40,7 +40,9 @@ export interface Draft extends Omit<Compilation, "warnings"> {
 /** Compiles a project in memory. Throws a Refusal that holds every error found. */
 export async function compile(project: string, options: CompileOptions = {}): Promise<Compilation> {
   const { fleet, files, check } = await draft(project, options);
-  return { fleet, files, warnings: check() };
+  const warnings = check();
+  // A draft prints a stack each time it is read, and a diff reads it often.
+  return { fleet, files: new Map(files), warnings };
 }
 
 export async function draft(project: string, options: CompileOptions): Promise<Draft> {
