@@ -1,10 +1,10 @@
 import { valueAt, type JsonMap } from "../data/json.js";
-import { describeObject, type Manifest } from "../kubernetes/manifest.js";
+import { describeObject, isCrd, type Manifest } from "../kubernetes/manifest.js";
 import type { Problem } from "../problems/problem.js";
 import { Refusal } from "../problems/refusal.js";
 import { connect, type Api } from "./api.js";
 import type { Bundle } from "./bundle.js";
-import { defines, expectEstablished, isCrd } from "./crds.js";
+import { defines, expectEstablished } from "./crds.js";
 import { explain, serverWarning } from "./explain.js";
 import { Failure } from "./failure.js";
 import { currentEntry, isFeatureGate, reconcileStatus, specToApply } from "./feature-gate.js";

@@ -3,10 +3,6 @@ import type { Manifest } from "../kubernetes/manifest.js";
 import { listAt, type Api } from "./api.js";
 import { Failure } from "./failure.js";
 
-export function isCrd({ apiVersion, kind }: Manifest): boolean {
-  return apiVersion === "apiextensions.k8s.io/v1" && kind === "CustomResourceDefinition";
-}
-
 export function defines(crd: Json, { apiVersion, kind }: Manifest): boolean {
   const [group, version] = apiVersion.split("/");
   return (

@@ -31,3 +31,11 @@ export function identityOf({ apiVersion, kind, metadata }: Manifest): string {
 export function describeObject({ kind, metadata: { name, namespace } }: Manifest): string {
   return `${kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;
 }
+
+export function isCrd(value: unknown): value is Manifest {
+  return (
+    isManifest(value) &&
+    value.apiVersion === "apiextensions.k8s.io/v1" &&
+    value.kind === "CustomResourceDefinition"
+  );
+}

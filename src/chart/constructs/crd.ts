@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { ApiObject } from "cdk8s";
 import type { Construct } from "constructs";
-import { isMap, valueAt, type Json } from "../../data/json.js";
-import { isManifest, type Manifest } from "../../kubernetes/manifest.js";
+import { isMap, type Json } from "../../data/json.js";
+import { isCrd, type Manifest } from "../../kubernetes/manifest.js";
 import { toJson } from "../../yaml/node.js";
 import { parseDocuments } from "../../yaml/parse.js";
 import { readText } from "../../yaml/read.js";
@@ -84,11 +84,6 @@ function readFile(url: URL): Json[] {
 function hasNullItem(value: unknown): boolean {
   if (Array.isArray(value)) return value.some((item) => item === null || hasNullItem(item));
   return isMap(value) && Object.values(value).some(hasNullItem);
-}
-
-function isCrd(value: Json): value is Manifest {
-  const isType = valueAt(value, ["kind"]) === "CustomResourceDefinition";
-  return isType && isManifest(value) && value.apiVersion === "apiextensions.k8s.io/v1";
 }
 
 /** It needs no annotation to outlive its app: Argo CD marks no CRD as an app's own, and so prunes none. */
