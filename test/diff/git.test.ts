@@ -5,10 +5,11 @@ import { diffProject } from "../../src/diff/inputs.js";
 import { publish } from "../../src/output/publish.js";
 import { compile } from "../../src/pipeline/compile.js";
 import { folder, readTree, writeTree } from "../support/files.js";
+import { commit, git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { missing } from "../support/programs.js";
 import { exampleConfig } from "../support/project.js";
-import { APP, commit, formats, git, ids, object, tree, workload } from "./support.js";
+import { APP, formats, ids, object, tree, workload } from "./support.js";
 
 const EU = "production/eu-west-1";
 

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import picocolors from "picocolors";
 import { diffOutputs } from "../../src/diff/diff.js";
 import { formatJson } from "../../src/diff/formats/json.js";
@@ -71,22 +70,3 @@ export function edited(value, edit) {
 
 export const ids = (findings) => findings.map(({ id }) => id);
 export const fields = (changes) => changes.map(({ field }) => field);
-
-export function git(cwd, ...args) {
-  const identity = [
-    "-c",
-    "user.name=Test",
-    "-c",
-    "user.email=test@example.com",
-    "-c",
-    "commit.gpgsign=false",
-  ];
-  return execFileSync("git", [...identity, ...args], { cwd, encoding: "utf8", stdio: "pipe" }).trim();
-}
-
-/** Commits everything, and returns the commit. */
-export function commit(cwd) {
-  git(cwd, "add", "--all");
-  git(cwd, "commit", "--allow-empty", "--message=Change");
-  return git(cwd, "rev-parse", "HEAD");
-}

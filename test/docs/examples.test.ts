@@ -3,16 +3,16 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { folder, writeTree } from "../support/files.js";
+import { commit, git } from "../support/git.js";
 import { fleetc, output } from "../support/processes.js";
 import { ROOT } from "../support/programs.js";
 import { PAGES, patternOf } from "./pages.js";
 
-async function exampleProject() {
+function exampleProject() {
   const cwd = folder({ "package.json": '{"type": "module"}' });
   for (const name of ["config", "dist"]) cpSync(join(ROOT, name), join(cwd, name), { recursive: true });
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  for (const args of [["init"], ["add", "."], [...identity, "commit", "--no-gpg-sign", "--message=all"]])
-    await output("git", args, { cwd });
+  git(cwd, "init");
+  commit(cwd);
   return cwd;
 }
 
@@ -44,7 +44,7 @@ const isRunnable = ({ language, code }) => language === "console" && !code.inclu
 const runnable = PAGES.filter(({ blocks }) => blocks.some(isRunnable));
 
 it.each(runnable)("$page does what it shows", async ({ blocks }) => {
-  const cwd = await exampleProject();
+  const cwd = exampleProject();
   for (const { language, code, path, body } of blocks) {
     if (isRunnable({ language, code })) await replay(code, cwd);
     else if (path?.startsWith("dist/"))

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { folder, readTree, writeTree } from "../support/files.js";
+import { commit, git } from "../support/git.js";
 import { fleetc, output, run } from "../support/processes.js";
 import { ROOT } from "../support/programs.js";
 import { exampleConfig } from "../support/project.js";
@@ -12,25 +13,6 @@ import { exampleConfig } from "../support/project.js";
 const timeout = 600_000;
 const install = (cwd, ...packages) =>
   output("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...packages], { cwd });
-
-async function commitAll(cwd) {
-  await output("git", ["init", "--quiet"], { cwd });
-  await output("git", ["add", "--all"], { cwd });
-  await output(
-    "git",
-    [
-      "-c",
-      "user.name=test",
-      "-c",
-      "user.email=test@example.com",
-      "commit",
-      "--quiet",
-      "--no-gpg-sign",
-      "--message=all",
-    ],
-    { cwd },
-  );
-}
 
 describe("the package", { timeout }, () => {
   // Packing rebuilds lib/, which other tests are running, so it happens in a copy.
@@ -40,7 +22,8 @@ describe("the package", { timeout }, () => {
     for (const path of tracked.split("\0").filter((path) => path && existsSync(join(ROOT, path)))) {
       cpSync(join(ROOT, path), join(checkout, path));
     }
-    await commitAll(checkout);
+    git(checkout, "init");
+    commit(checkout);
   });
 
   it("installs from a git URL, and compiles a folder that holds only config/", async () => {
@@ -64,7 +47,8 @@ describe("the package", { timeout }, () => {
     expect(readFileSync(join(cwd, configMap), "utf8")).toContain("Hello from mc01 in production");
     expect(await output("npm", ["test"], { cwd, env: { CI: "true", NO_COLOR: "1" } })).toContain("2 passed");
     await output("npm", ["run", "lint"], { cwd });
-    await commitAll(cwd);
+    git(cwd, "init");
+    commit(cwd);
 
     const summary = join(dirname(cwd), "summary.md");
     const { steps } = parse(readFileSync(join(cwd, ".github/workflows/fleet.yaml"), "utf8")).jobs.synth;

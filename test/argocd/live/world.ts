@@ -8,7 +8,8 @@ import { startArgoCd } from "../../support/argocd.js";
 import { issue } from "../../support/certificates.js";
 import { asList, installCrds, schemalessCrd, startCluster } from "../../support/cluster.js";
 import { folder } from "../../support/files.js";
-import { eventually, output } from "../../support/processes.js";
+import { commit, git } from "../../support/git.js";
+import { eventually } from "../../support/processes.js";
 import { project } from "../../support/project.js";
 import { fleetFiles } from "../support.js";
 import { api, pathOf } from "./api.js";
@@ -39,18 +40,14 @@ export async function stopWorld() {
 /** A git repository with a project in it, at `path`. */
 export async function repository(path = ".") {
   const dir = folder();
-  const env = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-  const git = (...args) =>
-    output("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: dir, env });
-  await git("init", "--initial-branch=main");
+  git(dir, "init", "--initial-branch=main");
   const url = pathToFileURL(dir).href;
 
   /** Resolves to the commit's id, once Argo CD has been told of it. */
   async function commitAll() {
-    await git("add", "--all");
-    await git("commit", "--message=Change the fleet");
+    const id = commit(dir);
     await announcePush(url);
-    return (await git("rev-parse", "HEAD")).trim();
+    return id;
   }
   return {
     dir,
