@@ -1,5 +1,5 @@
 # The builds that this chart's flags were checked against, and the flags of each that the chart may pass.
-# test/charts/kas-bootstrap-server.test.ts gives the server's flags to a real kube-apiserver. They follow
+# test/built-in-charts/kas-bootstrap-server.test.ts gives the server's flags to a real kube-apiserver. They follow
 # control-plane-operator/controllers/hostedcontrolplane/v2/kas/config.go of openshift/hypershift at 3ee9615567ac.
 - container: bootstrap
   repository: openshift/hypershift

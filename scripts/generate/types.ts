@@ -1,5 +1,5 @@
 import { packagePath } from "../../src/base/package.js";
-import { generatedFiles, typesFor } from "../../src/commands/generate/files.js";
+import { generatedFiles, typesFor } from "../../src/compile/generated/files.js";
 import { coreSettingsSchema, settingsDeclarations, withDeclarations } from "../../src/config/settings.js";
 
 /** The types and the editor schema that follow from our JSON Schemas, by path. */

@@ -25,7 +25,7 @@ async function run({ only }: { only?: Selection[] }, command: Command): Promise<
   const { compareFolder } = await import("../compile/publish/compare.js");
   const { ignoredFileProblems } = await import("../compile/publish/ignored.js");
   const { unlockedWarnings } = await import("../config/lock.js");
-  const { staleTypes } = await import("./generate/files.js");
+  const { staleTypes } = await import("../compile/generated/files.js");
 
   const dist = join(project, "dist");
   const { lock, lastRun, finish } = await startCompile(project, { only, progress });

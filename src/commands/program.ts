@@ -3,21 +3,21 @@ import { caching } from "../base/cache.js";
 import { packageVersion } from "../base/package.js";
 import { supervision } from "../base/programs.js";
 import { printable } from "../base/text.js";
-import { bootstrap } from "./bootstrap/command.js";
+import { bootstrap } from "./bootstrap.js";
 import { check } from "./check.js";
-import { diff } from "./diff/command.js";
+import { diff } from "./diff.js";
 import { explain } from "./explain/command.js";
-import { generate } from "./generate/command.js";
+import { generate } from "./generate.js";
 import { images } from "./images/command.js";
-import { importCommand } from "./import/command.js";
+import { importCommand } from "./import.js";
 import { init } from "./init/command.js";
 import { lint } from "./lint/command.js";
 import { examples, parseDuration, parseMebibytes } from "./options.js";
 import { promote } from "./promote/command.js";
 import { render } from "./render.js";
 import { synth } from "./synth/command.js";
-import { test } from "./test/command.js";
 import { report, reporting, reserveStdout } from "./terminal.js";
+import { test } from "./test/command.js";
 import { verify } from "./verify/command.js";
 
 // Each command's file imports its work only when it runs, so that no command pays to load another's.

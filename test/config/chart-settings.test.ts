@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, it } from "vitest";
-import { generatedFiles } from "../../src/commands/generate/files.js";
+import { generatedFiles } from "../../src/compile/generated/files.js";
 import { renderChart } from "../../src/testing.js";
 import { fleet, HELM_DELIVERY } from "../sources/fleet.js";
 import { writeTree } from "../support/files.js";

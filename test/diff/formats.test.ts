@@ -1,8 +1,8 @@
 import picocolors from "picocolors";
 import { describe, expect, it } from "vitest";
-import { diffOutputs } from "../../src/commands/diff/diff.js";
-import { formatText } from "../../src/commands/diff/formats/text.js";
-import { describeReach } from "../../src/commands/diff/reach.js";
+import { diffOutputs } from "../../src/diff/diff.js";
+import { formatText } from "../../src/diff/formats/text.js";
+import { describeReach } from "../../src/diff/reach.js";
 import { APP, diffObjects, diffOf, object, tree, workload } from "./support.js";
 
 const range = (length) => Array.from({ length }, (_, index) => index);

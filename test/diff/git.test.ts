@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { diffProject } from "../../src/commands/diff/inputs.js";
+import { diffProject } from "../../src/diff/inputs.js";
 import { compile } from "../../src/compile/compile.js";
 import { publish } from "../../src/compile/publish/publish.js";
 import { folder, readTree, writeTree } from "../support/files.js";

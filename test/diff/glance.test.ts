@@ -1,7 +1,7 @@
 // Large changes in few lines.
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { diffProject } from "../../src/commands/diff/inputs.js";
+import { diffProject } from "../../src/diff/inputs.js";
 import { compile } from "../../src/compile/compile.js";
 import { publish } from "../../src/compile/publish/publish.js";
 import { packageChart, startHttpRepository } from "../support/chart-repository.js";

@@ -1,9 +1,9 @@
 import picocolors from "picocolors";
 import { writeYaml } from "../../src/base/yaml/write.js";
-import { diffOutputs } from "../../src/commands/diff/diff.js";
-import { formatJson } from "../../src/commands/diff/formats/json.js";
-import { formatMarkdown } from "../../src/commands/diff/formats/markdown.js";
-import { formatText } from "../../src/commands/diff/formats/text.js";
+import { diffOutputs } from "../../src/diff/diff.js";
+import { formatJson } from "../../src/diff/formats/json.js";
+import { formatMarkdown } from "../../src/diff/formats/markdown.js";
+import { formatText } from "../../src/diff/formats/text.js";
 import { PATH } from "../support/programs.js";
 
 // The diff runs Helm from PATH.

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import ts from "typescript";
 import { expect, it } from "vitest";
@@ -6,7 +7,7 @@ import { ROOT } from "../support/programs.js";
 
 /** Each entry of src/ imports only from those before it. `index.ts` is what a chart imports as "fleetc". */
 const ORDER = `base kubernetes model config terraform chart index.ts helm sources argocd rules compile
-  testing.ts commands`.split(/\s+/);
+  testing.ts stored report diff cluster promote import commands`.split(/\s+/);
 
 const sources = Object.entries(readTree(join(ROOT, "src")));
 const topOf = (file) => file.split("/")[0];
@@ -33,6 +34,30 @@ it("imports between the folders point one way", () => {
     targets.filter((target) => rank(target) > rank(file)).map((target) => `${file} imports ${target}`),
   );
   expect(backwards).toEqual([]);
+});
+
+it("a command imports no other command", () => {
+  const SHARED = ["options", "terminal", "find-cluster"];
+  const commandOf = (file) => /^commands\/([^/.]+)/.exec(file)?.[1];
+  const crossings = [...imports]
+    .filter(([file]) => !["main", "program"].includes(commandOf(file)))
+    .flatMap(([file, targets]) =>
+      targets
+        .filter((target) => ![undefined, commandOf(file), ...SHARED].includes(commandOf(target)))
+        .map((target) => `${file} imports ${target}`),
+    );
+  expect(crossings).toEqual([]);
+});
+
+it("only commands print", () => {
+  const printing = sources.filter(([, text]) => /process\.(?:stdout|stderr|exitCode)/.test(text));
+  expect(printing.map(([file]) => file).filter((file) => topOf(file) !== "commands")).toEqual([]);
+});
+
+it("test/ mirrors src/", () => {
+  const OUTSIDE_SRC = ["built-in-charts", "compatibility", "docs", "package", "support"];
+  const folders = readdirSync(join(ROOT, "test"));
+  expect(folders.filter((name) => !ORDER.includes(name))).toEqual(OUTSIDE_SRC);
 });
 
 it("no files import each other in a circle", () => {

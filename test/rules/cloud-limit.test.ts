@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
-import { awsFleet, cluster, CLUSTERS, MC1, operatorValues, REGION_FILE, SQS } from "../cloud/stacks.js";
+import { agent, verdicts } from "../terraform/agent.js";
+import { awsFleet, cluster, CLUSTERS, MC1, operatorValues, REGION_FILE, SQS } from "../terraform/stacks.js";
 import { problemsOf } from "../support/project.js";
 
 const named = (length) =>

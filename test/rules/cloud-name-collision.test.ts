@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
-import { awsFleet, AZURE_FILE, azureFleet, cluster, MC1, RC } from "../cloud/stacks.js";
+import { agent, verdicts } from "../terraform/agent.js";
+import { awsFleet, AZURE_FILE, azureFleet, cluster, MC1, RC } from "../terraform/stacks.js";
 import { problemsOf } from "../support/project.js";
 
 /** A second region, in the first one's accounts unless others are given. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { agent, TABLE_ARN, verdicts } from "../cloud/agent.js";
-import { awsFleet, AZURE_FILE, azureFleet, MC1, RC, REGION_FILE, SQS } from "../cloud/stacks.js";
+import { agent, TABLE_ARN, verdicts } from "../terraform/agent.js";
+import { awsFleet, AZURE_FILE, azureFleet, MC1, RC, REGION_FILE, SQS } from "../terraform/stacks.js";
 import { problemsOf } from "../support/project.js";
 
 const overlaid = (app, values) => ({

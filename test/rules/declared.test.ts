@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { lint } from "../../src/commands/lint/lint.js";
-import { agent, verdicts } from "../cloud/agent.js";
-import { MC1 } from "../cloud/stacks.js";
+import { agent, verdicts } from "../terraform/agent.js";
+import { MC1 } from "../terraform/stacks.js";
 import { configMap, fleet } from "../sources/fleet.js";
 import { problemsOf, project } from "../support/project.js";
 

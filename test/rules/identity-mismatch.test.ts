@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
-import { AZURE_FILE, azureFleet } from "../cloud/stacks.js";
+import { agent, verdicts } from "../terraform/agent.js";
+import { AZURE_FILE, azureFleet } from "../terraform/stacks.js";
 import { problemsOf } from "../support/project.js";
 
 const trusting = (Action, tag) => `

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
+import { agent, verdicts } from "../terraform/agent.js";
 
 const KEY = 'stack.add("aws_kms_key", "k", {})';
 const alias = (attribute) =>

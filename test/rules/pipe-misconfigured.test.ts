@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
+import { agent, verdicts } from "../terraform/agent.js";
 
 const pipe = (args) => `stack.add("aws_pipes_pipe", "p", { name: "p", ${args} });`;
 const template = (input_template) => pipe(`target_parameters: ${JSON.stringify({ input_template })}`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
+import { agent, verdicts } from "../terraform/agent.js";
 
 const CLUSTER = { "aws:RequestTag/eks-cluster-name": "one" };
 const NAMESPACE = { "aws:RequestTag/kubernetes-namespace": "agent" };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
+import { agent, verdicts } from "../terraform/agent.js";
 
 const named = (where) => `${where}.arn("iam", "role/r")`;
 const roleIn = (where, Principal = '{ Service: "pipes.amazonaws.com" }') =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verdicts } from "../cloud/agent.js";
+import { verdicts } from "../terraform/agent.js";
 import { fleet } from "../sources/fleet.js";
 
 const pod = (volume, readOnly) => ({

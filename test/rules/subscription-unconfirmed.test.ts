@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, verdicts } from "../cloud/agent.js";
+import { agent, verdicts } from "../terraform/agent.js";
 
 const subscribe = (from, endpoint, protocol = "sqs") =>
   `${from}.add("aws_sns_topic_subscription", "s", { topic_arn: other.arn("sns", "jobs"), protocol: "${protocol}", endpoint: ${endpoint} });`;

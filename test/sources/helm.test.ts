@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { compareFolder, isCurrent } from "../../src/compile/publish/compare.js";
 import { publish } from "../../src/compile/publish/publish.js";
-import { readFolder } from "../../src/compile/stored/folder.js";
+import { readFolder } from "../../src/stored/folder.js";
 import { compile } from "../../src/compile/compile.js";
 import { catalog } from "../../src/kubernetes/catalog.js";
 import { widgetCrd, yamlOf } from "../rules/support.js";

@@ -4,8 +4,8 @@ import { attempt } from "../../base/errors.js";
 import { isMap, own, type JsonMap } from "../../base/json.js";
 import { entry, groupBy, once } from "../../base/memo.js";
 import { compareText } from "../../base/text.js";
-import { openHistory } from "../../compile/stored/git.js";
 import { withStandIns } from "../../config/stand-ins.js";
+import { documentsIn } from "../../diff/documents.js";
 import { typeOf } from "../../kubernetes/fields.js";
 import { allImagesOf } from "../../kubernetes/images.js";
 import { describeObject, isManifest } from "../../kubernetes/manifest.js";
@@ -14,10 +14,9 @@ import type { App } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
 import { isCrdFile, ownerOf, scopeOf } from "../../model/layout.js";
 import { indexOutput, type Output } from "../../model/output.js";
-import { appPair } from "../diff/apps.js";
-import { documentsIn } from "../diff/documents.js";
-import { releaseRenderer } from "../diff/helm/render.js";
-import { holdsStill } from "../diff/pins.js";
+import { storedApp } from "../../stored/apps.js";
+import { holdsStill, openHistory } from "../../stored/git.js";
+import { releaseRenderer } from "../../stored/releases.js";
 
 interface Placed {
   readonly environment: string;
@@ -155,7 +154,7 @@ function pinReader(project: string, clusters: readonly Cluster[]) {
       const output = outputAt(pin);
       if (output === undefined) return `it is pinned to ${pin}, which this clone lacks`;
       const scope = { area: "manifests" as const, target: cluster.id, app };
-      const { before: state } = appPair({ before: output, after: output }, scope);
+      const state = storedApp(output, scope);
       if (state?.delivery !== "helm")
         return documentsIn(output, scope)
           .map(({ value }) => value)

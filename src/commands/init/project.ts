@@ -8,9 +8,9 @@ import { packagePath, readPackageJson } from "../../base/package.js";
 import { startOf } from "../../base/problem.js";
 import { listSome } from "../../base/text.js";
 import { readJson } from "../../base/yaml/read.js";
+import { generatedFiles } from "../../compile/generated/files.js";
 import { merge } from "../../config/merge.js";
 import { MARKER } from "../../model/layout.js";
-import { generatedFiles } from "../generate/files.js";
 import { dependencyOnSelf } from "./dependency.js";
 
 const WORKFLOW = ".github/workflows/fleet.yaml";

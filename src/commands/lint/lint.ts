@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { groupBy } from "../../base/memo.js";
-import { consolidate, type Severity } from "../../base/problem.js";
+import { consolidate } from "../../base/problem.js";
 import { compareText } from "../../base/text.js";
 import { catalog } from "../../kubernetes/catalog.js";
 import { CRD, textOf, typeOf } from "../../kubernetes/fields.js";
@@ -119,8 +119,4 @@ export function divideIntoClusters(subjects: readonly Subject[], depth = 0): (re
   if (!hasAlternatives) return [subjects];
   const branches = groupBy(subjects, ({ origin }) => origin.folder?.split(sep)[depth]);
   return [...branches.values()].flatMap((branch) => divideIntoClusters(branch, depth + 1));
-}
-
-export function countOf({ findings }: Pick<LintReport, "findings">, severity: Severity): number {
-  return findings.filter((finding) => finding.severity === severity).length;
 }

@@ -2,13 +2,13 @@ import { UsageError } from "../../base/errors.js";
 import type { Colors } from "../../base/problem.js";
 import { printable } from "../../base/text.js";
 import { MANIFEST_LIMITS } from "../../kubernetes/read/documents.js";
+import { github } from "../../report/github.js";
+import { countOf } from "../../report/result.js";
+import { text } from "../../report/text.js";
 import { remedyForUnknownRule, RULES } from "../../rules/audit.js";
 import { LEVELS, type Level } from "../../rules/policy.js";
-import { github } from "./formats/github.js";
-import { json } from "./formats/json.js";
-import { sarif } from "./formats/sarif.js";
-import { summarize, text } from "./formats/text.js";
-import { countOf, lint, type LintReport } from "./lint.js";
+import { json, sarif, summarize } from "./formats.js";
+import { lint, type LintReport } from "./lint.js";
 
 type LintFormat = "text" | "json" | "sarif" | "github";
 const FORMATS: Record<LintFormat, (report: LintReport, colors: Colors) => string> = {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { UsageError } from "../../base/errors.js";
 import { printable } from "../../base/text.js";
-import { formatDiff, type DiffFormat } from "../diff/command.js";
+import { formatDiff, type DiffFormat } from "../../diff/formats/format.js";
 import { examples, formatOption, projectFolder } from "../options.js";
-import { print, progress, report, reportProblems } from "../terminal.js";
+import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
 
 interface PromoteFlags {
   readonly wave?: string;
@@ -34,7 +34,7 @@ export function promote(program: Command): void {
 }
 
 async function run(revision: string | undefined, options: PromoteFlags, command: Command): Promise<void> {
-  const { openRollout } = await import("./rollout.js");
+  const { openRollout } = await import("../../promote/rollout.js");
   if (revision === undefined && (options.wave !== undefined || options.force))
     throw new UsageError("--wave and --force need a revision to promote");
   const rollout = openRollout(projectFolder(command), options.app);
@@ -44,10 +44,10 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
     return;
   }
 
-  const { promoteTo } = await import("./promote.js");
+  const { promoteTo } = await import("../../promote/promote.js");
   const onWait = () => report("Waiting for another run of fleetc, which is writing dist/.");
   const { diff, warnings, notices } = await promoteTo(rollout, revision, { ...options, progress, onWait });
   reportProblems(warnings);
-  print(await formatDiff(diff, options.format));
+  print(await formatDiff(diff, options.format, colorsFor(process.stdout)));
   for (const notice of notices) report(printable(notice));
 }

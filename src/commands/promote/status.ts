@@ -1,10 +1,10 @@
 import { appRevisionsOf, shortRevision } from "../../argocd/revisions.js";
 import { groupBy } from "../../base/memo.js";
 import { count, listSome } from "../../base/text.js";
+import type { DiffFormat } from "../../diff/formats/format.js";
 import type { Cluster } from "../../model/cluster.js";
-import type { DiffFormat } from "../diff/command.js";
+import type { Rollout } from "../../promote/rollout.js";
 import { table } from "../terminal.js";
-import type { Rollout } from "./rollout.js";
 
 /** Each wave, with a row for each revision in it. */
 export function formatStatus(

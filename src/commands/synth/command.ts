@@ -103,7 +103,7 @@ async function run(options: SynthFlags, command: Command): Promise<void> {
     throwIfErrors(problems);
     reportProblems(problems);
   };
-  const readOutput = async () => (await import("../../compile/stored/folder.js")).readFolder(folder, name);
+  const readOutput = async () => (await import("../../stored/folder.js")).readFolder(folder, name);
   const before = options.diff && existsSync(folder) ? await readOutput() : undefined;
   const onWait = () => report(`Waiting for another run of fleetc, which is writing ${name}.`);
   const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval, approve, onWait });
@@ -117,8 +117,8 @@ async function run(options: SynthFlags, command: Command): Promise<void> {
   conclude(files.size, changes);
   // The first run into an empty folder would list everything.
   if (before?.size && changes.length > 0) {
-    const { diffOutputs } = await import("../diff/diff.js");
-    const { formatText } = await import("../diff/formats/text.js");
+    const { diffOutputs } = await import("../../diff/diff.js");
+    const { formatText } = await import("../../diff/formats/text.js");
     print(formatText(await diffOutputs(before, await readOutput(), { only }), colorsFor(process.stdout)));
   }
   if (cdk8s?.output === "default") cdk8s.leaveReceipt(name, files);

@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import { UsageError } from "../../base/errors.js";
 import { examples, formatOption, onlyOption, parseDuration, projectFolder } from "../options.js";
-import type { LocalFlags } from "./local/run.js";
+import type { LocalFlags } from "./local.js";
 import type { RemoteFlags } from "./remote.js";
 
 type VerifyFlags = Partial<RemoteFlags> & LocalFlags & { readonly local?: boolean };
@@ -36,7 +36,7 @@ async function run(cluster: string | undefined, flags: VerifyFlags, command: Com
   const { local, kubeconfig } = flags;
   if (local) {
     if (cluster !== undefined) throw new UsageError(`with --local, write --only ${cluster}`);
-    const { verifyLocally } = await import("./local/run.js");
+    const { verifyLocally } = await import("./local.js");
     await verifyLocally(projectFolder(command), flags);
     return;
   }

@@ -3,14 +3,14 @@ import { join, resolve } from "node:path";
 import { attempt, InputError, throwIfErrors } from "../../base/errors.js";
 import type { Problem } from "../../base/problem.js";
 import { count, printable } from "../../base/text.js";
+import { readCommitted, type CommittedApp } from "../../cluster/verify/committed.js";
+import { dryRun } from "../../cluster/verify/dry-run.js";
 import { compile } from "../../compile/compile.js";
 import { compareFolder, isCurrent } from "../../compile/publish/compare.js";
 import { describeConnection, readKubeconfig, type Connection } from "../../kubernetes/client/kubeconfig.js";
 import { parseSelection } from "../../model/selection.js";
 import { findCluster } from "../find-cluster.js";
 import { print, progress, report, reportProblems } from "../terminal.js";
-import { readCommitted, type CommittedApp } from "./committed.js";
-import { dryRun } from "./dry-run.js";
 
 export interface RemoteFlags {
   readonly kubeconfig: string;

@@ -1,0 +1,54 @@
+import type { Files } from "../base/files.js";
+import { withScratchFolder } from "../base/programs.js";
+import type { Scope } from "../model/layout.js";
+import { indexOutput, type Sides } from "../model/output.js";
+import { covers, type Selection } from "../model/selection.js";
+import { releaseRenderer } from "../stored/releases.js";
+import { compareOutputs } from "./compare.js";
+import type { Differences, NewFinding } from "./differences.js";
+import { unversionedCharts } from "./helm/charts.js";
+import { applyPins, type PinOptions } from "./pins.js";
+
+export interface DiffOptions extends Pick<PinOptions, "history" | "branchAt"> {
+  readonly only?: readonly Selection[];
+  /** The folder whose cache and lock serve Helm. @default - nothing is kept */
+  readonly project?: string;
+}
+
+export interface Diff extends Differences {
+  readonly sides: Sides;
+  readonly selected: (target: string) => boolean;
+  /** Only a project has the config that the rules need. */
+  readonly findings?: { readonly brought: readonly NewFinding[]; readonly earlier: number };
+}
+
+/** What it means for a fleet that its output goes from `before` to `after`. */
+export async function diffOutputs(before: Files, after: Files, options: DiffOptions = {}): Promise<Diff> {
+  const { only, project } = options;
+  if (project === undefined)
+    return withScratchFolder((folder) => diffOutputs(before, after, { ...options, project: folder }));
+  const render = releaseRenderer(project);
+  const sides = { before: indexOutput(before), after: indexOutput(after) };
+  const selected = (target: string) => covers(only, target.split("/"));
+  // An ApplicationSet holds a part of each cluster, and a chart may be installed by any.
+  const shared = ({ area, app }: Scope) => area === "chart" || (area === "argocd" && app === "");
+  const found = await compareOutputs(sides, (scope) => shared(scope) || selected(scope.target), render);
+  const { risks, restarts, warnings, changes } = await applyPins(found, sides, {
+    ...options,
+    selected,
+    render,
+  });
+
+  const kept = <Item extends Scope>(items: readonly Item[]) => items.filter(({ target }) => selected(target));
+  const diff = {
+    risks: kept(risks),
+    restarts: kept(restarts),
+    warnings: [...kept(warnings), ...unversionedCharts(sides)],
+    changes: kept(changes),
+  };
+  if (sides.before.scopes.size === 0 && diff.changes.length > 0) {
+    const message = "the base has no output to compare with, so everything is new";
+    diff.warnings.unshift({ area: "other", target: "", app: "", id: "empty-base", message });
+  }
+  return { ...diff, updates: found.updates, sides, selected };
+}

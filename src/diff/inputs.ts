@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import { UsageError } from "../base/errors.js";
+import type { Files } from "../base/files.js";
+import type { Problem } from "../base/problem.js";
+import type { CompileOptions } from "../compile/compile.js";
+import { ownerOf, scopeOf } from "../model/layout.js";
+import { covers, type Selection } from "../model/selection.js";
+import { readFolder } from "../stored/folder.js";
+import { openHistory, outputAt } from "../stored/git.js";
+import { diffOutputs, type Diff } from "./diff.js";
+
+/** The working config's output against the one committed at `base`, and the compile's warnings that it does not account for. */
+export async function diffProject(
+  project: string,
+  base: string,
+  options: CompileOptions = {},
+): Promise<{ diff: Diff; warnings: readonly Problem[] }> {
+  const { only, progress } = options;
+  const history = openHistory(project);
+  // One cluster's revision stands in its region's ApplicationSet, so whole regions are read.
+  const regions = only?.map(([environment, region]): Selection => [environment, region]);
+  const before = outputAt(
+    history,
+    base,
+    (path) => scopeOf(path).area === "chart" || covers(regions, ownerOf(path)),
+  );
+
+  const { compile } = await import("../compile/compile.js");
+  const { printFleet } = await import("../compile/print.js");
+  const { sortWarnings } = await import("./findings.js");
+  const compilation = await compile(project, options);
+  const { fleet, files } = compilation;
+  const after = only?.some(([, , cluster]) => cluster !== undefined)
+    ? new Map(printFleet(fleet, regions))
+    : files;
+  progress?.("Comparing");
+  const diff = await diffOutputs(before, after, { only, history, project });
+  const { brought, earlier, others } = sortWarnings(compilation, diff, (file) => history.file(base, file));
+  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others };
+}
+
+/** Two output folders, named relative to `from`. */
+export function diffFolders(
+  from: string,
+  old: string,
+  now: string,
+  only?: readonly Selection[],
+): Promise<Diff> {
+  const [before, after] = [readFolder(resolve(from, old), old), readFolder(resolve(from, now), now)];
+  const has = (files: Files, part: Selection) =>
+    [...files.keys()].some((path) => covers([part], ownerOf(path)));
+  const unknown = only?.find((part) => !has(before, part) && !has(after, part));
+  if (unknown) throw new UsageError(`--only ${unknown.filter(Boolean).join("/")} is in neither folder`);
+  return diffOutputs(before, after, { only });
+}

@@ -1,0 +1,101 @@
+import { mapText, type Json } from "../base/json.js";
+import { byIdentity, entry } from "../base/memo.js";
+import { regionIdOf, type Scope } from "../model/layout.js";
+import type { Output, Sides } from "../model/output.js";
+
+const ACCOUNT = /"allowed_account_ids":\s*\[\s*"(\d{12})"/;
+const ACCOUNT_VALUE = /^ *\w*account_?id: "(\d{12})"$/gim;
+
+/** The AWS accounts that a target's stacks are pinned to, or that its values name. */
+function accountsOf({ files, byTarget }: Output, target: string): Set<string> {
+  const accounts = new Set<string>();
+  for (const { area, paths } of byTarget.get(target) ?? []) {
+    if (area !== "cloud" && area !== "values") continue;
+    for (const text of paths.map((path) => files.get(path) ?? "")) {
+      const matches = area === "cloud" ? [ACCOUNT.exec(text)] : [...text.matchAll(ACCOUNT_VALUE)];
+      for (const match of matches) if (match?.[1]) accounts.add(match[1]);
+    }
+  }
+  return accounts;
+}
+
+/** Each target's accounts. Where a cluster has two, the one that its neighbours have too is the region's. */
+const accountNames = byIdentity((output: Output) => {
+  const accounts = new Map([...output.byTarget.keys()].map((target) => [target, accountsOf(output, target)]));
+  const users = new Map<string, number>();
+  const use = (target: string, account: string) => `${regionIdOf(target)}/${account}`;
+  for (const [target, some] of accounts)
+    for (const account of some) users.set(use(target, account), (users.get(use(target, account)) ?? 0) + 1);
+
+  return (target: string): [string | undefined, string][] => {
+    const sharing = (account: string) => users.get(use(target, account)) ?? 0;
+    const [own, regional, third] = [...(accounts.get(target) ?? [])].sort((a, b) => sharing(a) - sharing(b));
+    const unclear = own && regional && (third !== undefined || sharing(own) === sharing(regional));
+    if (unclear) return [];
+    return [
+      [own, "aws.accountId"],
+      [regional, "aws.regionalAccountId"],
+    ];
+  };
+});
+
+/** Names by their placeholders. */
+export type OwnNames = ReadonlyMap<string, string>;
+
+const known = byIdentity<Sides, Map<string, OwnNames>>(() => new Map());
+
+/**
+ * A target's own environment, region, name and accounts, by what config calls them: `${fleet.cluster}`.
+ * With an app, also its name and `namespace`.
+ */
+export function namesOf({ target, app }: Omit<Scope, "area">, sides: Sides, namespace?: string): OwnNames {
+  return entry(known(sides), `${target}\0${app}\0${namespace ?? ""}`, () => {
+    const [environment, region, cluster] = target.split("/");
+    const output = sides.after.byTarget.has(target) ? sides.after : sides.before;
+    const ofTarget: [string | undefined, string][] = [
+      [environment, "environment"],
+      [region, "region"],
+      [cluster, "cluster"],
+      ...accountNames(output)(target),
+    ];
+    const all = [
+      ...ofTarget.map(([value, name]) => [`\${fleet.${name}}`, value] as const),
+      ["<namespace>", namespace] as const,
+      ["<app>", app] as const,
+    ];
+    return new Map(all.flatMap(([placeholder, value]) => (value ? [[placeholder, value] as const] : [])));
+  });
+}
+
+const replacerOf = byIdentity((names: OwnNames) => {
+  const placeholders = new Map([...names].map(([placeholder, name]) => [name, placeholder]));
+  // Terraform's names spell a hyphen as an underscore, and are left alone: nothing would say which it was.
+  const choices = [...placeholders.keys()].sort((a, b) => b.length - a.length);
+  const escaped = choices.map((choice) => choice.replace(/[^\w-]/g, "\\$&"));
+  const pattern = new RegExp(
+    `\\$\\{fleet\\.[^}]*\\}|(?<![A-Za-z0-9])(?:${escaped.join("|")})(?![A-Za-z0-9])`,
+    "g",
+  );
+  return (text: string) => text.replace(pattern, (found) => placeholders.get(found) ?? found);
+});
+
+/** Writes names as their placeholders. `specialize` gives back the text, so two that come out equal differ in nothing else. */
+export function generalize(text: string, names: OwnNames): string {
+  const isAmbiguous = names.size === 0 || [...names.keys()].some((placeholder) => text.includes(placeholder));
+  return isAmbiguous ? text : replacerOf(names)(text);
+}
+
+export function specialize(text: string, names: OwnNames): string {
+  return text.replace(/\$\{fleet\.[^}]*\}|<\w+>/g, (placeholder) => names.get(placeholder) ?? placeholder);
+}
+
+/** The parts of a finding in which such names can stand. */
+const WORDED = ["object", "field", "message", "before", "after"] as const;
+
+export function reworded<Item extends object>(item: Item, reword: (text: string) => string): Item {
+  const parts = WORDED.flatMap((key) => {
+    const value = (item as Partial<Record<string, Json>>)[key];
+    return value === undefined ? [] : [[key, mapText(value, reword)] as const];
+  });
+  return { ...item, ...Object.fromEntries(parts) };
+}

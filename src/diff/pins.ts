@@ -1,0 +1,157 @@
+import { entry, groupBy } from "../base/memo.js";
+import { isCluster, isRootApplication, ownerOf, regionIdOf, scopeOf, type Scope } from "../model/layout.js";
+import { differs, indexOutput, type Output, type Sides } from "../model/output.js";
+import { holdsStill, type History } from "../stored/git.js";
+import type { ReleaseRenderer } from "../stored/releases.js";
+import { compareOutputs } from "./compare.js";
+import { noDifferences, type Differences, type DiffWarning, type Place } from "./differences.js";
+import { documentsIn } from "./documents.js";
+import { revisionOf } from "./generators.js";
+
+export interface PinOptions {
+  readonly selected: (target: string) => boolean;
+  readonly render: ReleaseRenderer;
+  /** Where pinned revisions are looked up. */
+  readonly history?: History;
+  /** The commit that a branch is at. @default - a branch has what the two sides have */
+  readonly branchAt?: (branch: string) => string | undefined;
+}
+
+/** Argo CD reads these at a cluster's revision. ApplicationSets follow the root, and people apply stacks. */
+function followsPin({ area, app, target }: Scope): boolean {
+  return isCluster(target) && app !== "" && area !== "cloud";
+}
+
+/** By cluster, and then by app. The cluster's own is under "". */
+type Revisions = Map<string, Map<string, string>>;
+
+function revisionsIn(output: Output): Revisions {
+  const sets = [...output.scopes.values()].filter(({ area, app }) => area === "argocd" && app === "");
+  const documents = sets.flatMap(({ paths, ...scope }) =>
+    documentsIn(
+      output,
+      scope,
+      paths.filter((path) => !isRootApplication(path)),
+    ),
+  );
+  const revisions: Revisions = new Map();
+  for (const document of documents) {
+    const { revision, app = "" } = revisionOf(document) ?? {};
+    if (revision !== undefined)
+      entry(revisions, document.target, () => new Map<string, string>()).set(app, revision);
+  }
+  return revisions;
+}
+
+function revisionIn(revisions: Revisions, target: string, app: string): string | undefined {
+  return revisions.get(target)?.get(app) ?? revisions.get(target)?.get("");
+}
+
+/** Marks what a pin holds back, and adds what a moved pin deploys. */
+export async function applyPins(found: Differences, sides: Sides, options: PinOptions) {
+  const { selected, history, branchAt, render } = options;
+  const [before, after] = [revisionsIn(sides.before), revisionsIn(sides.after)];
+  const names = new Set([...before.values(), ...after.values()].flatMap((byApp) => [...byApp.values()]));
+  const pins = new Set([...names].filter((name) => holdsStill(name, history)));
+  const pinOf = (target: string, app = "") =>
+    [revisionIn(after, target, app)].find((name) => name !== undefined && pins.has(name));
+
+  const outputAt = (revision: string, following: Output, regions: ReadonlySet<string>) => {
+    if (!pins.has(revision) && !branchAt) return following;
+    const commit = pins.has(revision) ? history?.commit(revision) : branchAt?.(revision);
+    if (!history || commit === undefined) return undefined;
+    const wanted = (path: string) =>
+      scopeOf(path).area === "chart" || regions.has(ownerOf(path).slice(0, 2).join("/"));
+    return indexOutput(history.output(commit, wanted));
+  };
+
+  const promoted = noDifferences();
+  const moveOf = (target: string, app: string) => {
+    const to = revisionIn(after, target, app) ?? "";
+    return { target, app, from: revisionIn(before, target, app) ?? to, to };
+  };
+  const moves = [...after]
+    .filter(([target]) => selected(target))
+    .flatMap(([target, byApp]) =>
+      [...new Set([...byApp.keys(), ...(before.get(target)?.keys() ?? [])])].map((app) =>
+        moveOf(target, app),
+      ),
+    )
+    .filter(({ from, to }) => from !== to && (pins.has(from) || pins.has(to)));
+  for (const same of groupBy(moves, ({ from, to }) => `${from}\0${to}`).values()) {
+    const [{ from, to } = { from: "", to: "" }] = same;
+    const targets = new Set(same.map(({ target }) => target));
+    const regions = new Set([...targets].map(regionIdOf));
+    const [old, now] = [outputAt(from, sides.before, regions), outputAt(to, sides.after, regions)];
+    if (old && now) {
+      const isMoved = ({ target, app }: Scope) => {
+        const move = moveOf(target, app);
+        return targets.has(target) && move.from === from && move.to === to;
+      };
+      const wanted = (scope: Scope) => scope.area === "chart" || (followsPin(scope) && isMoved(scope));
+      addPromotion(await compareOutputs({ before: old, after: now }, wanted, render), { from, to }, promoted);
+    } else {
+      const reason = history
+        ? `this clone lacks ${old ? to : from}; fetch it`
+        : "two folders have no history";
+      const message = `what moving the pin from ${from} to ${to} deploys was not checked: ${reason}`;
+      for (const { target, app } of same)
+        promoted.warnings.push({ area: "argocd", app, target, id: "not-checked", message });
+    }
+  }
+
+  const merged = <Item extends Place>(direct: readonly Item[], deployed: readonly Item[]) => {
+    // With an older base, a new pin can hold a change that the two sides show too.
+    const essence = (item: Item) => JSON.stringify({ ...item, promotion: undefined });
+    const known = new Set(deployed.map(essence));
+    const rest = direct.filter((item) => known.size === 0 || !known.has(essence(item)));
+    const held = (item: Item) => (followsPin(item) ? pinOf(item.target, item.app) : undefined);
+    return [...rest.map((item) => (held(item) ? { ...item, waiting: held(item) } : item)), ...deployed];
+  };
+  const pinnedIn = groupBy(
+    [...after.keys()].filter((target) => pinOf(target)),
+    regionIdOf,
+  );
+  const ahead = cloudAhead(found, sides.after, {
+    pinOf: (target) => pinOf(isCluster(target) ? target : (pinnedIn.get(target)?.[0] ?? "")),
+    outputAt: (pin, regions) => outputAt(pin, sides.after, regions),
+  });
+  return {
+    risks: merged(found.risks, promoted.risks),
+    restarts: merged(found.restarts, promoted.restarts),
+    changes: merged(found.changes, promoted.changes),
+    warnings: [...ahead, ...found.warnings, ...promoted.warnings],
+  };
+}
+
+function addPromotion(found: Differences, promotion: Place["promotion"], into: Differences): void {
+  const mark = <Item extends Place>(items: readonly Item[], list: Item[]) => {
+    for (const item of items) if (item.target !== "") list.push({ ...item, promotion });
+  };
+  mark(found.risks, into.risks);
+  mark(found.restarts, into.restarts);
+  mark(found.changes, into.changes);
+  into.warnings.push(...found.warnings);
+}
+
+interface Pins {
+  readonly pinOf: (target: string) => string | undefined;
+  readonly outputAt: (pin: string, regions: ReadonlySet<string>) => Output | undefined;
+}
+
+/** Stacks that change for a pinned cluster, unless its revision has them as they are now. */
+function cloudAhead({ changes }: Differences, after: Output, { pinOf, outputAt }: Pins): DiffWarning[] {
+  const changed = changes.filter(({ area, target }) => area === "cloud" && pinOf(target) !== undefined);
+  return [...groupBy(changed, ({ target }) => pinOf(target) ?? "")].flatMap(([pin, some]) => {
+    const pinned = outputAt(pin, new Set(some.map(({ target }) => regionIdOf(target))));
+    const ahead = some.filter((scope) => !pinned || differs({ before: pinned, after }, scope));
+    const message = `cloud stacks change, but the apps stay at ${pin}: apply them only if those apps can work with them`;
+    return [...new Set(ahead.map(({ target }) => target))].map((target): DiffWarning => ({
+      area: "cloud",
+      app: "",
+      target,
+      id: "cloud-ahead",
+      message,
+    }));
+  });
+}

@@ -1,0 +1,114 @@
+// Reads EXPORT/<env>/<region>/<cluster>.yaml.
+import { statSync } from "node:fs";
+import { relative } from "node:path";
+import { attempt, InputError, throwIfErrors, UsageError } from "../base/errors.js";
+import { valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import { error, startOf, type Position, type Problem } from "../base/problem.js";
+import { closest } from "../base/text.js";
+import { readText } from "../base/yaml/read.js";
+import { NAME, NAME_RULE } from "../config/discover.js";
+import { mapOf, textOf, typeOf } from "../kubernetes/fields.js";
+import { isManifest, type Manifest } from "../kubernetes/manifest.js";
+import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
+import { findFiles } from "../kubernetes/read/files.js";
+import { readObjects } from "../kubernetes/read/objects.js";
+
+export interface ExportedCluster {
+  readonly id: string;
+  readonly environment: string;
+  readonly region: string;
+  readonly name: string;
+  readonly applications: readonly ExportedApplication[];
+  /** Of its Secret, if the export has that. Nothing else of a Secret is read. */
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations: Readonly<Record<string, string>>;
+}
+
+export interface ExportedApplication {
+  readonly name: string;
+  readonly object: Manifest;
+  readonly spec: JsonMap;
+  readonly locate: (path: Path) => Position;
+}
+
+const LAYOUT = "Save each cluster's Applications as <environment>/<region>/<cluster>.yaml.";
+
+/** `label` is the folder as the user typed it. */
+export function readExport(folder: string, label: string): ExportedCluster[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${label} is not a folder`);
+  const problems: Problem[] = [];
+  const clusters = new Map<string, ExportedCluster>();
+  for (const { path } of findFiles([folder], folder, problems)) {
+    const inner = relative(folder, path).replaceAll("\\", "/");
+    const file = `${label.replace(/\/+$/, "")}/${inner}`;
+    const id = inner.replace(/\.\w+$/, "");
+    const [environment = "", region = "", name = "", ...below] = id.split("/");
+    const invalid = [environment, region, name].find((part) => !NAME.test(part));
+    const refuse = (message: string, remedy: string) => problems.push(error(startOf(file), message, remedy));
+    if (name === "" || below.length > 0) refuse("this file is not in a place where it would be read", LAYOUT);
+    else if (invalid !== undefined) refuse(`"${invalid}" cannot name a part of a fleet`, NAME_RULE);
+    else if (closest(region, ["defaults"]))
+      refuse(
+        `a region called "${region}" would be mistaken for defaults.yaml`,
+        "Give its folder another name.",
+      );
+    else if (clusters.has(id)) refuse(`${id} has a second file`, "Join the two.");
+    else {
+      const content = attempt(problems, () => readCluster(path, file, problems));
+      if (content) clusters.set(id, { id, environment, region, name, ...content });
+    }
+  }
+  throwIfErrors(problems);
+  if (clusters.size === 0) throw InputError.of(undefined, `${label} holds no cluster`, LAYOUT);
+  return [...clusters.values()];
+}
+
+function readCluster(path: string, file: string, problems: Problem[]) {
+  const { objects, others, locate, ...read } = readObjects(readText(path, file, MANIFEST_LIMITS), file);
+  const remedy = "Save what `kubectl get applications -n argocd -o yaml` prints.";
+  problems.push(
+    ...read.problems,
+    ...others.map((at) => error(at, "the document is not a Kubernetes object", remedy)),
+  );
+  throwIfErrors(read.problems);
+
+  const applications = new Map<string, ExportedApplication>();
+  for (const object of objects.filter((one) => typeOf(one) === "Application.argoproj.io")) {
+    const at = (field: Path) => locate(object, field) ?? startOf(file);
+    if (!isManifest(object)) problems.push(error(at(["metadata"]), "the Application has no name", remedy));
+    else if (applications.has(object.metadata.name))
+      problems.push(error(at(["metadata", "name"]), `${object.metadata.name} stands twice`, "Remove one."));
+    else
+      applications.set(object.metadata.name, {
+        name: object.metadata.name,
+        object,
+        spec: mapOf(object.spec),
+        locate: at,
+      });
+  }
+  if (applications.size === 0 && others.length === 0)
+    problems.push(error(startOf(file), "the file holds no Application", remedy));
+
+  const [secret, second] = objects.filter(
+    (one) =>
+      one.kind === "Secret" &&
+      valueAt(one, ["metadata", "labels", "argocd.argoproj.io/secret-type"]) === "cluster",
+  );
+  if (second)
+    problems.push(
+      error(locate(second, []), "the file holds a second cluster Secret", "Keep only this cluster's own."),
+    );
+  const { labels, annotations } = mapOf(secret?.metadata);
+  return {
+    applications: [...applications.values()],
+    labels: secret && textsOf(labels),
+    annotations: textsOf(annotations),
+  };
+}
+
+function textsOf(map: Json | undefined): Record<string, string> {
+  // What `kubectl apply` leaves in an annotation holds the Secret's data too.
+  const entries = Object.entries(mapOf(map)).filter(([key]) => !key.startsWith("kubectl.kubernetes.io/"));
+  return Object.fromEntries(entries.map(([key, value]) => [key, textOf(value) ?? JSON.stringify(value)]));
+}

@@ -1,0 +1,197 @@
+// Where a fleet's waves are, and which of them a revision goes to next.
+import { revisionFor, shortRevision } from "../argocd/revisions.js";
+import { InputError, throwIfErrors, UsageError } from "../base/errors.js";
+import { own } from "../base/json.js";
+import { entry } from "../base/memo.js";
+import { error, startOf, type Problem } from "../base/problem.js";
+import { listSome, suggest } from "../base/text.js";
+import { resolveRegion } from "../config/cluster.js";
+import { credentialFilter } from "../config/credentials.js";
+import { loadConfig } from "../config/load.js";
+import { isLateBound } from "../config/placeholders.js";
+import { isSelected } from "../config/placement.js";
+import { wavesOf, type Wave } from "../config/rollout.js";
+import type { Cluster } from "../model/cluster.js";
+import { positionOf } from "../model/layer.js";
+import { named, parseSelection } from "../model/selection.js";
+import { holdsStill, openHistory, type History } from "../stored/git.js";
+
+export interface Rollout {
+  readonly project: string;
+  readonly history: History;
+  /** The one app that is promoted, if it is not all. */
+  readonly app?: string;
+  readonly clusters: readonly Cluster[];
+  /** With an app, each has only the clusters that run it. */
+  readonly waves: readonly Wave[];
+  readonly unassigned: readonly Cluster[];
+  readonly standingOf: (cluster: Cluster) => Standing;
+  readonly branchAt: (branch: string) => string | undefined;
+}
+
+/** What a cluster deploys now. */
+export interface Standing {
+  readonly revision: string;
+  readonly kind: "pin" | "branch" | "fromCluster";
+  /** Absent when this clone cannot tell. */
+  readonly commit?: string;
+}
+
+export function openRollout(project: string, app?: string): Rollout {
+  const problems: Problem[] = [];
+  const regions = loadConfig(project, {}, problems);
+  const clusters = regions.flatMap((region) => resolveRegion(region, problems));
+  throwIfErrors(problems.map(credentialFilter(regions)));
+  const slips: Problem[] = [];
+  const waves = wavesOf(clusters, slips);
+  // The clusters that a misspelt selector means would go with a later wave.
+  throwIfErrors(slips.map((slip) => ({ ...slip, severity: "error" })));
+  if (waves.length === 0) {
+    const environments = [...new Set(clusters.map(({ environment }) => environment))].join(", ");
+    const remedy = `List them in order, as in rollout: {waves: [${environments}]}.`;
+    throw InputError.of(startOf("config/defaults.yaml"), "rollout.waves has no wave to promote", remedy);
+  }
+
+  const running = app === undefined ? clusters : clustersRunning(app, clusters);
+  const history = openHistory(project);
+  // Either may be ahead, and what is committed here is about to be pushed. Any other name is the branch we are on.
+  const branchAt = (branch: string) => {
+    const [here, pushed] = [branch, `refs/remotes/origin/${branch.replace(/^refs\/heads\//, "")}`].map(
+      history.commit,
+    );
+    if (here !== undefined && pushed !== undefined) return history.count(pushed, here) === 0 ? pushed : here;
+    return here ?? pushed ?? history.commit("HEAD");
+  };
+  const standings = new Map<string, Standing>();
+  const standingAt = (revision: string): Standing => {
+    if (isLateBound(revision)) return { revision, kind: "fromCluster" };
+    if (holdsStill(revision, history)) return { revision, kind: "pin", commit: history.commit(revision) };
+    return { revision, kind: "branch", commit: branchAt(revision) };
+  };
+  const [runs, assigned] = [new Set(running), new Set(waves.flatMap((wave) => wave.clusters))];
+  return {
+    ...{ project, history, app, clusters, branchAt },
+    waves: waves.map((wave) => ({ ...wave, clusters: wave.clusters.filter((one) => runs.has(one)) })),
+    unassigned: running.filter((cluster) => !assigned.has(cluster)),
+    standingOf(cluster) {
+      const revision = revisionFor(cluster, app);
+      const standing = entry(standings, revision, () => standingAt(revision));
+      return isLateBound(cluster.settings.git.repo) ? { revision, kind: "fromCluster" } : standing;
+    },
+  };
+}
+
+function clustersRunning(app: string, clusters: readonly Cluster[]): Cluster[] {
+  const names = new Set(clusters.flatMap(({ settings }) => Object.keys(settings.apps ?? {})));
+  named(
+    [...names].map((name) => ({ name })),
+    app,
+    "app",
+  );
+  return clusters.filter(({ settings }) => {
+    const entry = own(settings.apps, app);
+    if (entry?.partOf !== undefined)
+      throw new UsageError(
+        `${app} is part of ${entry.partOf}, whose Application deploys it. Use --app ${entry.partOf}`,
+      );
+    return entry !== undefined && isSelected(entry, settings);
+  });
+}
+
+export interface WaveChoice {
+  readonly wave?: string;
+  readonly force?: boolean;
+}
+
+/** Where a cluster is, seen from a commit. One that is `aside` has commits that it lacks, and lacks it too. */
+type Relation = "behind" | "aside" | "at" | "past";
+
+/** The wave to pin to a commit, and those of its clusters that move. Undefined when there is nothing to do. */
+export function chooseWave(rollout: Rollout, commit: string, { wave: selector, force }: WaveChoice) {
+  const { waves, standingOf, history } = rollout;
+  const relations = new Map<string, Relation>();
+  const relationOf = (cluster: Cluster): Relation => {
+    const { commit: from } = standingOf(cluster);
+    if (from === undefined) return "aside";
+    return entry(relations, from, () => {
+      const [lacks, loses] = [history.count(commit, from) > 0, history.count(from, commit) > 0];
+      return lacks ? (loses ? "aside" : "behind") : loses ? "past" : "at";
+    });
+  };
+  const lacksIt = (cluster: Cluster) => ["behind", "aside"].includes(relationOf(cluster));
+  const isPinnedPast = (cluster: Cluster) =>
+    relationOf(cluster) === "past" && standingOf(cluster).kind === "pin";
+  // Nothing says where a cluster is whose revision comes from its Secret, so that holds up no other wave.
+  const isWaiting = (cluster: Cluster) => lacksIt(cluster) && standingOf(cluster).kind !== "fromCluster";
+
+  const wave =
+    selector === undefined
+      ? (waves.find(({ clusters }) => clusters.some(lacksIt)) ??
+        waves.find(({ clusters }) => clusters.some(isPinnedPast)))
+      : waveNamed(selector, rollout);
+  if (wave === undefined) return undefined;
+  refuseFromCluster(wave, rollout);
+
+  // A canary that follows its branch goes on doing so, unless that is all that the wave has.
+  const lacking = wave.clusters.filter(lacksIt);
+  const moving = wave.clusters.every((cluster) => standingOf(cluster).kind === "branch")
+    ? wave.clusters
+    : [...lacking, ...(force || lacking.length === 0 ? wave.clusters.filter(isPinnedPast) : [])];
+  if (moving.length === 0) return undefined;
+  if (force) return { wave, moving };
+
+  const to = shortRevision(commit);
+  const back = moving.find((cluster) => ["past", "aside"].includes(relationOf(cluster)));
+  if (back) {
+    const { revision, commit: from } = standingOf(back);
+    const [fact, remedy] =
+      from === undefined
+        ? [
+            `this clone lacks ${shortRevision(revision)}, where ${back.id} is`,
+            "Fetch it. To move the pin unchecked",
+          ]
+        : [
+            `${back.id} would go backwards: it is at ${shortRevision(revision)}, which has commits that ${to} lacks`,
+            "If that is meant",
+          ];
+    throw InputError.of(
+      pinLine(back, rollout.app),
+      fact,
+      `${remedy}, add --wave ${spelt(wave.selections[0])} --force.`,
+    );
+  }
+  const skipped = waves.slice(0, waves.indexOf(wave)).find(({ clusters }) => clusters.some(isWaiting));
+  if (skipped) {
+    const fact = `that would skip the wave ${skipped.name}, which does not have ${to} yet`;
+    throw InputError.of(undefined, fact, "Promote that wave first, or add --force.");
+  }
+  return { wave, moving };
+}
+
+const spelt = (selection: readonly (string | undefined)[] = []) => selection.filter(Boolean).join("/");
+
+function waveNamed(selector: string, { waves, app }: Rollout): Wave {
+  const wanted = spelt(parseSelection(selector));
+  const wave = waves.find(({ selections }) => selections.map(spelt).includes(wanted));
+  const selectors = waves.flatMap(({ selections }) => selections.map(spelt));
+  if (wave === undefined)
+    throw new UsageError(`"${selector}" is not in rollout.waves. ${suggest(wanted, selectors)}`);
+  if (wave.clusters.length === 0)
+    throw new UsageError(`no cluster of the wave ${wave.name} runs ${app ?? ""}`);
+  return wave;
+}
+
+function pinLine({ layers, at }: Cluster, app: string | undefined) {
+  const own = app === undefined ? undefined : positionOf(layers, ["apps", app, "revision"]);
+  return own ?? positionOf(layers, ["git", "revision"]) ?? at;
+}
+
+function refuseFromCluster({ name, clusters }: Wave, { standingOf }: Rollout): void {
+  const late = clusters.filter((cluster) => standingOf(cluster).kind === "fromCluster");
+  const [first] = late;
+  if (first === undefined) return;
+  const key = isLateBound(first.settings.git.repo) ? "repo" : "revision";
+  const message = `the wave ${name} cannot be promoted: git.${key} comes from the Secret of ${listSome(late.map(({ id }) => id))}`;
+  const remedy = "Change the annotation there, and leave such clusters out of rollout.waves.";
+  throw new InputError([error(positionOf(first.layers, ["git", key]), message, remedy)]);
+}

@@ -1,0 +1,108 @@
+import { spawnSync } from "node:child_process";
+import { isPinned } from "../argocd/revisions.js";
+import { errorCode, InputError, UsageError } from "../base/errors.js";
+import type { Files } from "../base/files.js";
+import { entry } from "../base/memo.js";
+import { isForeign, isSharedCrd } from "../model/layout.js";
+import { storedContent } from "./folder.js";
+
+const WITHOUT_GIT = "To compare two output folders instead, run `fleetc diff OLD NEW`.";
+
+/** The commits of the repository that a project is in. */
+export interface History {
+  /** The commit that a ref names, if this clone has it. */
+  readonly commit: (ref: string) => string | undefined;
+  /** How many commits lead up to `commit`, and not to `other`. */
+  count(commit: string, other: string): number;
+  /** Whether the clone has remote branches, and none of them has the commit. */
+  isUnpushed(commit: string): boolean;
+  isTag(name: string): boolean;
+  /** One of the project's text files at a ref, if it had it. */
+  file(ref: string, path: string): string | undefined;
+  /** The project's dist/ at a commit, as far as `wanted` says. */
+  output(commit: string, wanted: (path: string) => boolean): Files;
+}
+
+export function openHistory(project: string): History {
+  const call = (args: readonly string[], input = "") =>
+    spawnSync("git", args, { cwd: project, input, maxBuffer: Infinity });
+  const git = (args: readonly string[], input = "") => {
+    const { status, stdout, stderr, error } = call(args, input);
+    if (errorCode(error) === "ENOENT")
+      throw InputError.of(undefined, "git is not on PATH", `Install it. ${WITHOUT_GIT}`);
+    if (status === 0) return stdout;
+    const reason = error?.message ?? stderr.toString().trim();
+    throw InputError.of(undefined, "cannot read this project's git repository", `${reason}\n${WITHOUT_GIT}`);
+  };
+  git(["rev-parse", "--git-dir"]);
+
+  const commit = (ref: string) => {
+    // No ref starts with a dash, and git would take one that did for an option.
+    if (/^-|^$|\p{Cc}/u.test(ref)) return undefined;
+    const { status, stdout } = call(["rev-parse", "--verify", "--quiet", `${ref}^{commit}`]);
+    const id = stdout.toString().trim();
+    return status === 0 && /^[\da-f]+$/.test(id) ? id : undefined;
+  };
+
+  return {
+    commit,
+    count: (id, other) => Number(git(["rev-list", "--count", id, `^${other}`, "--"]).toString()),
+    isUnpushed(id) {
+      const has = (...flags: string[]) =>
+        git(["for-each-ref", "--count=1", ...flags, "refs/remotes"]).length > 0;
+      return has() && !has(`--contains=${id}`);
+    },
+    isTag: (name) => commit(`refs/tags/${name}`) !== undefined,
+    file(ref, path) {
+      const id = commit(ref);
+      const found = id === undefined ? undefined : call(["cat-file", "blob", `${id}:./${path}`]);
+      return found?.status === 0 ? storedContent(path, found.stdout) : undefined;
+    },
+    output(id, wanted) {
+      // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
+      const blobs = git(["ls-tree", "-r", "-z", id, "--", "dist/"])
+        .toString()
+        .split("\0")
+        .flatMap((line) => {
+          const [, blob, path] = /^100\d+ blob (\w+)\tdist\/(.*)$/s.exec(line) ?? [];
+          return blob && path && !isForeign(path) && (wanted(path) || isSharedCrd(path))
+            ? [{ blob, path }]
+            : [];
+        });
+      const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
+      const bytes = splitBatch(git(["cat-file", "--batch", "--buffer"], distinct.join("")));
+      const texts = new Map<string, string>();
+      const contentAt = (blob: string, path: string) =>
+        entry(texts, blob, () => storedContent(path, bytes.get(blob) ?? Buffer.of()));
+      return new Map(blobs.map(({ blob, path }) => [path, contentAt(blob, path)]));
+    },
+  };
+}
+
+function splitBatch(batch: Buffer): Map<string, Buffer> {
+  const blobs = new Map<string, Buffer>();
+  for (let at = 0; at < batch.length;) {
+    const start = batch.indexOf("\n", at) + 1;
+    const [blob = "", , size] = batch.toString("latin1", at, start - 1).split(" ");
+    if (size === undefined)
+      throw InputError.of(undefined, `the git object ${blob} is missing`, "Run `git fetch`, or clone again.");
+    blobs.set(blob, batch.subarray(start, start + Number(size)));
+    at = start + Number(size) + 1;
+  }
+  return blobs;
+}
+
+/** The output at `ref`. A repository with no commit yet has none at HEAD. */
+export function outputAt(history: History, ref: string, wanted: (path: string) => boolean): Files {
+  const commit = history.commit(ref);
+  if (commit !== undefined) return history.output(commit, wanted);
+  if (ref === "HEAD") return new Map();
+  throw new UsageError(
+    `--base "${ref}" names no commit in this repository. Check its spelling, or fetch it if the clone is shallow.`,
+  );
+}
+
+/** Whether a revision is a pin. Any other is taken for a branch. */
+export function holdsStill(revision: string, history: History | undefined): boolean {
+  return isPinned(revision) || (history?.isTag(revision) ?? false);
+}

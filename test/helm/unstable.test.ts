@@ -1,0 +1,116 @@
+import { describe, expect, it, vi } from "vitest";
+import { compile } from "../../src/compile/compile.js";
+import { commit, git } from "../support/git.js";
+import { writeTree } from "../support/files.js";
+import { missing, PATH } from "../support/programs.js";
+import { problemsOf, project } from "../support/project.js";
+import { appOf, configMap, demoChart, errorsOf, fleet, under, vendored } from "../sources/fleet.js";
+
+vi.stubEnv("PATH", PATH);
+
+const withTemplate = (action, more = {}) =>
+  vendored(
+    demoChart({
+      "values.yaml": "m: {a: x, b: y}\n",
+      "templates/odd.yaml": configMap("odd", `{key: "${action}"}`),
+      ...more,
+    }),
+  );
+
+describe.skipIf(missing("helm"))("a chart that two renders could miss", () => {
+  it.each([
+    [
+      '{{ now | date "2006-01" }}',
+      /depends on the date.*data.key in demo\/templates\/odd.yaml, from now in templates\/odd.yaml/,
+    ],
+    ['{{ date "2006" now }}', /depends on the date/],
+    ['{{ keys .Values.m | join "," }}', /keys in an order.*from keys in templates\/odd.yaml/],
+    ['{{ join "," (keys .Values.m) -}}', /keys in an order/],
+    ["{{ range .Values.m | keys }}{{ . }}{{ end }}", /keys in an order/],
+  ])("gets a warning, from the cache too: %s", async (action, says) => {
+    const dir = project(withTemplate(action));
+    for (const { warnings } of [await compile(dir), await compile(dir)])
+      expect(warnings).toMatchObject([
+        { rule: "render-unstable", message: expect.stringMatching(says), at: { line: 3 } },
+      ]);
+  });
+
+  it("gets its keys sorted", async () => {
+    const { objects } = await appOf(withTemplate('{{ keys (dict "c" 1 "a" 1 "d" 1 "b" 1) | join "" }}'));
+    expect(objects[0].data.key).toBe("abcd");
+  });
+
+  it.each([
+    '{{ keys .Values.m | sortAlpha | join "," }}',
+    "{{ len (keys .Values.m) }}{{ has `a` (keys .Values.m) }}",
+    '{{ if .Values.stamp }}{{ now | date "2006" }}{{ end }}',
+    "now, keys {{/* now keys */}}{{ `now keys` }}{{ .Values.keys }}",
+  ])("stays silent: %s", async (action) => {
+    expect(await problemsOf(withTemplate(action))).toEqual([]);
+  });
+
+  it("is refused by its cause, and not by a checksum of it", async () => {
+    const files = withTemplate('{{ include "password" . }}', {
+      "templates/_helpers.tpl":
+        '{{ define "other" }}{{ uuidv4 }}{{ end }}{{ define "password" }}{{ randAlphaNum 20 }}{{ end }}',
+      "templates/a.yaml": configMap(
+        "a",
+        '{sum: "{{ include (print $.Template.BasePath "/odd.yaml") . | sha256sum }}"}',
+      ),
+    });
+    expect(await errorsOf(files)).toEqual([
+      expect.stringContaining(
+        "data.key in demo/templates/odd.yaml, from randAlphaNum in templates/_helpers.tpl\n",
+      ),
+    ]);
+  });
+});
+
+describe.skipIf(missing("helm", "git"))("a checkout with core.autocrlf", () => {
+  it("gives the same checksums, and keeps a file that was committed with CRLF", async () => {
+    const sums = ['include (print $.Template.BasePath "/values.yaml") .', '.Files.Get "app.conf"'].map(
+      (text) => `{{ ${text} | sha256sum }}`,
+    );
+    const dir = project(
+      withTemplate(`${sums.join(" ")} {{ .Files.Get "run.bat" | b64enc }}`, {
+        "app.conf": "a\nb\n",
+        "run.bat": "a\r\n",
+      }),
+    );
+    git(dir, "init");
+    commit(dir);
+    git(dir, "clone", "--config=core.autocrlf=true", ".", "windows");
+    const [clean, converted] = await Promise.all([dir, `${dir}/windows`].map((one) => compile(one)));
+    expect(converted.files).toEqual(clean.files);
+    expect(clean.fleet.apps[0].objects[0].data.key).toMatch(/ YQ0K$/);
+  });
+});
+
+describe.skipIf(missing("helm"))("a key that stands twice", () => {
+  const both = (data) => {
+    const dir = project(
+      fleet({ chart: { chart: { helm: "./demo" } }, plain: { chart: { manifests: "./plain" } } }),
+    );
+    writeTree(dir, {
+      ...under("demo", demoChart({ "templates/a.yaml": configMap("a", data) })),
+      "plain/a.yaml": configMap("a", data),
+    });
+    return compile(dir);
+  };
+
+  it("gives the last value and a warning in every source", async () => {
+    const { fleet: result, warnings } = await both("{key: first, key: last}");
+    expect(result.apps.map(({ objects }) => objects[0].data)).toEqual([{ key: "last" }, { key: "last" }]);
+    expect(warnings).toMatchObject([
+      {
+        rule: "duplicate-key",
+        message: expect.stringContaining('demo/templates/a.yaml: duplicate key "key"'),
+      },
+      { rule: "duplicate-key", at: { file: "plain/a.yaml", line: 4 } },
+    ]);
+  });
+
+  it("loses nothing when the values are the same", async () => {
+    expect((await both("{key: same, key: same}")).warnings).toEqual([]);
+  });
+});
