@@ -6,7 +6,7 @@ import { paths } from "../model/layout.js";
 import { ARGOCD_API, ARGOCD_NAMESPACE, distFolder, regionName } from "./names.js";
 import { appRevisionsOf } from "./revisions.js";
 import { ownSelectorOf } from "./selector.js";
-import { fromSecret, TEMPLATE, TEMPLATE_PATCH } from "./template.js";
+import { fromSecret, TEMPLATE, templatePatch } from "./template.js";
 
 /**
  * A region has one set, with a generator for each revision in use. With a set for each, pinning a cluster
@@ -30,7 +30,7 @@ export function applicationSetOf(clusters: NonEmpty<Cluster>): Manifest {
       // All that `false` does is to add a finalizer, and the file of an app that asks for it has that.
       syncPolicy: { preserveResourcesOnDeletion: true },
       template: TEMPLATE,
-      templatePatch: TEMPLATE_PATCH,
+      templatePatch: templatePatch(clusters[0].settings.argocd),
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type JsonMap, type Path } from "../base/json.js";
+import { valueAt, type JsonMap, type Path } from "../base/json.js";
 import { merge } from "../config/merge.js";
 import type { Placement } from "../model/app.js";
 import { isRemoved } from "../model/layer.js";
@@ -33,13 +33,19 @@ export function syncPolicyOf(placement: Placement, empty: boolean, needed: reado
   return merge(chosen, { automated, syncOptions });
 }
 
+/** RollingSync turns automated sync off, and self-heal with it. */
+export function selfHeals(placement: Placement): boolean {
+  const isOn = valueAt(syncPolicyOf(placement, false), ["automated", "selfHeal"]) === true;
+  return isOn && !placement.cluster.settings.argocd.ordered;
+}
+
 function withDefaults(options: readonly string[], defaults: readonly string[]): string[] {
   const named = options.map(optionName);
   return [...defaults.filter((option) => !named.includes(optionName(option))), ...options];
 }
 
 /** `automated: null` is how Argo CD's users ask for manual sync. */
-function isManual({ cluster, name, settings }: Placement): boolean {
+export function isManual({ cluster, name, settings }: Placement): boolean {
   const path = ["argocd", "syncPolicy", "automated"];
   const enabled = (scope: Path, automated: { readonly enabled?: boolean } | undefined) =>
     isRemoved(cluster.layers, [...scope, ...path]) ? false : automated?.enabled;

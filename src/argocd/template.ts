@@ -1,6 +1,7 @@
 // What turns a cluster Secret and a file of dist/apps into an Application. It is the same in every region.
 // Argo CD renders a template once, so what arrives as a parameter stays text, `{{` included.
 import { lateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
+import type { Settings } from "../model/settings.gen.js";
 
 export const TEMPLATE = {
   metadata: { name: "{{ .app.application }}" },
@@ -16,6 +17,18 @@ export const TEMPLATE = {
   },
 };
 
+/** Says what the app reads, so that other commits do not render it again. Argo CD 3.4.0 to 3.4.3 then skip hooks. */
+const GENERATE_PATHS = `\
+{{- $reads := ternary list (list ".") (hasKey $app "chart") }}
+{{- if $helm }}
+  {{- $reads = append $reads (printf "/%s/%s" .values.dist $app.values) }}
+{{- end }}
+{{- if not (contains ";" .values.dist) }}
+  annotations:
+    argocd.argoproj.io/manifest-generate-paths: {{ join ";" $reads | toJson }}
+{{- end }}
+`;
+
 /**
  * A template can fill only strings, so the rest is a patch.
  *
@@ -24,10 +37,8 @@ export const TEMPLATE = {
  *
  * Failing for a missing one would stop the whole set, and making no Application would delete it. So the Application
  * gets a path that does not exist, and that spells the cause: Argo CD shows it, and neither syncs nor prunes.
- *
- * `manifest-generate-paths` says what the app reads, so that other commits do not render it again.
  */
-export const TEMPLATE_PATCH = `\
+export const templatePatch = ({ generatePaths }: Settings["argocd"]) => `\
 {{- $app := .app }}
 {{- $helm := deepCopy (dig "helm" dict $app) }}
 {{- $missing := list }}
@@ -51,15 +62,8 @@ export const TEMPLATE_PATCH = `\
   {{- $root := ternary "$fleet" "" (hasKey $app "chart") }}
   {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
 {{- end }}
-{{- $reads := ternary list (list ".") (hasKey $app "chart") }}
-{{- if $helm }}
-  {{- $reads = append $reads (printf "/%s/%s" .values.dist $app.values) }}
-{{- end }}
 metadata:
-{{- if not (contains ";" .values.dist) }}
-  annotations:
-    argocd.argoproj.io/manifest-generate-paths: {{ join ";" $reads | toJson }}
-{{- end }}
+${generatePaths ? GENERATE_PATHS : ""}\
   finalizers: {{ dig "finalizers" list $app | toJson }}
 spec:
   syncPolicy: {{ toJson $app.syncPolicy }}

@@ -14,7 +14,7 @@ import type { Cluster } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
 import type { Layer } from "../model/layer.js";
 import { isForeign } from "../model/layout.js";
-import { namedCrds } from "../rules/fleet-policy.js";
+import { namedCrds, namedProjects } from "../rules/fleet-policy.js";
 import { declaredRuleIds, projectRuleFiles } from "../sources/chart-folders.js";
 import { listOutput } from "./publish/compare.js";
 import { ignoredIn } from "./publish/ignored.js";
@@ -60,6 +60,7 @@ export function lastRunOn(
   if (projectRuleFiles(project).length > 0) return undefined;
   const unreadable: Problem[] = [];
   const crdsFor = namedCrds(project, unreadable);
+  const projectsFor = namedProjects(project, unreadable);
   const key = JSON.stringify([
     ownVersion(),
     declaredRuleIds(project),
@@ -69,6 +70,7 @@ export function lastRunOn(
       cluster.settings,
       linesOf(cluster.layers),
       crdsFor(cluster).map(digestOfObject),
+      projectsFor(cluster).map(digestOfObject),
     ]),
     apps.map(({ cluster, name, source, helmValues, valueLayers }) => [
       cluster.id,

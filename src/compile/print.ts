@@ -1,11 +1,10 @@
 import { printManifest } from "../argocd/adapt.js";
 import { sharedNameOf } from "../argocd/app-file.js";
 import { printDelivery } from "../argocd/plan.js";
-import { InputError } from "../base/errors.js";
 import { filesOf, type Content, type Files } from "../base/files.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { withoutLateBound } from "../config/placeholders.js";
-import { describeObject } from "../kubernetes/manifest.js";
+import { lastCopies } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
 import { dataFilesOf } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
@@ -47,19 +46,11 @@ function printApp(app: App, files: Map<string, Content>): void {
 
   const folder = paths.manifests(app);
   const shared = new Set(sharedCrdsOf(app));
-  const own = new Map<string, string>();
-  for (const object of app.objects) {
-    const path = `${folder}/${manifestFileName(object, app.namespace)}`;
-    const content = printManifest(object);
-    // The duplicate-object rule can be turned off, but one file cannot hold both.
-    if ((own.get(path) ?? content) !== content) {
-      throw InputError.of(
-        app.at,
-        `${app.name} defines ${describeObject(object)} twice`,
-        "Rename or remove one of them.",
-      );
-    }
-    own.set(path, content);
-    files.set(shared.has(object) ? `${paths.sharedCrds}/${sharedNameOf(object)}` : path, content);
+  // Where duplicate-object is suppressed, the last copy of an object wins, as in Argo CD.
+  for (const object of lastCopies(app.objects)) {
+    const path = shared.has(object)
+      ? `${paths.sharedCrds}/${sharedNameOf(object)}`
+      : `${folder}/${manifestFileName(object, app.namespace)}`;
+    files.set(path, printManifest(object));
   }
 }

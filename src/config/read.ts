@@ -1,6 +1,7 @@
 import { formatPath, put, type Json, type Path } from "../base/json.js";
 import { error, type Position, type Problem } from "../base/problem.js";
 import { childOf, shapeOf, typesOf, type Schema } from "../base/schema/schema.js";
+import { encryptedFileError, isEncrypted } from "../base/sops.js";
 import { closest, suggest } from "../base/text.js";
 import {
   isNull,
@@ -35,6 +36,8 @@ export interface Reading {
  * is no schema, a scalar is what Helm would make of it. Whether the data is valid is asked after the layers merge.
  */
 export function readLayer(root: YamlNode, rootSchema: Schema | undefined, options: ReadOptions): Reading {
+  if (options.prefix.length === 0 && isEncrypted(root))
+    return { data: {}, problems: [encryptedFileError(root.at)], reported: [] };
   const problems: Problem[] = [];
   const reported: string[] = [];
   const nameOf = (path: Path) => formatPath([...options.prefix, ...path]);

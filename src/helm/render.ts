@@ -1,11 +1,11 @@
 import { InputError } from "../base/errors.js";
 import { formatPath, valueAt, type JsonMap } from "../base/json.js";
-import { byIdentity, entry } from "../base/memo.js";
+import { byIdentity, entry, groupBy } from "../base/memo.js";
 import { locate } from "../base/yaml/node.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { withStandIns } from "../config/stand-ins.js";
 import { catalog } from "../kubernetes/catalog.js";
-import type { Manifest } from "../kubernetes/manifest.js";
+import { identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
 import type { Stored } from "../kubernetes/object-store.js";
 import {
@@ -33,6 +33,7 @@ interface RenderInput extends Release {
 interface Findings {
   readonly notes: readonly RenderNote[];
   readonly unread: readonly UnreadValue[];
+  readonly repeated: Rendering["repeated"];
   /** When a render that depends on the date was made. */
   readonly hour?: number;
 }
@@ -65,7 +66,12 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
     const objects = normalizeObjects(identified(printed, input), input.namespace);
     return {
       objects,
-      extra: { notes, unread: unreadValues(chart.files, values), hour: isDated ? thisHour() : undefined },
+      extra: {
+        notes,
+        repeated: repeatedObjects(objects, printed),
+        unread: unreadValues(chart.files, values),
+        hour: isDated ? thisHour() : undefined,
+      },
     };
   }
 
@@ -78,7 +84,14 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
       return helm.store.put(key, await render(input, withStandIns(app.helmValues, app.cluster)));
     });
     const notes = [...extra.notes, ...unreadNotes(extra.unread, app)];
-    return { objects, notes, bootstrap: new Map(), crds: [], blame: () => undefined };
+    return {
+      objects,
+      notes,
+      repeated: extra.repeated,
+      bootstrap: new Map(),
+      crds: [],
+      blame: () => undefined,
+    };
   }
 
   return async (app) => {
@@ -128,4 +141,14 @@ function identified(printed: readonly Printed[], { committed }: RenderInput): Ma
       throw new NeedsHelmDelivery(`leaves an object's name to the cluster: generateName in ${file}`);
     return [];
   });
+}
+
+/** `objects` are those of `printed` that have a name, in the same order. */
+function repeatedObjects(objects: readonly Manifest[], printed: readonly Printed[]): Rendering["repeated"] {
+  const templates = printed.filter(({ value }) => isIdentified(value)).map(({ template }) => template);
+  const copies = groupBy(objects.entries(), ([, object]) => identityOf(object));
+  const repeated = [...copies].filter(([, same]) => same.length > 1);
+  return Object.fromEntries(
+    repeated.map(([identity, same]) => [identity, same.flatMap(([index]) => templates[index] ?? [])]),
+  );
 }

@@ -27,6 +27,11 @@ export function identityOf({ apiVersion, kind, metadata }: Manifest): string {
   return [groupOf(apiVersion), kind, metadata.namespace ?? "", metadata.name].join("/");
 }
 
+/** Of several copies of one object, Argo CD applies the last. */
+export function lastCopies(objects: readonly Manifest[]): Manifest[] {
+  return [...new Map(objects.map((object) => [identityOf(object), object])).values()];
+}
+
 /** `Deployment agents/agent` */
 export function describeObject({ kind, metadata: { name, namespace } }: Manifest): string {
   return `${kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;

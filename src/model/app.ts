@@ -56,6 +56,8 @@ export interface Rendering {
   /** CRDs that the chart needs and does not ship among its objects. */
   readonly crds: readonly CrdUse[];
   readonly notes?: readonly RenderNote[];
+  /** For each object that a Helm chart renders more than once, by `identityOf`, the template of each copy. */
+  readonly repeated?: Readonly<Record<string, readonly string[]>>;
   /** The line behind a field of one of the objects, if a user wrote one. */
   blame(object: Manifest, path: Path): Position | undefined;
 }

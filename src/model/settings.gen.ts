@@ -84,6 +84,18 @@ export interface Settings {
       [k: string]: string;
     };
     /**
+     * Whether an app syncs only once the apps that it depends on are healthy. The same for a whole region. Defaults to false.
+     */
+    ordered?: boolean;
+    /**
+     * Whether Applications get `manifest-generate-paths`, which skips hooks on Argo CD 3.4.0 to 3.4.3. The same for a whole region. Defaults to false.
+     */
+    generatePaths?: boolean;
+    /**
+     * Files or folders of AppProjects, from the project's folder. Each app is checked against its own.
+     */
+    projects?: string[];
+    /**
      * The Argo CD project of the Applications. Defaults to `default`.
      */
     project?: string;
@@ -400,6 +412,10 @@ export interface Settings {
        * The branch, tag or commit that this app is deployed from. Defaults to `git.revision`.
        */
       revision?: string;
+      /**
+       * Apps of the same cluster that this one needs. `argocd.ordered` makes it wait for them.
+       */
+      dependsOn?: string[];
       /**
        * Another app, whose Application also deploys this one's objects. Both need `rendered` delivery.
        */

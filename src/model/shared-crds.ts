@@ -1,11 +1,13 @@
 // With `output.shareCrds`, an app's CRDs are in dist/crds, and its file in dist/apps lists them.
 import type { Files } from "../base/files.js";
-import { isCrd, type Manifest } from "../kubernetes/manifest.js";
+import { isCrd, lastCopies, type Manifest } from "../kubernetes/manifest.js";
 import type { App } from "./app.js";
 import { inlineCrdName, isSharedCrd, paths, scopeOf } from "./layout.js";
 
 export function sharedCrdsOf({ cluster, delivery, objects }: App): Manifest[] {
-  return cluster.settings.output?.shareCrds && delivery === "rendered" ? objects.filter(isCrd) : [];
+  return cluster.settings.output?.shareCrds && delivery === "rendered"
+    ? lastCopies(objects.filter(isCrd))
+    : [];
 }
 
 const LIST = /^ {2}crds:\r?\n((?: {4}- .*\r?\n)+)/m;

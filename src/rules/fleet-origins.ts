@@ -1,6 +1,6 @@
 // Tells the engine whom to blame for a compiled object, and what that app is excused from.
 import { posix } from "node:path";
-import { syncPolicyOf } from "../argocd/sync-policy.js";
+import { selfHeals, syncPolicyOf } from "../argocd/sync-policy.js";
 import { own, stringsIn, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
 import { formatPosition, type Position } from "../base/problem.js";
@@ -8,7 +8,7 @@ import { compareText } from "../base/text.js";
 import { TEXT_STAND_IN } from "../config/stand-ins.js";
 import { listOf } from "../kubernetes/fields.js";
 import { parseImage } from "../kubernetes/images.js";
-import { isManifest } from "../kubernetes/manifest.js";
+import { identityOf, isManifest } from "../kubernetes/manifest.js";
 import { chartLine, isThirdParty, type App } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 import { latestPositionOf, positionOf } from "../model/layer.js";
@@ -41,7 +41,7 @@ function lineOfRepository({ values, valueLayers }: App, repository: string): Pos
 
 const spelling = (value: Json) => (typeof value === "string" ? value : JSON.stringify(value));
 
-/** The ways to each part of some values, by its spelling. */
+/** The paths of each part of some values, by its content as text. */
 const partsOf = byIdentity((values: JsonMap) => {
   const parts = new Map<string, Path[]>();
   const visit = (value: Json, path: Path) => {
@@ -54,7 +54,7 @@ const partsOf = byIdentity((values: JsonMap) => {
   return parts;
 });
 
-/** Helm does not say which value filled a field. One that is alone in having its content, under a like name, did. */
+/** Helm does not say which value filled a field. Blame a value if it is the only one with this content and a similar key. */
 function lineOfValue(
   { source, values, valueLayers }: App,
   object: JsonMap,
@@ -78,6 +78,9 @@ export function appOrigin(app: App): Origin {
     isApp: true,
     namespace: app.namespace,
     thirdParty: isThirdParty(app.source),
+    delivery: app.delivery,
+    selfHeals: () => selfHeals(app),
+    templatesOf: (object) => (isManifest(object) ? own(app.repeated, identityOf(object)) : undefined),
     syncOptions: () => listOf(syncPolicyOf(app, false).syncOptions),
     suppressions: suppressionsIn(app.cluster, app.name),
     // Helm delivery is the remedy for a chart that generates its own keys.
@@ -98,7 +101,13 @@ export function hostedEntries({ bootstrap }: App, origin: Origin): InputObject[]
     .sort(([a], [b]) => compareText(a, b))
     .map(([path, object]) => ({
       object,
-      origin: { ...origin, namespace: undefined, folder: posix.dirname(path) },
+      origin: {
+        ...origin,
+        namespace: undefined,
+        delivery: undefined,
+        selfHeals: undefined,
+        folder: posix.dirname(path),
+      },
     }));
 }
 

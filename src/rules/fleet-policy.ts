@@ -1,10 +1,11 @@
 // Reads what a cluster's config says to the rules.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { JsonMap } from "../base/json.js";
+import { formatPath, valueAt, type JsonMap, type Path } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import { error, type Problem } from "../base/problem.js";
-import { readCrds } from "../kubernetes/read/inputs.js";
+import { CRD, listOf, textOf } from "../kubernetes/fields.js";
+import { readObjectsOfType } from "../kubernetes/read/inputs.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
 import { remedyForUnknownRule, RULES } from "./audit.js";
@@ -35,19 +36,32 @@ export function unknownRuleIds(
     }));
 }
 
-/** Makes a reader of `kubernetes.crds` that reads each path once for the whole fleet. */
-export function namedCrds(project: string, problems: Problem[]): (cluster: Cluster) => readonly JsonMap[] {
+export const APP_PROJECT = "AppProject.argoproj.io";
+
+/** Makes a reader of `kubernetes.crds`. */
+export function namedCrds(project: string, problems: Problem[]) {
+  return namedObjects(CRD, ["kubernetes", "crds"], project, problems);
+}
+
+/** Makes a reader of `argocd.projects`. */
+export function namedProjects(project: string, problems: Problem[]) {
+  return namedObjects(APP_PROJECT, ["argocd", "projects"], project, problems);
+}
+
+/** Makes a reader of a setting that lists files and folders. It reads each path once for the whole fleet. */
+function namedObjects(type: string, setting: Path, project: string, problems: Problem[]) {
   const byPath = new Map<string, JsonMap[]>();
   const byList = new Map<string, JsonMap[]>();
 
-  return ({ settings, layers }) => {
-    const paths = settings.kubernetes?.crds ?? [];
+  return ({ settings, layers }: Cluster): readonly JsonMap[] => {
+    const paths = listOf(valueAt(settings as unknown as JsonMap, setting)).flatMap(
+      (path) => textOf(path) ?? [],
+    );
     const read = (path: string, index: number) => {
-      if (existsSync(resolve(project, path))) return readCrds([path], project, problems);
-      const at = positionOf(layers, ["kubernetes", "crds", index]);
-      problems.push(
-        error(at, `kubernetes.crds: ${path} does not exist`, "Give the path from the project's folder."),
-      );
+      if (existsSync(resolve(project, path))) return readObjectsOfType(type, path, project, problems);
+      const message = `${formatPath(setting)}: ${path} does not exist`;
+      const at = positionOf(layers, [...setting, index]);
+      problems.push(error(at, message, "Give the path from the project's folder."));
       return [];
     };
     return entry(byList, paths.join("\n"), () =>

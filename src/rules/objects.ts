@@ -22,7 +22,13 @@ export interface Origin {
   /** The objects are rendered on the cluster, and nothing secret in them comes from the repository. */
   readonly uncommitted?: boolean;
   readonly thirdParty?: boolean;
-  /** Those of the objects' Application. @default - server-side apply */
+  /** How Argo CD gets the objects. Undefined in `lint`, and for a bootstrap bundle. */
+  readonly delivery?: "rendered" | "helm";
+  /** Whether Argo CD puts back an object that changes or goes. */
+  readonly selfHeals?: () => boolean;
+  /** The Helm templates that each render a copy of an object, if several do. */
+  readonly templatesOf?: (object: JsonMap) => readonly string[] | undefined;
+  /** The sync options of the objects' Application. @default - server-side apply */
   readonly syncOptions?: () => readonly Json[];
   readonly suppressions?: readonly Suppression[];
 }

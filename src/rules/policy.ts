@@ -21,7 +21,7 @@ export interface Policy {
   readonly ownSources?: readonly { readonly repo: string; readonly revision: string }[];
 }
 
-/** Leave to break one rule. */
+/** An exemption from one rule. */
 export interface Suppression {
   readonly rule: string;
   readonly reason: string;

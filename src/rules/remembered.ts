@@ -31,7 +31,18 @@ export function rememberedFor<Result>(
 }
 
 const factsOf = byIdentity(
-  ({ name, isApp, folder, namespace, standIn, uncommitted, thirdParty, syncOptions }: Origin) =>
+  ({
+    name,
+    isApp,
+    folder,
+    namespace,
+    standIn,
+    uncommitted,
+    thirdParty,
+    delivery,
+    selfHeals,
+    syncOptions,
+  }: Origin) =>
     JSON.stringify([
       name,
       isApp,
@@ -40,6 +51,8 @@ const factsOf = byIdentity(
       standIn?.source,
       uncommitted,
       thirdParty,
+      delivery,
+      selfHeals?.(),
       syncOptions?.(),
     ]),
 );
@@ -56,6 +69,6 @@ export function rememberedForCluster(cluster: ClusterObjects, find: () => RawFin
     ]),
   ];
   const found = memory.cache.data(key, find);
-  // This one quotes the line of the other copy, which may have moved.
+  // This rule names the line or the template of the other copy, which may have moved.
   return found.some(({ rule }) => rule === "duplicate-object") ? find() : found;
 }

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { digestOf } from "../base/cache.js";
 import { attempt, InputError, throwIfErrors } from "../base/errors.js";
+import { matchesGlob } from "../base/glob.js";
 import { entry, once } from "../base/memo.js";
 import { error, type Position, type Problem } from "../base/problem.js";
+import { encryptedFileError } from "../base/sops.js";
 import { readText } from "../base/yaml/read.js";
 import { readQuickly } from "../base/yaml/read-quickly.js";
 import { unwrapLists, type Manifest } from "../kubernetes/manifest.js";
@@ -128,8 +130,8 @@ function readStored(name: string, text: string, store: ObjectStore, problems: Pr
 }
 
 function readFile(name: string, text: string, problems: Problem[]): Written[] {
-  const { objects, others, locate, ...read } = readObjects(text, name);
-  problems.push(...read.problems);
+  const { objects, others, encrypted, locate, ...read } = readObjects(text, name);
+  problems.push(...read.problems, ...encrypted.map(encryptedFileError));
   const remedy = /(?:^|\/)kustomization\.ya?ml$/.test(name)
     ? "To build the folder with Kustomize, write {kustomize: ./folder}."
     : "Give it an apiVersion, a kind and metadata, or move it out of the folder.";
@@ -157,18 +159,4 @@ function renderIn(namespace: string, written: readonly Written[]): Rendering {
       return origin?.locate(origin.object, path);
     },
   };
-}
-
-/** As Argo CD matches: `*` crosses folders, and `{a,b}` is a choice. */
-function matchesGlob(glob: string, path: string): boolean {
-  return new RegExp(`^${globSource(glob)}$`, "s").test(path);
-}
-
-function globSource(glob: string): string {
-  return glob.replace(/\{[^{}]*\}|\[!?(?:\w-\w|\w+)\]|\\?./gs, (part) => {
-    if (part === "*" || part === "?") return part === "*" ? ".*" : ".";
-    if (/^\{./.test(part)) return `(?:${part.slice(1, -1).split(",").map(globSource).join("|")})`;
-    if (/^\[./.test(part)) return part.replace("!", "^");
-    return part.slice(-1).replace(/\W/, "\\$&");
-  });
 }

@@ -45,6 +45,7 @@ export function joinParts(
         ...app,
         objects: all.flatMap(({ objects }) => objects),
         crds: all.flatMap(({ crds }) => crds),
+        repeated: Object.fromEntries(all.flatMap(({ repeated = {} }) => Object.entries(repeated))),
         notes: all.flatMap(({ notes = [] }) => notes),
         blame: (object, path) =>
           (own.find(({ objects }) => objects.includes(object)) ?? app).blame(object, path),

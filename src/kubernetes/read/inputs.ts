@@ -36,6 +36,7 @@ export interface Inputs {
 }
 
 const NOT_A_MANIFEST = "not a Kubernetes manifest";
+const ENCRYPTED = "encrypted with SOPS; lint what it decrypts to";
 const TEMPLATE = "a template; lint what it renders";
 
 /** Reads the objects in files, folders and standard input. `base` is the folder that paths start from. */
@@ -68,7 +69,7 @@ export function readInputs(paths: readonly string[], base: string, stdin?: Uint8
 }
 
 function add(inputs: Inputs, text: string, file: string, folder: string): void {
-  const { objects, locate, others, problems } = readObjects(text, file);
+  const { objects, locate, others, encrypted, problems } = readObjects(text, file);
   const broken = problems.find(({ severity }) => severity === "error");
   if (broken && breaksAtTemplateAction(text, broken)) {
     inputs.skipped.push({ file, reason: TEMPLATE });
@@ -76,14 +77,15 @@ function add(inputs: Inputs, text: string, file: string, folder: string): void {
   }
   for (const problem of problems) inputs.problems.push(problem);
   if (objects.length === 0) {
-    if (broken === undefined)
-      inputs.skipped.push({ file, reason: others.length > 0 ? NOT_A_MANIFEST : "no objects" });
+    const reason = encrypted.length > 0 ? ENCRYPTED : others.length > 0 ? NOT_A_MANIFEST : "no objects";
+    if (broken === undefined) inputs.skipped.push({ file, reason });
     return;
   }
   inputs.files++;
   const origin = { name: file, folder, locate };
   for (const object of objects) inputs.entries.push({ object, origin });
   for (const { line } of others) inputs.skipped.push({ file, line, reason: NOT_A_MANIFEST });
+  for (const { line } of encrypted) inputs.skipped.push({ file, line, reason: ENCRYPTED });
 }
 
 function patchesIn({ path }: InputFile): string[] {
@@ -94,18 +96,20 @@ function patchesIn({ path }: InputFile): string[] {
 
 /** The CRDs in files and folders that a user named for their schemas. */
 export function readCrds(paths: readonly string[], base: string, problems: Problem[]): JsonMap[] {
-  return paths.flatMap((path) => {
-    const inputs = readInputs([path], base);
-    const crds = inputs.entries.map(({ object }) => object).filter((object) => typeOf(object) === CRD);
-    const errors = inputs.problems.filter(({ severity }) => severity === "error");
-    for (const problem of errors) problems.push(problem);
-    if (crds.length === 0 && errors.length === 0) {
-      problems.push(
-        error(startOf(path), "there is no CustomResourceDefinition here", "Name a file or a folder of CRDs."),
-      );
-    }
-    return crds;
-  });
+  return paths.flatMap((path) => readObjectsOfType(CRD, path, base, problems));
+}
+
+/** The objects of a type in a file or folder that a user named for them. It is an error if there are none. */
+export function readObjectsOfType(type: string, path: string, base: string, problems: Problem[]): JsonMap[] {
+  const inputs = readInputs([path], base);
+  const objects = inputs.entries.map(({ object }) => object).filter((object) => typeOf(object) === type);
+  const errors = inputs.problems.filter(({ severity }) => severity === "error");
+  for (const problem of errors) problems.push(problem);
+  if (objects.length === 0 && errors.length === 0) {
+    const [kind = type] = type.split(".");
+    problems.push(error(startOf(path), `there is no ${kind} here`, `Name a file or a folder of ${kind}s.`));
+  }
+  return objects;
 }
 
 /** A file without template actions is a manifest even there, but it is only a part of its chart. */

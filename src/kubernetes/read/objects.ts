@@ -1,5 +1,6 @@
 import { isMap, type JsonMap, type Path } from "../../base/json.js";
 import type { Position, Problem } from "../../base/problem.js";
+import { isEncrypted } from "../../base/sops.js";
 import { locate, toJson } from "../../base/yaml/node.js";
 import { typeOf } from "../fields.js";
 import { unwrapLists } from "../manifest.js";
@@ -13,6 +14,8 @@ export interface Objects {
   readonly locate: (object: JsonMap, path: Path) => Position | undefined;
   /** The documents that are something else. */
   readonly others: readonly Position[];
+  /** The documents that SOPS has encrypted. */
+  readonly encrypted: readonly Position[];
   readonly problems: readonly Problem[];
 }
 
@@ -22,8 +25,8 @@ export function isObject(value: JsonMap): boolean {
   if (typeof apiVersion !== "string" || typeof kind !== "string") {
     return (apiVersion !== undefined || kind !== undefined) && isMap(metadata) && metadata.name !== undefined;
   }
-  // SOPS turns a manifest into a file that only looks like one until it is decrypted.
-  if (isMap(value.sops)) return false;
+  // An encrypted manifest is no object until it is decrypted. Only an operator's SopsSecret is applied as it is.
+  if (isMap(value.sops) && kind !== "SopsSecret") return false;
   if (/^(?:kustomize\.config\.k8s\.io|skaffold|kpt\.dev)\//.test(apiVersion)) return false;
   return isMap(metadata) || SHIPPED_SCHEMAS.kind(typeOf(value)) !== undefined;
 }
@@ -31,6 +34,7 @@ export function isObject(value: JsonMap): boolean {
 export function readObjects(text: string, file: string): Objects {
   const positions = new Map<JsonMap, Positions>();
   const others: Position[] = [];
+  const encrypted: Position[] = [];
   const problems: Problem[] = [];
 
   for (const document of readableDocuments(text, file, problems)) {
@@ -38,7 +42,7 @@ export function readObjects(text: string, file: string): Objects {
       const { node } = locate(document, path);
       // The keys that a typed list adds come last, where the positions can do without them.
       if (isMap(value) && isObject(value)) positions.set(value, positionsOf(node, value));
-      else others.push(node.at);
+      else (isEncrypted(node) ? encrypted : others).push(node.at);
     }
   }
   const corrected = columnCorrection(text);
@@ -46,6 +50,7 @@ export function readObjects(text: string, file: string): Objects {
     objects: [...positions.keys()],
     locate: (object, path) => corrected(positionIn(positions.get(object) ?? [], object, path, file)),
     others,
+    encrypted,
     problems,
   };
 }

@@ -3,7 +3,7 @@ import { hookEventsOf } from "../../argocd/annotations.js";
 import { formatPosition } from "../../base/problem.js";
 import { CRD } from "../../kubernetes/fields.js";
 import type { Subject } from "../objects.js";
-import type { ManifestRule } from "../rule.js";
+import type { Finding, ManifestRule } from "../rule.js";
 
 const NAME = ["metadata", "name"];
 
@@ -19,6 +19,12 @@ const hookOf = ({ object }: Subject) => hookEventsOf(object).join();
 export function clashes(first: Subject, second: Subject): boolean {
   if (first.name === "" || hookOf(first) !== hookOf(second)) return false;
   return first.type !== CRD || !isDeepStrictEqual(first.object.spec, second.object.spec);
+}
+
+/** Under `rendered` delivery, equal hooks for different events have been joined. Argo CD keeps one of any others. */
+function isLostHook(first: Subject, second: Subject): boolean {
+  const isOneApp = first.origin === second.origin && first.origin.delivery === "rendered";
+  return isOneApp && hookOf(first) !== hookOf(second);
 }
 
 /** The fleet rule crd-conflict compares the CRDs of two apps. */
@@ -40,13 +46,27 @@ export const duplicateObject: ManifestRule = {
       const key = storageKey(subject);
       const first = seen.get(key);
       if (first === undefined) seen.set(key, subject);
-      else if (!isForCrdConflict(first, subject) && clashes(first, subject)) {
-        const how = subject.type === CRD ? "defined differently" : "already defined";
-        const at = first.origin.locate(first.object, NAME);
-        const remedy =
-          at && `Remove this one or the one from ${formatPosition(at)}, or give one another name.`;
-        yield { subject, path: NAME, message: `it is ${how} in ${first.origin.name}`, remedy };
-      }
+      else if (!isForCrdConflict(first, subject) && (clashes(first, subject) || isLostHook(first, subject)))
+        yield { subject, path: NAME, ...describeClash(first, subject) };
     }
   },
 };
+
+function describeClash(first: Subject, { object, origin, type }: Subject): Finding {
+  const isOneApp = origin.isApp && origin === first.origin;
+  const lastWins = isOneApp ? " If you suppress this rule, the last one is deployed." : "";
+  const templates = isOneApp ? origin.templatesOf?.(object) : undefined;
+  if (templates) {
+    const remedy = `Set a value that turns one off or renames it.${lastWins}`;
+    const times = templates.length === 2 ? "twice" : `${templates.length} times`;
+    return {
+      message: `${origin.name} renders it ${times}, in ${[...new Set(templates)].join(" and ")}`,
+      remedy,
+    };
+  }
+  const how = type === CRD ? "defined differently" : "already defined";
+  const at = first.origin.locate(first.object, NAME);
+  const remedy =
+    at && `Remove this one or the one from ${formatPosition(at)}, or give one another name.${lastWins}`;
+  return { message: `it is ${how} in ${first.origin.name}`, remedy };
+}

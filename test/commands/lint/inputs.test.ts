@@ -128,7 +128,7 @@ describe("what is not a manifest", () => {
       "loose2.yaml a template",
       "overlay/kustomization.yaml not a Kubernetes manifest",
       "overlay/patch.yaml a kustomize patch",
-      "secret.enc.yaml not a Kubernetes manifest",
+      "secret.enc.yaml encrypted with SOPS",
       "tsconfig.json not a Kubernetes manifest",
     ]);
   });

@@ -68,15 +68,7 @@ spec:
       {{- $root := ternary "$fleet" "" (hasKey $app "chart") }}
       {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
     {{- end }}
-    {{- $reads := ternary list (list ".") (hasKey $app "chart") }}
-    {{- if $helm }}
-      {{- $reads = append $reads (printf "/%s/%s" .values.dist $app.values) }}
-    {{- end }}
     metadata:
-    {{- if not (contains ";" .values.dist) }}
-      annotations:
-        argocd.argoproj.io/manifest-generate-paths: {{ join ";" $reads | toJson }}
-    {{- end }}
       finalizers: {{ dig "finalizers" list $app | toJson }}
     spec:
       syncPolicy: {{ toJson $app.syncPolicy }}
