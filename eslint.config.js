@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["lib", "dist", "imports", ".tools", ".cdk8s", "**/*.gen.ts", "test/compatibility/0.1"]),
+  globalIgnores(["lib", "dist", "imports", ".tools", ".cdk8s", "**/*.gen.ts", "test/compatibility/0.*"]),
   js.configs.recommended,
   ts.configs.recommended,
   {

@@ -1,0 +1,32 @@
+app:
+  name: overlay
+  namespace: overlay
+  application: overlay
+  ignoreDifferences:
+    - kind: Deployment
+      group: apps
+      jsonPointers:
+        - /spec/paused
+  path: clusters/live/eu-west-1/edge-1/overlay
+  project: platform
+  syncPolicy:
+    automated:
+      allowEmpty: false
+      prune: true
+      selfHeal: false
+    managedNamespaceMetadata:
+      annotations:
+        owner: platform
+      labels:
+        team: platform
+    retry:
+      backoff:
+        duration: 10s
+        factor: 3
+        maxDuration: 2m
+      limit: 5
+      refresh: false
+    syncOptions:
+      - ServerSideApply=true
+      - CreateNamespace=true
+      - Prune=confirm

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: addon-edge
+  namespace: from-git-kustomize
+data:
+  from: git

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: addon
+  namespace: from-git-manifests
+data:
+  from: git

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: edge-settings-bc9bdh9bc7
+  namespace: overlay
+data:
+  mode: edge

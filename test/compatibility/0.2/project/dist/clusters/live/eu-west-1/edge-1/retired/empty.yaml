@@ -1,0 +1,4 @@
+# This app has no objects, so Argo CD deletes any that it had.
+apiVersion: v1
+kind: List
+items: []

@@ -1,0 +1,22 @@
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: kas-aggregator-ca
+  namespace: hosted
+  annotations:
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+  labels:
+    app.kubernetes.io/instance: hosted
+    app.kubernetes.io/name: kas-bootstrap
+spec:
+  commonName: kas-aggregator-ca
+  duration: 87600h0m0s
+  isCA: true
+  issuerRef:
+    kind: Issuer
+    name: kas-self-signed
+  privateKey:
+    algorithm: RSA
+    rotationPolicy: Never
+    size: 2048
+  secretName: kas-aggregator-ca

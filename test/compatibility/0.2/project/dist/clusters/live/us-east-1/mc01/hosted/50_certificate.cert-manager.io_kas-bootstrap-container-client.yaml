@@ -1,0 +1,22 @@
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: kas-bootstrap-container-client
+  namespace: hosted
+  annotations:
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+  labels:
+    app.kubernetes.io/instance: hosted
+    app.kubernetes.io/name: kas-bootstrap
+spec:
+  commonName: system:kas-bootstrap-container
+  issuerRef:
+    kind: Issuer
+    name: kas-client-ca
+  secretName: kas-bootstrap-container-client
+  subject:
+    organizations:
+      - kubernetes
+  usages:
+    - digital signature
+    - client auth

@@ -1,0 +1,29 @@
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: kas-server-crt
+  namespace: hosted
+  annotations:
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+  labels:
+    app.kubernetes.io/instance: hosted
+    app.kubernetes.io/name: kas-bootstrap
+spec:
+  commonName: kube-apiserver
+  dnsNames:
+    - localhost
+    - kube-apiserver
+    - kube-apiserver.hosted.svc
+    - kubernetes
+    - kubernetes.default
+    - kubernetes.default.svc
+  ipAddresses:
+    - "127.0.0.1"
+  issuerRef:
+    kind: Issuer
+    name: kas-server-ca
+  secretName: kas-server-crt
+  usages:
+    - digital signature
+    - key encipherment
+    - server auth

@@ -1,0 +1,22 @@
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: system-admin-client
+  namespace: hosted
+  annotations:
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+  labels:
+    app.kubernetes.io/instance: hosted
+    app.kubernetes.io/name: kas-bootstrap
+spec:
+  commonName: system:admin
+  issuerRef:
+    kind: Issuer
+    name: kas-client-ca
+  secretName: system-admin-client
+  subject:
+    organizations:
+      - system:masters
+  usages:
+    - digital signature
+    - client auth

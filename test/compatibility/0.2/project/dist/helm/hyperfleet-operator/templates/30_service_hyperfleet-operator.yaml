@@ -1,0 +1,19 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: hyperfleet-operator
+  namespace: {{ toJson $.Release.Namespace }}
+  labels:
+    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/name: hyperfleet-operator
+spec:
+  clusterIP: None
+  ports:
+    - name: health
+      port: 8081
+      protocol: TCP
+      targetPort: health
+  selector:
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/name: hyperfleet-operator

@@ -1,0 +1,16 @@
+{{- $aggregatorCa := or $.Values.pki.secrets.aggregatorCa (ternary "kas-aggregator-ca" "" (eq $.Values.pki.mode "cert-manager")) }}
+{{- if eq $.Values.pki.mode "cert-manager" }}
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: {{ toJson $aggregatorCa }}
+  namespace: {{ toJson $.Release.Namespace }}
+  annotations:
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+  labels:
+    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/name: kas-bootstrap
+spec:
+  ca:
+    secretName: {{ toJson $aggregatorCa }}
+{{- end }}

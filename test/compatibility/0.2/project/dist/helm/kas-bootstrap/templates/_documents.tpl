@@ -1,0 +1,34 @@
+{{/* Keys as JavaScript orders them, as JSON: those that look like an index come first. */}}
+{{- define "fleetc.v1.keyOrder" }}
+  {{- $indexes := dict }}
+  {{- $others := list }}
+  {{- range $key := first . }}
+    {{- if and (regexMatch "^(0|[1-9][0-9]{0,9})$" $key) (lt (int64 $key) 4294967295) }}
+      {{- $_ := set $indexes (printf "%010s" $key) $key }}
+    {{- else }}
+      {{- $others = append $others $key }}
+    {{- end }}
+  {{- end }}
+  {{- $keys := list }}
+  {{- range $indexes }}
+    {{- $keys = append $keys . }}
+  {{- end }}
+  {{- concat $keys $others | default (list) | toJson }}
+{{- end }}
+
+{{/* A document without its nulls, as JSON. */}}
+{{- define "fleetc.v1.prune" }}
+  {{- $value := first . }}
+  {{- $isMap := kindIs "map" $value }}
+  {{- if or $isMap (kindIs "slice" $value) }}
+    {{- $items := list }}
+    {{- range $key, $child := $value }}
+      {{- if not (kindIs "invalid" $child) }}
+        {{- $items = append $items (print (ternary (print (toJson $key) ":") "" $isMap) (include "fleetc.v1.prune" (list $child))) }}
+      {{- end }}
+    {{- end }}
+    {{- printf (ternary "{%s}" "[%s]" $isMap) (join "," $items) }}
+  {{- else }}
+    {{- toJson $value }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,16 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: kube-applier-metrics
+  namespace: {{ toJson $.Release.Namespace }}
+  labels:
+    app: kube-applier
+    port: metrics
+spec:
+  ports:
+    - name: metrics
+      port: 8081
+      protocol: TCP
+      targetPort: 8081
+  selector:
+    app: kube-applier

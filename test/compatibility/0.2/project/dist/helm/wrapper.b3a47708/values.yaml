@@ -1,0 +1,2 @@
+door:
+  release: wrapped

@@ -1,0 +1,4 @@
+global:
+  cluster: edge-1
+label: null
+size: 3

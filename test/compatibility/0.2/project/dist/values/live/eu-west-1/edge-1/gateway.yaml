@@ -1,0 +1,3 @@
+global:
+  cluster: edge-1
+release: "1.10"

@@ -1,0 +1,2 @@
+global:
+  cluster: edge-1

@@ -1,0 +1,4 @@
+cache:
+  size: 2
+global:
+  cluster: edge-1

@@ -1,0 +1,4 @@
+namePrefix: edge-
+configMapGenerator:
+  - name: settings
+    literals: [mode=edge]

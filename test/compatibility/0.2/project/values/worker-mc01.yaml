@@ -1,0 +1,3 @@
+image: registry.example.com/worker@sha256:3333333333333333333333333333333333333333333333333333333333333333
+replicas: 2
+queues: [mail, billing]

@@ -1,0 +1,2 @@
+nameSuffix: -edge
+resources: [../base]
