@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { entry } from "./base/memo.js";
+import { Project } from "./base/project.js";
 import { writeDocuments, writeYaml } from "./base/yaml/write.js";
 import { inApplyOrder, resolveSample, SAMPLE_CLUSTER, sampleLayer } from "./compile/sample-app.js";
 import type { Manifest } from "./kubernetes/manifest.js";
@@ -55,8 +55,8 @@ const sources = new Map<string, Promise<Source>>();
 
 /** Renders one chart for one made-up cluster, as `synth` would. Rejects with the errors that `synth` would print. */
 export async function renderChart(chart: string, options: RenderOptions = {}): Promise<Rendered> {
-  const project = resolve(options.project ?? ".");
-  const source = await entry(sources, `${project}/${chart}`, () =>
+  const project = new Project(options.project ?? ".");
+  const source = await entry(sources, `${project.root}/${chart}`, () =>
     openTypeScriptChart(project, chart, undefined),
   );
   const { name = source.name, namespace, values = {}, settings, cluster = SAMPLE_CLUSTER } = options;

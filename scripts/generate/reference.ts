@@ -1,4 +1,5 @@
 // The reference pages for config keys and chart values, from their schemas.
+import { Project } from "../../src/base/project.js";
 import { isMap, own } from "../../src/base/json.js";
 import { packagePath } from "../../src/base/package.js";
 import { defaultsOf, typesOf } from "../../src/base/schema/schema.js";
@@ -55,11 +56,13 @@ function table(schema) {
 
 export async function referencePages() {
   const root = packagePath("");
-  const charts = await Promise.all(chartFolders(root).map(({ name }) => openTypeScriptChart(root, name)));
+  const charts = await Promise.all(
+    chartFolders(new Project(root)).map(({ name }) => openTypeScriptChart(new Project(root), name)),
+  );
   const sections = charts.map(
     ({ name, description, schema }) => `\n## ${name}\n\n${markdown(description)}\n\n${table(schema)}`,
   );
-  const declared = settingsDeclarations(root).map(
+  const declared = settingsDeclarations(new Project(root)).map(
     ({ chart, schema }) => `\n### ${chart}\n\n${table(schema)}`,
   );
   return {

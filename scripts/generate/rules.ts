@@ -1,5 +1,6 @@
 // src/rules/index.gen.ts from the rule files, and docs/rules.md from the rules.
 import { readdirSync } from "node:fs";
+import { Project } from "../../src/base/project.js";
 import { groupBy } from "../../src/base/memo.js";
 import { packagePath } from "../../src/base/package.js";
 import { kubeLinterSection } from "./kube-linter.js";
@@ -52,7 +53,9 @@ async function chartRules() {
   const { chartFolders } = await import("../../src/sources/chart-folders.js");
   const { openTypeScriptChart } = await import("../../src/sources/typescript.js");
   const root = packagePath("");
-  const charts = await Promise.all(chartFolders(root).map(({ name }) => openTypeScriptChart(root, name)));
+  const charts = await Promise.all(
+    chartFolders(new Project(root)).map(({ name }) => openTypeScriptChart(new Project(root), name)),
+  );
   const all = charts.flatMap(({ name, rules }) =>
     [...rules].map(([id, rule]) => ({ id, chart: name, ...rule })),
   );

@@ -1,3 +1,4 @@
+import { Project } from "../../src/base/project.js";
 import { packagePath } from "../../src/base/package.js";
 import { generatedFiles, typesFor } from "../../src/compile/generated/files.js";
 import { coreSettingsSchema, settingsDeclarations, withDeclarations } from "../../src/config/settings.js";
@@ -6,9 +7,9 @@ import { coreSettingsSchema, settingsDeclarations, withDeclarations } from "../.
 export async function generatedTypes() {
   const none = { type: "object", properties: {}, additionalProperties: false };
   return {
-    ...Object.fromEntries(await generatedFiles(packagePath(""))),
+    ...Object.fromEntries(await generatedFiles(new Project(packagePath("")))),
     "imports/chart-settings.d.ts": await typesFor(
-      withDeclarations(none, settingsDeclarations(packagePath(""))),
+      withDeclarations(none, settingsDeclarations(new Project(packagePath("")))),
       "BuiltInSettings",
       "charts/*/settings.schema.json by `npm run generate`",
     ),

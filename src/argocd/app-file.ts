@@ -1,6 +1,6 @@
 // A file of dist/apps says all about one Application but its repository and revision, so pinning a revision
 // pins all of it. Today's ApplicationSet reads the files of old commits: a key may be added, and none changed.
-import { digestOf } from "../base/cache.js";
+import { digestOf } from "../base/digest.js";
 import { isMap, mapChildren, type Json, type JsonMap } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import { compareText } from "../base/text.js";

@@ -115,3 +115,8 @@ export function realPathOf(path: string, links = 0): string {
     lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink && links < MOST_LINKS ? realPathOf(resolve(parent, readlinkSync(real)), links + 1) : real;
 }
+
+/** Whether an absolute path is a folder, or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError, throwIfErrors } from "../base/errors.js";
 import { error, type Problem } from "../base/problem.js";
 import { count, printable } from "../base/text.js";
 import type { Selection } from "../model/selection.js";
-import { examples, onlyOption, projectFolder, warningsOption } from "./options.js";
+import { examples, onlyOption, projectOf, warningsOption } from "./options.js";
 import { progress, report, reportProblems } from "./terminal.js";
 
 const MOST_LISTED = 100;
@@ -20,30 +19,30 @@ export function check(program: Command): void {
 }
 
 async function run({ only }: { only?: Selection[] }, command: Command): Promise<void> {
-  const project = projectFolder(command);
-  const { startCompile } = await import("../compile/compile.js");
-  const { compareFolder } = await import("../compile/publish/compare.js");
-  const { ignoredFileProblems } = await import("../compile/publish/ignored.js");
-  const { unlockedWarnings } = await import("../config/lock.js");
+  const project = projectOf(command);
+  const { confirmLastRun, recordRun } = await import("../compile/last-run.js");
   const { staleTypes } = await import("../compile/generated/files.js");
 
-  const dist = join(project, "dist");
-  const { lock, lastRun, finish } = await startCompile(project, { only, progress });
-  const unlocked = unlockedWarnings(lock.added());
+  const dist = project.absolute("dist");
   const conclude = (files: number, outdated: readonly Problem[]) => {
     throwIfErrors(outdated);
     report(`dist/ is current: ${count(files, "file")}.`);
   };
-  const unchanged = await lastRun()?.confirm(dist);
+  const unchanged = only ? undefined : await confirmLastRun(project, dist);
   if (unchanged) {
-    reportProblems([...unchanged.warnings, ...unlocked]);
+    reportProblems(unchanged.warnings);
     conclude(unchanged.files, await staleTypes(project));
     return;
   }
 
-  const { fleet, files, check: runRules } = await finish();
+  const { compileUnchecked } = await import("../compile/compile.js");
+  const { compareFolder } = await import("../compile/publish/compare.js");
+  const { ignoredFileProblems } = await import("../compile/publish/ignored.js");
+  const { unlockedWarnings } = await import("../config/lock.js");
+  const { fleet, files, lock, check: runRules } = await compileUnchecked(project, { only, progress });
   const warnings = runRules();
-  lastRun()?.record(fleet, files, warnings);
+  if (!only) recordRun({ fleet, files, warnings, lock });
+  const unlocked = unlockedWarnings(lock.added());
   const problems = [...warnings, ...unlocked, ...(await ignoredFileProblems(dist, files, fleet))];
   const outdated = await staleTypes(project);
   throwIfErrors(problems);

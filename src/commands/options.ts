@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { UsageError } from "../base/errors.js";
+import { Project } from "../base/project.js";
 import { parseSelection, type Selection } from "../model/selection.js";
 
 /** The absolute project folder. As with `git -C`, other paths on the command line are relative to it. */
@@ -11,6 +12,11 @@ export function projectFolder(command: Command): string {
     throw new UsageError(`-C ${directory}: no such folder`);
   }
   return resolve(directory);
+}
+
+/** The project, for one run of a command. */
+export function projectOf(command: Command): Project {
+  return new Project(projectFolder(command));
 }
 
 /** For an option that may be given several times. */

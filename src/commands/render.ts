@@ -5,7 +5,7 @@ import type { Problem } from "../base/problem.js";
 import { compareText } from "../base/text.js";
 import type { Placement } from "../model/app.js";
 import { named, parseSelection } from "../model/selection.js";
-import { examples, overlayOption, projectFolder } from "./options.js";
+import { examples, overlayOption, projectOf } from "./options.js";
 import { print, progress, report } from "./terminal.js";
 
 export function render(program: Command): void {
@@ -31,7 +31,7 @@ async function run(
   options: { overlay?: string[] },
   command: Command,
 ) {
-  const project = projectFolder(command);
+  const project = projectOf(command);
   caching.mayCreate = false;
   const { printManifest } = await import("../argocd/adapt.js");
   const { renderFleet } = await import("../compile/compile.js");

@@ -1,10 +1,12 @@
 import { adaptToArgoCd } from "../argocd/adapt.js";
 import { planDelivery } from "../argocd/plan.js";
-import { digestOf, hasCache, openCache, trimCache } from "../base/cache.js";
+import { cachedData } from "../base/cache.js";
 import { problemsIn, throwIfErrors } from "../base/errors.js";
 import type { Files } from "../base/files.js";
-import { byIdentity, once } from "../base/memo.js";
+import type { Json } from "../base/json.js";
 import { consolidate, hasErrors, type Problem } from "../base/problem.js";
+import { openProject, Project } from "../base/project.js";
+import { HOUR } from "../base/questions.js";
 import type { Schema } from "../base/schema/schema.js";
 import { validate } from "../base/schema/validate.js";
 import { needsChart, resolveApps } from "../config/app.js";
@@ -23,7 +25,6 @@ import { openSources } from "../sources/open.js";
 import { joinParts } from "../sources/parts.js";
 import { applyPatches } from "../sources/patches.js";
 import { planCloud } from "../terraform/plan.js";
-import { lastRunOn } from "./last-run.js";
 import { printFleet } from "./print.js";
 
 /** Renders every app. One that is refused is left out. */
@@ -79,33 +80,21 @@ export interface UncheckedOutput extends Omit<Compilation, "warnings"> {
 }
 
 /** Compiles a project in memory. Throws an InputError that holds every error found. */
-export async function compile(project: string, options: CompileOptions = {}): Promise<Compilation> {
+export async function compile(project: Project | string, options: CompileOptions = {}): Promise<Compilation> {
   const { files, check, ...rest } = await compileUnchecked(project, options);
   const warnings = check();
-  // A draft prints a stack each time it is read, and a diff reads it often.
+  // Unchecked output prints a stack each time it is read, and a diff reads it often.
   return { ...rest, files: new Map(files), warnings };
-}
-
-export async function compileUnchecked(project: string, options: CompileOptions): Promise<UncheckedOutput> {
-  return (await startCompile(project, options)).finish();
-}
-
-/** Reads config and charts, which is enough to tell whether the last run's output still holds. */
-export async function startCompile(project: string, options: CompileOptions) {
-  const problems: Problem[] = [];
-  const resolved = await resolveFleet(project, options, problems);
-  const isWhole = options.only === undefined && options.wanted === undefined && !hasErrors(problems);
-  const lastRun = once(() => (isWhole ? lastRunOn(resolved, problems) : undefined));
-  return { ...resolved, lastRun, finish: () => finishCompile(resolved, options, [...problems]) };
 }
 
 type Resolved = Awaited<ReturnType<typeof resolveFleet>>;
 
-async function finishCompile(
-  resolved: Resolved,
+export async function compileUnchecked(
+  root: Project | string,
   options: CompileOptions,
-  problems: Problem[],
 ): Promise<UncheckedOutput> {
+  const problems: Problem[] = [];
+  const resolved = await resolveFleet(root, options, problems);
   const { progress, only } = options;
   const { project, hideCredentials, lock } = resolved;
   const { clusters, apps, decommissioned } = await renderResolved(resolved, options, problems);
@@ -133,7 +122,7 @@ async function finishCompile(
       ...unloaded,
       ...checkFleet(fleet, { partial: only !== undefined, rules }),
     ]);
-    trimCache(project);
+    project.cache.trim();
     const all = found.map(hideCredentials);
     throwIfErrors(all);
     return all;
@@ -153,7 +142,7 @@ async function finishCompile(
 }
 
 /** The stages up to every app's objects. */
-export async function renderFleet(project: string, options: CompileOptions, problems: Problem[]) {
+export async function renderFleet(project: Project | string, options: CompileOptions, problems: Problem[]) {
   return renderResolved(await resolveFleet(project, options, problems), options, problems);
 }
 
@@ -161,12 +150,16 @@ async function renderResolved(resolved: Resolved, options: CompileOptions, probl
   options.progress?.("Rendering");
   const found: Problem[] = [];
   const apps = await renderApps(resolved.apps, found, options.progress);
+  // Such a render may depend on the date.
+  if (apps.some(({ notes }) => notes?.some(({ rule }) => rule === "render-unstable")))
+    resolved.project.ask(HOUR);
   problems.push(...consolidate(found).map(resolved.hideCredentials));
   return { ...resolved, apps };
 }
 
 /** The stages up to every cluster's settings and every app's values. */
-export async function resolveFleet(project: string, options: CompileOptions, problems: Problem[]) {
+export async function resolveFleet(root: Project | string, options: CompileOptions, problems: Problem[]) {
+  const project = openProject(root);
   options.progress?.("Reading config");
   const regions = loadConfig(project, options, problems);
   for (const [environment, region, cluster] of options.only ?? []) {
@@ -198,12 +191,11 @@ export async function resolveFleet(project: string, options: CompileOptions, pro
   return { project, clusters, decommissioned, apps, hideCredentials, lock };
 }
 
-const digestOfSchema = byIdentity((schema: Schema) => digestOf(JSON.stringify(schema)));
+const validateSettings = cachedData("settings", ({ schema, data }: { schema: Schema; data: Json }) =>
+  validate(schema, data),
+);
 
 /** Compiling the settings' schema is a tenth of a cached run. A fleet of typed charts has no cache, and gets none for this. */
-function rememberedValidation(project: string): typeof validate {
-  if (!hasCache(project)) return validate;
-  const cache = openCache(project, "rules");
-  return (schema, data) =>
-    cache.data(["settings", digestOfSchema(schema), data], () => validate(schema, data));
+function rememberedValidation({ cache }: Project): typeof validate {
+  return cache.exists ? (schema, data) => validateSettings(cache, { schema, data }) : validate;
 }

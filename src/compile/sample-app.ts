@@ -1,6 +1,7 @@
 // One chart on one made-up cluster, for tests.
 import { InputError } from "../base/errors.js";
 import { startOf, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { compareText } from "../base/text.js";
 import type { YamlNode } from "../base/yaml/node.js";
 import { parseDocuments } from "../base/yaml/parse.js";
@@ -24,7 +25,7 @@ export function sampleLayer(file: string, settings: object): YamlNode[] {
 
 /** The one app that some layers of config give a cluster. */
 export function resolveSample(
-  project: string,
+  project: Project,
   source: Source,
   cluster: string,
   nodes: readonly YamlNode[],

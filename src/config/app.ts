@@ -1,6 +1,7 @@
 import { attempt } from "../base/errors.js";
 import { formatPath, isMap, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { error, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { validate, type ValueProblem } from "../base/schema/validate.js";
 import { locate } from "../base/yaml/node.js";
 import { factsOf, type Placement, type ResolvedApp, type Source } from "../model/app.js";
@@ -14,7 +15,7 @@ import { valueLayersOf } from "./value-layers.js";
 import { expand, variablesOf } from "./variables.js";
 
 export function resolveApp(
-  project: string,
+  project: Project,
   placement: Placement,
   source: Source,
   problems: Problem[],
@@ -119,7 +120,7 @@ export function needsChart({ selected, settings }: Placement): boolean {
 }
 
 export function resolveApps(
-  project: string,
+  project: Project,
   sources: ReadonlyMap<Placement, Source>,
   problems: Problem[],
 ): ResolvedApp[] {

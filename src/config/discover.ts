@@ -1,8 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { InputError } from "../base/errors.js";
 import { error, startOf, type Problem } from "../base/problem.js";
-import { closest, compareText } from "../base/text.js";
+import { Project } from "../base/project.js";
+import { closest } from "../base/text.js";
 import { covers, named, type Selection } from "../model/selection.js";
 
 /** The environments and regions that hold something selected. A region is compiled whole: its clusters depend on each other. */
@@ -40,10 +39,10 @@ const LAYOUT =
   "fleetc reads config/defaults.yaml, config/<environment>/defaults.yaml and config/<environment>/<region>.yaml.";
 
 /** Finds the config files. A YAML file that would go unread is an error, since its author expects otherwise. */
-export function discoverConfig(project: string, problems: Problem[]): ConfigFiles {
-  if (!statSync(join(project, "config"), { throwIfNoEntry: false })?.isDirectory()) {
+export function discoverConfig(project: Project, problems: Problem[]): ConfigFiles {
+  if (project.kind("config") !== "folder") {
     const remedy = "Run fleetc in a project, name one with -C DIR, or create one with `fleetc init DIR`.";
-    throw InputError.of(undefined, `there is no config/ folder in ${project}`, remedy);
+    throw InputError.of(undefined, `there is no config/ folder in ${project.root}`, remedy);
   }
   const addProblem = (file: string, message: string, remedy: string) =>
     problems.push(error(startOf(file), message, remedy));
@@ -54,10 +53,10 @@ export function discoverConfig(project: string, problems: Problem[]): ConfigFile
     const files = new Map<string, string>();
     const folders: string[] = [];
     // Editors leave hidden files behind, and backups with other extensions.
-    for (const name of readdirSync(join(project, folder)).sort(compareText)) {
+    for (const name of project.names(folder)) {
       if (name.startsWith(".")) continue;
       const path = `${folder}/${name}`;
-      if (statSync(join(project, path), { throwIfNoEntry: false })?.isDirectory()) folders.push(name);
+      if (project.kind(path) === "folder") folders.push(name);
       else if (YAML.test(name)) {
         const twin = files.get(name.replace(YAML, ""));
         if (twin) addProblem(path, `both ${twin} and ${path} exist`, "Merge them into one file.");

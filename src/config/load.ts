@@ -2,11 +2,10 @@ import { relative, resolve } from "node:path";
 import { attempt } from "../base/errors.js";
 import { formatPath, isMap, type Json, type Path } from "../base/json.js";
 import { error, hasErrors, startOf, type Position, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import type { Schema } from "../base/schema/schema.js";
 import { validate } from "../base/schema/validate.js";
 import { isNull, locate, nodeAt, type YamlNode } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
-import { readDocument } from "../base/yaml/read.js";
 import type { Layer } from "../model/layer.js";
 import type { Selection } from "../model/selection.js";
 import { discoverConfig, NAME, NAME_RULE, select } from "./discover.js";
@@ -35,8 +34,6 @@ export interface LoadOptions {
   readonly overlays?: readonly string[];
   /** Only the regions that these reach are read. */
   readonly only?: readonly Selection[];
-  /** Text to read in place of some config files, by their paths within the project. */
-  readonly drafts?: ReadonlyMap<string, string>;
 }
 
 const MOVE_ROLLOUT = "Move it to the top level of config/defaults.yaml.";
@@ -44,8 +41,8 @@ const EMPTY: FileLayers = { top: { kind: "file", data: {} }, groups: [] };
 
 /** Reads config/. A region that a broken file reaches is left out, and the file is among the problems. */
 export function loadConfig(
-  project: string,
-  { overlays = [], only, drafts }: LoadOptions,
+  project: Project,
+  { overlays = [], only }: LoadOptions,
   problems: Problem[],
 ): RegionConfig[] {
   const files = discoverConfig(project, problems);
@@ -53,9 +50,7 @@ export function loadConfig(
   const load = (file: string | undefined, mayHaveClusters = false): FileLayers | undefined =>
     attempt(problems, () => {
       if (file === undefined) return EMPTY;
-      const draft = drafts?.get(file);
-      const [node] =
-        draft === undefined ? [readDocument(resolve(project, file), file)] : parseDocuments(draft, file);
+      const node = project.document(file);
       if (node === undefined) return EMPTY;
       if (file !== files.defaults && nodeAt(node, ["rollout"]))
         problems.push(error(locate(node, ["rollout"]).at, "a fleet has one rollout", MOVE_ROLLOUT));
@@ -98,8 +93,8 @@ function allLoaded(files: (FileLayers | undefined)[]): files is FileLayers[] {
   return !files.includes(undefined);
 }
 
-function displayPath(project: string, file: string): string {
-  const inside = relative(project, resolve(project, file));
+function displayPath({ root }: Project, file: string): string {
+  const inside = relative(root, resolve(root, file));
   return inside.startsWith("..") ? file : inside;
 }
 

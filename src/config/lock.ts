@@ -1,13 +1,11 @@
 // fleetc.lock holds the digest of all that was fetched, so that no publisher can change a fleet unseen.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { InputError } from "../base/errors.js";
 import { own } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { startOf, type Position, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { compareText, listSome } from "../base/text.js";
 import { nodeAt } from "../base/yaml/node.js";
-import { readDocument } from "../base/yaml/read.js";
 import { writeYaml } from "../base/yaml/write.js";
 
 export const LOCK_FILE = "fleetc.lock";
@@ -28,6 +26,8 @@ export interface Lock {
   record(name: string, found: Locked, at: Position): void;
   /** The names that the file lacks, or has otherwise. */
   added(): string[];
+  /** Whether the file lists exactly what was fetched. */
+  isCurrent(): boolean;
   /** Writes the file, if that changes it. Only a `complete` run knows what is no longer used. */
   save(complete: boolean): void;
 }
@@ -35,9 +35,9 @@ export interface Lock {
 const HEADER =
   "# Written by `fleetc synth`. Commit it. To accept a changed digest, run `fleetc synth --update-lock`.\n";
 
-export function openLock(project: string, updating = false): Lock {
-  const path = join(project, LOCK_FILE);
-  const stored = once(() => (existsSync(path) ? readLock(path) : {}));
+export function openLock(project: Project, updating = false): Lock {
+  const read = () => (project.has(LOCK_FILE) ? readLock(project) : {});
+  const stored = once(read);
   const used = new Map<string, Locked>();
   const expected = (name: string) => (updating ? undefined : own(stored(), name));
   const added = () =>
@@ -48,6 +48,13 @@ export function openLock(project: string, updating = false): Lock {
     updating,
     expected,
     added,
+    isCurrent() {
+      const now = read();
+      return (
+        Object.keys(now).length === used.size &&
+        [...used].every(([name, { digest }]) => own(now, name)?.digest === digest)
+      );
+    },
     record(name, found, at) {
       const { digest = found.digest } = expected(name) ?? {};
       if (digest !== found.digest) {
@@ -67,14 +74,16 @@ export function openLock(project: string, updating = false): Lock {
       const fetched = sorted.map(
         ([name, { digest, version }]) => [name, { digest, ...(version && { version }) }] as const,
       );
-      if (entries.size === 0) rmSync(path);
-      else writeFileSync(path, HEADER + writeYaml({ fetched: Object.fromEntries(fetched) }));
+      project.write(
+        LOCK_FILE,
+        entries.size === 0 ? undefined : HEADER + writeYaml({ fetched: Object.fromEntries(fetched) }),
+      );
     },
   };
 }
 
-function readLock(path: string): Record<string, Locked> {
-  const root = readDocument(path, LOCK_FILE);
+function readLock(project: Project): Record<string, Locked> {
+  const root = project.document(LOCK_FILE);
   const fetched = root && nodeAt(root, ["fetched"]);
   const refuse = (at: Position, message: string) =>
     InputError.of(at, message, "Restore the file from git. Or delete it, and run `fleetc synth`.");

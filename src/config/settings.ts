@@ -1,8 +1,8 @@
 // The keys that config takes: fleetc's own, and those that charts declare in a settings.schema.json.
-import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { errorMessage, InputError } from "../base/errors.js";
+import { Folder, PACKAGE } from "../base/folder.js";
 import { formatPath, own, type JsonMap, type Path } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { packagePath } from "../base/package.js";
@@ -10,9 +10,7 @@ import { startOf } from "../base/problem.js";
 import { loadSchema } from "../base/schema/load.js";
 import { childOf, defaultsOf, type Schema } from "../base/schema/schema.js";
 import { validate, type ValueProblem } from "../base/schema/validate.js";
-import { compareText } from "../base/text.js";
 import { locate } from "../base/yaml/node.js";
-import { readDocument } from "../base/yaml/read.js";
 
 /** The settings that one chart declares. */
 export interface SettingsDeclaration {
@@ -48,19 +46,18 @@ export function chartSettingsIn(settings: object): JsonMap {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => isChartKey(key)));
 }
 
-const builtInDeclarations = once(() => declarationsIn(packagePath("charts"), true));
+const builtInDeclarations = once(() => declarationsIn(PACKAGE));
 const builtInSchema = once(() => withDeclarations(coreSettingsSchema(), builtInDeclarations()));
 
 /** What each chart that a project can name declares, used or not. Its own file replaces a built-in namesake's. */
-export function settingsDeclarations(project: string): readonly SettingsDeclaration[] {
-  const root = resolve(project, "charts");
-  const added = root === resolve(packagePath("charts")) ? [] : declarationsIn(root, false);
+export function settingsDeclarations(project: Folder): readonly SettingsDeclaration[] {
+  const added = resolve(project.root) === resolve(PACKAGE.root) ? [] : declarationsIn(project);
   const kept = builtInDeclarations().filter(({ chart }) => !added.some((one) => one.chart === chart));
   return [...kept, ...added];
 }
 
 /** The shape of every layer of a project. A region's file also has `clusters`, each of which is a layer. */
-export function settingsSchema(project = packagePath("")): Schema {
+export function settingsSchema(project: Folder = PACKAGE): Schema {
   const declarations = settingsDeclarations(project);
   return declarations.every(({ builtIn }) => builtIn)
     ? builtInSchema()
@@ -71,17 +68,17 @@ export function withDeclarations(base: Schema, declarations: readonly SettingsDe
   return declarations.reduce((known, one) => combine(known, one.schema, [], one), base);
 }
 
-function declarationsIn(root: string, builtIn: boolean): SettingsDeclaration[] {
-  return (existsSync(root) ? readdirSync(root).sort(compareText) : []).flatMap((chart) => {
-    const path = join(root, chart, "settings.schema.json");
-    if (!existsSync(path) || !existsSync(join(root, chart, "chart.ts"))) return [];
+function declarationsIn(folder: Folder): SettingsDeclaration[] {
+  const builtIn = folder === PACKAGE;
+  return folder.names("charts").flatMap((chart) => {
     const file = `charts/${chart}/settings.schema.json`;
+    if (!folder.has(file) || !folder.has(`charts/${chart}/chart.ts`)) return [];
     const refuse: SettingsDeclaration["refuse"] = (setting, message, remedy) => {
-      const document = readDocument(path, file);
+      const document = folder.document(file);
       const steps = setting.flatMap((key) => ["properties", key]);
       return InputError.of(document ? locate(document, steps).at : startOf(file), message, remedy);
     };
-    const declaration = { chart, builtIn, schema: loadSchema(path, file), refuse };
+    const declaration = { chart, builtIn, schema: loadSchema(file, file, folder), refuse };
     if (!builtIn) checkDeclaration(declaration);
     return [declaration];
   });

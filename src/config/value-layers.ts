@@ -1,12 +1,12 @@
-import { existsSync, statSync } from "node:fs";
-import { posix, resolve } from "node:path";
+import { posix } from "node:path";
+import { memoised } from "../base/digest.js";
 import { attempt } from "../base/errors.js";
 import { formatPath, isList, isMap, valueAt, type Json, type Path } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
 import { error, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import type { ValueProblem } from "../base/schema/validate.js";
 import { locate, nodeAt, type YamlMap, type YamlNode } from "../base/yaml/node.js";
-import { readDocument } from "../base/yaml/read.js";
 import type { Placement, Source } from "../model/app.js";
 import type { Layer } from "../model/layer.js";
 import { readLayer } from "./read.js";
@@ -14,7 +14,7 @@ import { expand, variableAt, variablesOf, withMapVariables, type Variables } fro
 
 /** The fleet's `global`, then an app's `valuesFiles` and `values` in each layer, read with its chart's schema. */
 export function valueLayersOf(
-  project: string,
+  project: Project,
   placement: Placement,
   source: Source,
   problems: Problem[],
@@ -40,7 +40,7 @@ export function valueLayersOf(
 
     const listed = valueAt(data, ["apps", name, "valuesFiles"]);
     if (listed === null) layers = layers.filter((earlier) => !fromFiles.has(earlier));
-    const files = listed ? valuesFilesOf(project, placement, source, layer, problems) : [];
+    const files = listed ? valuesFilesOf(project, placement, layer, problems) : [];
     for (const found of files.flatMap((file) => read(file, []).layer ?? [])) {
       layers.push(found);
       fromFiles.add(found);
@@ -108,15 +108,14 @@ function checkGlobal({ data, node }: Layer, variables: Variables, problems: Prob
   problems.push(error(node?.at, `global ${NOT_A_MAP.message}`, NOT_A_MAP.remedy));
 }
 
-/** Each file is read once for each chart. */
-const documentsOf = byIdentity<Source, Map<string, { node?: YamlNode; problems: Problem[] }>>(
-  () => new Map(),
-);
+const valuesFileAt = memoised((project: Project, file: string) => {
+  const problems: Problem[] = [];
+  return { node: attempt(problems, () => project.document(file)), problems };
+});
 
 function valuesFilesOf(
-  project: string,
+  project: Project,
   { cluster, name, selected }: Placement,
-  source: Source,
   { data, node }: Layer,
   problems: Problem[],
 ): YamlNode[] {
@@ -126,7 +125,7 @@ function valuesFilesOf(
   return (isList(listed) ? listed : []).flatMap((written, index) => {
     if (typeof written !== "string") return [];
     const file = posix.normalize(written.replaceAll("\\", "/"));
-    if (!isFile(resolve(project, file)) || posix.isAbsolute(file)) {
+    if (posix.isAbsolute(file) || project.kind(file) !== "file") {
       const {
         message = `names ${written}, which is not a file of the project`,
         remedy = "Give its path from the project's folder.",
@@ -140,17 +139,10 @@ function valuesFilesOf(
         });
       return [];
     }
-    const document = entry(documentsOf(source), file, () => {
-      const found: Problem[] = [];
-      return { node: attempt(found, () => readDocument(resolve(project, file), file)), problems: found };
-    });
+    const document = valuesFileAt(project, file);
     problems.push(...document.problems);
     return document.node ?? [];
   });
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }
 
 /** Reads each node once for each chart, however many clusters it reaches. */

@@ -1,21 +1,25 @@
+import { cachedData, type Cache } from "../base/cache.js";
 import { decodeText } from "../base/decode.js";
+import { digestOfFiles } from "../base/digest.js";
 import { attempt, errorCode, InputError } from "../base/errors.js";
 import { isMap, valueAt, type Json, type JsonMap } from "../base/json.js";
-import { once } from "../base/memo.js";
+import { byIdentity } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
-import { toJson } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
-import { readQuickly } from "../base/yaml/read-quickly.js";
+import { readData } from "../base/yaml/read.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import { unpackChart, type ChartFiles } from "./archive.js";
-import { digestOfBytes, digestOfFiles, type Cache } from "../base/cache.js";
+
+/** An archive, or the files of a folder. */
+export type ChartContent = Buffer | ChartFiles;
 
 export interface HelmChart {
   /** As Chart.yaml has it. */
   readonly name: string;
   readonly version: string;
+  /** What Helm is given. */
+  readonly content: ChartContent;
   readonly files: ChartFiles;
-  /** Of the files alone: an archive also holds the time at which it was packed. */
+  /** A hash of the files. An archive's own would also cover the time at which it was packed. */
   readonly digest: string;
 }
 
@@ -25,50 +29,51 @@ export interface PackedChart extends HelmChart {
 
 /** Unpacks the archive only when its files are asked for. `label` names it in messages. */
 export function readChart(archive: Buffer, label: string, at: Position, cache: Cache): PackedChart {
-  const refuse = (reason: string) =>
-    InputError.of(
-      at,
-      `${label} is not a Helm chart: ${reason}`,
-      "Name a chart's folder, or what `helm package` wrote.",
-    );
-  const unpacked = once(() => {
-    try {
-      return unpackChart(archive);
-    } catch (thrown) {
-      if (errorCode(thrown) === undefined) throw thrown;
-      throw refuse("it is not a whole .tgz archive");
-    }
-  });
-  const facts = cache.data(["facts", digestOfBytes(archive)], () => {
-    const files = unpacked();
-    const { name, version } = mapOf(dataIn(files, "Chart.yaml"));
-    if (typeof name !== "string") throw refuse("it has no Chart.yaml with a name");
-    return { name, version: textOf(version) ?? "", digest: digestOfFiles(files) };
-  });
+  const facts = factsOfArchive(cache, archive);
+  if (typeof facts === "string") {
+    const remedy = "Name a chart's folder, or what `helm package` wrote.";
+    throw InputError.of(at, `${label} is not a Helm chart: ${facts}`, remedy);
+  }
   return {
     ...facts,
     archive,
+    content: archive,
     get files() {
-      return unpacked();
+      return unpacked(archive);
     },
   };
 }
+
+const unpacked = byIdentity(unpackChart);
+
+export function filesIn(content: ChartContent): ChartFiles {
+  return Buffer.isBuffer(content) ? unpacked(content) : content;
+}
+
+/** A string says why the archive is no chart. */
+const factsOfArchive = cachedData("chart facts", (archive: Buffer) => {
+  try {
+    const files = unpacked(archive);
+    const { name, version } = mapOf(dataIn(files, "Chart.yaml"));
+    if (typeof name !== "string") return "it has no Chart.yaml with a name";
+    return { name, version: textOf(version) ?? "", digest: digestOfFiles(files) };
+  } catch (thrown) {
+    if (errorCode(thrown) === undefined) throw thrown;
+    return "it is not a whole .tgz archive";
+  }
+});
 
 export function chartOf(
   { name, version }: Pick<HelmChart, "name" | "version">,
   files: ChartFiles,
 ): HelmChart {
-  return { name, version, files, digest: digestOfFiles(files) };
+  return { name, version, content: files, files, digest: digestOfFiles(files) };
 }
 
 /** A YAML or JSON file of the chart. Undefined when it is absent or broken, which is for Helm to report. */
 export function dataIn(files: ChartFiles, path: string): Json | undefined {
   const content = files.get(path);
-  if (content === undefined) return undefined;
-  return attempt([], () => {
-    const text = decodeText(content, path);
-    return (readQuickly(text) ?? [...parseDocuments(text, path, { repeatedKeys: [] })].map(toJson))[0];
-  });
+  return content && attempt([], () => readData(decodeText(content, path), path)[0]);
 }
 
 /** A dependency that a chart holds. */

@@ -1,6 +1,7 @@
 // Charts from repositories and registries.
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { cachedBytes } from "../base/cache.js";
 import { attempt, InputError } from "../base/errors.js";
 import { isMap, valueAt, type JsonMap } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
@@ -42,9 +43,14 @@ export async function fetchChart(
   const chart = await entry(fetchedBy(lock), name, async () => {
     const { digest, version = from.version } = lock.expected(name) ?? {};
     const load = async (renew: boolean) => {
-      const key = ["chart", from.repoURL, from.chart, version];
-      const archive = await helm.cache.bytes(key, () => pull({ ...from, version }, helm, at), renew);
-      return readChart(archive, `${from.chart} ${version}`, at, helm.cache);
+      const wanted = { repoURL: from.repoURL, chart: from.chart, version };
+      try {
+        const archive = await (renew ? download.renew : download)(helm.cache, wanted);
+        return readChart(archive, `${from.chart} ${version}`, at, helm.cache);
+      } catch (thrown) {
+        if (!(thrown instanceof HelmError)) throw thrown;
+        throw fetchError(wanted, thrown, at);
+      }
     };
     // What a range means today only the repository knows.
     const cached = await load(lock.updating || (isRange && digest === undefined));
@@ -56,19 +62,21 @@ export async function fetchChart(
 }
 
 /** What `helm repo add` has stored. A list that cannot be read matters only to a repository that needs it. */
-export const repositoriesOf = byIdentity<Helm, Promise<JsonMap[]>>(async () => {
+export async function addedRepositories(): Promise<JsonMap[]> {
   const { stdout } = await runProgram("helm", ["env", "HELM_REPOSITORY_CONFIG"], { task: "helm env" });
   const path = stdout.toString().trim();
   const root = existsSync(path) ? attempt([], () => readDocument(path)) : undefined;
   return listOf(root && valueAt(toJson(root), ["repositories"])).filter(isMap);
-});
+}
 
 const LOOPBACK = /^oci:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/;
 
-async function pull({ repoURL, chart, version }: RemoteChart, helm: Helm, at: Position): Promise<Buffer> {
+const download = cachedBytes("download", pull);
+
+async function pull({ repoURL, chart, version }: RemoteChart): Promise<Buffer> {
   const url = repoURL.replace(/\/+$/, "");
   const isOci = url.startsWith("oci:");
-  const added = isOci ? [] : await repositoriesOf(helm);
+  const added = isOci ? [] : await addedRepositories();
   const login = added.find((one) => textOf(one.url)?.replace(/\/+$/, "") === url);
   const task = `helm pull of ${chart} ${version}`;
   const attemptWith = (...flags: string[]) =>
@@ -83,19 +91,20 @@ async function pull({ repoURL, chart, version }: RemoteChart, helm: Helm, at: Po
       await run(["pull", ...where, `--version=${version}`, `--destination=${folder}`, ...flags], { task });
       return archiveIn(folder);
     });
-  try {
-    return await attemptWith().catch((thrown: unknown) => {
-      // As with container images, only a registry on this machine may do without TLS.
-      if (!LOOPBACK.test(repoURL) || !String(thrown).includes("HTTP response to HTTPS client")) throw thrown;
-      return attemptWith("--plain-http");
-    });
-  } catch (thrown) {
-    if (!(thrown instanceof HelmError)) throw thrown;
-    const access = isOci ? "helm registry login" : `helm repo add NAME ${repoURL} --username USER`;
-    throw InputError.of(
-      at,
-      `cannot fetch ${chart} ${version} from ${repoURL}: ${oneLine(thrown)}`,
-      `Check the name, the version and the network. If the repository is private, run \`${access}\`.`,
-    );
-  }
+  return attemptWith().catch((thrown: unknown) => {
+    // As with container images, only a registry on this machine may do without TLS.
+    if (!LOOPBACK.test(repoURL) || !String(thrown).includes("HTTP response to HTTPS client")) throw thrown;
+    return attemptWith("--plain-http");
+  });
+}
+
+function fetchError({ repoURL, chart, version }: RemoteChart, said: HelmError, at: Position): InputError {
+  const access = repoURL.startsWith("oci:")
+    ? "helm registry login"
+    : `helm repo add NAME ${repoURL} --username USER`;
+  return InputError.of(
+    at,
+    `cannot fetch ${chart} ${version} from ${repoURL}: ${oneLine(said)}`,
+    `Check the name, the version and the network. If the repository is private, run \`${access}\`.`,
+  );
 }

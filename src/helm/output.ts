@@ -1,15 +1,13 @@
 import { decodeText } from "../base/decode.js";
+import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
 import type { Json } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
 import { compareText } from "../base/text.js";
-import { toJson } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
-import { readQuickly } from "../base/yaml/read-quickly.js";
+import { readData } from "../base/yaml/read.js";
 import { unwrapLists } from "../kubernetes/manifest.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
-import { digestOf } from "../base/cache.js";
 import { HelmError } from "./program.js";
 
 /** One document that Helm printed, or one item of a list. */
@@ -56,9 +54,7 @@ function documentsIn(bytes: Buffer, template: string): { values: Json[]; repeate
   try {
     const repeatedKeys: Problem[] = [];
     const text = decodeText(Buffer.from(bytes.toString()), template);
-    const documents =
-      readQuickly(text) ??
-      [...parseDocuments(text, template, { limits: MANIFEST_LIMITS, repeatedKeys })].map(toJson);
+    const documents = readData(text, template, { limits: MANIFEST_LIMITS, repeatedKeys });
     const values = documents.flatMap((document) => unwrapLists(document)).map(({ value }) => value);
     return { values, repeatedKeys };
   } catch (thrown) {

@@ -1,25 +1,25 @@
 // A chart's folder as an archive, with the dependencies that it lacks. The folder itself is never written to.
-import { existsSync, realpathSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { join, posix, relative, resolve } from "node:path";
 import satisfies from "semver/functions/satisfies.js";
 import valid from "semver/functions/valid.js";
 import validRange from "semver/ranges/valid.js";
-import { digestOfFiles } from "../base/cache.js";
-import { decodeText } from "../base/decode.js";
-import { attempt, errorCode, InputError } from "../base/errors.js";
-import { readFiles, writeFiles } from "../base/files.js";
+import { cachedBytes, cachedData } from "../base/cache.js";
+import { errorCode, InputError } from "../base/errors.js";
+import { writeFiles } from "../base/files.js";
+import { Folder } from "../base/folder.js";
 import type { Position } from "../base/problem.js";
 import { nodeAt, type YamlNode } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
+import { parseIfPossible } from "../base/yaml/read.js";
 import { textOf } from "../kubernetes/fields.js";
 import type { ChartFiles } from "./archive.js";
 import { readChart, type HelmChart, type PackedChart } from "./chart.js";
-import { EXACT_VERSION, fetchChart, repositoriesOf, type Fetcher } from "./fetch.js";
+import { addedRepositories, EXACT_VERSION, fetchChart, type Fetcher } from "./fetch.js";
 import { asCommitted } from "./line-ends.js";
 import { archiveIn, HelmError, oneLine, withHelm, type Helm } from "./program.js";
 
 export interface ChartPlace {
-  /** Absolute. */
+  readonly root: Folder;
+  /** Within `root`. */
   readonly folder: string;
   /** The folder as messages name it. */
   readonly label: string;
@@ -42,13 +42,12 @@ export async function packChart(
   fetcher: Fetcher,
   above: readonly string[] = [],
 ): Promise<HelmChart> {
-  const { folder, label, at } = place;
+  const { root, folder, label, at } = place;
   try {
-    const files = readFiles(folder);
+    const files = root.tree(folder);
     const listedIn = (names: readonly string[]) => {
       const some = new Map([...files].filter(([path]) => names.includes(path)));
-      const key = ["dependencies", digestOfFiles(some), label];
-      const found = some.size > 0 ? fetcher.helm.cache.data(key, () => dependenciesIn(some, label)) : [];
+      const found = some.size > 0 ? listedDependencies(fetcher.helm.cache, { files: some, label }) : [];
       return place.editable ? found : found.map((one) => ({ ...one, at }));
     };
     const declared = listedIn(["Chart.yaml", "requirements.yaml"]);
@@ -60,7 +59,7 @@ export async function packChart(
       const wanted = declared
         .map((one, index) => withPin(one, pinned[index]))
         .filter(({ name, repository }) => names.includes(name) && repository !== "");
-      const chain = [...above, realpathSync(folder)];
+      const chain = [...above, root.realPath(folder)];
       const fetched = await Promise.all(wanted.map((one) => dependencyFiles(one, place, fetcher, chain)));
       packed = await pack(new Map([...files, ...fetched.flat()]), label, fetcher.helm);
     }
@@ -70,7 +69,7 @@ export async function packChart(
         "Give it a repository, or put it in charts/. Check that .helmignore does not hide it there.";
       throw InputError.of(lacking?.at ?? at, `${label} lacks its dependency ${packed.join(", ")}`, remedy);
     }
-    return await asCommitted(readChart(packed, label, at, fetcher.helm.cache), folder, files);
+    return await asCommitted(readChart(packed, label, at, fetcher.helm.cache), root, folder, files);
   } catch (thrown) {
     const code = errorCode(thrown);
     if (code) throw InputError.of(at, `${label} cannot be read (${code})`, "Check its permissions.");
@@ -82,7 +81,13 @@ export async function packChart(
 
 /** The archive, or the names of the dependencies that Helm misses. */
 async function pack(files: ChartFiles, label: string, helm: Helm): Promise<Buffer | string[]> {
-  const stored = await helm.cache.bytes(["package", helm.version, digestOfFiles(files)], () =>
+  const stored = await packaged(helm.cache, { helm: helm.version, files, label });
+  return stored.toString("latin1", 0, 1) === "[" ? (JSON.parse(stored.toString()) as string[]) : stored;
+}
+
+const packaged = cachedBytes(
+  "package",
+  ({ files, label }: { helm: string; files: ChartFiles; label: string }) =>
     withHelm(async (run, scratch) => {
       const copy = join(scratch, "chart");
       writeFiles(copy, files);
@@ -96,16 +101,15 @@ async function pack(files: ChartFiles, label: string, helm: Helm): Promise<Buffe
         return Buffer.from(JSON.stringify(missing.split(", ")));
       }
     }),
-  );
-  return stored.toString("latin1", 0, 1) === "[" ? (JSON.parse(stored.toString()) as string[]) : stored;
-}
+);
+
+const listedDependencies = cachedData("dependencies", dependenciesIn);
 
 /** A broken file gives none, and is for Helm to report. */
-function dependenciesIn(files: ChartFiles, label: string): Dependency[] {
+function dependenciesIn({ files, label }: { files: ChartFiles; label: string }): Dependency[] {
   return [...files].flatMap(([name, content]) => {
     const file = posix.join(label, name);
-    const [root] =
-      attempt([], () => [...parseDocuments(decodeText(content, file), file, { repeatedKeys: [] })]) ?? [];
+    const root = parseIfPossible(content, file);
     const list = root && nodeAt(root, ["dependencies"]);
     return (list?.kind === "list" ? list.items : []).map((item) => ({
       name: textAt(item, "name"),
@@ -166,9 +170,9 @@ async function localFiles(
   const refuse = (fact: string, remedy = "Give its path from the chart's folder.") =>
     InputError.of(at, `the dependency ${repository} ${fact}`, remedy);
   const path = repository.slice("file://".length);
-  const folder = resolve(parent.folder, path);
-  if (!existsSync(folder)) throw refuse("does not exist");
-  if (above.includes(realpathSync(folder))) throw refuse("depends on this chart in turn");
+  const folder = relative(parent.root.root, resolve(parent.root.absolute(parent.folder), path));
+  if (!parent.root.has(folder)) throw refuse("does not exist");
+  if (above.includes(parent.root.realPath(folder))) throw refuse("depends on this chart in turn");
 
   const chart = await packChart(
     { ...parent, folder, label: posix.join(parent.label, path), at },
@@ -191,7 +195,7 @@ async function fetchedFiles(
 ): Promise<AddedFiles> {
   const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
   const named =
-    alias === undefined ? undefined : (await repositoriesOf(fetcher.helm)).find((one) => one.name === alias);
+    alias === undefined ? undefined : (await addedRepositories()).find((one) => one.name === alias);
   const repoURL = alias === undefined ? repository : textOf(named?.url);
   if (
     repoURL === undefined ||

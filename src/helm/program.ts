@@ -2,16 +2,16 @@ import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism, devNull } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
+import type { Cache } from "../base/cache.js";
 import { errorCode } from "../base/errors.js";
 import { runProgram, withScratchFolder } from "../base/programs.js";
-import { openCache, type Cache } from "../base/cache.js";
-import { openObjectStore, type ObjectStore } from "../kubernetes/object-store.js";
+import { Project } from "../base/project.js";
+import { HELM_VERSION } from "../base/questions.js";
 
 /** The `helm` on the PATH, and where its results are kept. */
 export interface Helm {
   readonly version: string;
   readonly cache: Cache;
-  readonly store: ObjectStore;
 }
 
 /** Helm ran and refused. The message is what it said. */
@@ -29,18 +29,11 @@ export function archiveIn(folder: string): Buffer {
 }
 
 /** Resolves to the reason when Helm cannot be run, for each chart to report at its own line. */
-export async function findHelm(project: string): Promise<Helm | string> {
+export async function findHelm(project: Project): Promise<Helm | string> {
   try {
-    const version = await withHelm((run) =>
-      run(["version", "--template={{.Version}}"], { task: "helm version" }),
-    );
-    return {
-      version: version.toString(),
-      cache: openCache(project, "helm"),
-      store: openObjectStore(project),
-    };
+    const { code, stdout, stderr } = await project.ask(HELM_VERSION);
+    return code === 0 ? { version: stdout.toString(), cache: project.cache } : `fails: ${errorIn(stderr)}`;
   } catch (thrown) {
-    if (thrown instanceof HelmError) return `fails: ${thrown.message}`;
     const code = errorCode(thrown);
     if (code === undefined) throw thrown;
     return code === "ENOENT" ? "is not on the PATH" : `cannot be run (${code})`;

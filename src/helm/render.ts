@@ -1,22 +1,17 @@
+import { Cache } from "../base/cache.js";
 import { InputError } from "../base/errors.js";
 import { formatPath, valueAt, type JsonMap } from "../base/json.js";
-import { byIdentity, entry, groupBy } from "../base/memo.js";
+import { byIdentity, groupBy } from "../base/memo.js";
+import { thisHour } from "../base/questions.js";
 import { locate } from "../base/yaml/node.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { withStandIns } from "../config/stand-ins.js";
 import { catalog } from "../kubernetes/catalog.js";
 import { identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
-import type { Stored } from "../kubernetes/object-store.js";
-import {
-  chartLine,
-  releaseNameOf,
-  thisHour,
-  type Rendering,
-  type RenderNote,
-  type ResolvedApp,
-} from "../model/app.js";
-import type { HelmChart } from "./chart.js";
+import { cachedObjects, type Stored } from "../kubernetes/object-store.js";
+import { chartLine, releaseNameOf, type Rendering, type RenderNote, type ResolvedApp } from "../model/app.js";
+import { filesIn, type ChartContent, type HelmChart } from "./chart.js";
 import { outputReader, type OutputReader, type Printed } from "./output.js";
 import { problemsFor, refusesOnlyStandIns } from "./problems.js";
 import { HelmError, type Helm } from "./program.js";
@@ -24,9 +19,16 @@ import { NeedsHelmDelivery, renderRepeatably } from "./repeatable.js";
 import { helmTemplate, type Release } from "./template.js";
 import { unreadValues, type UnreadValue } from "./unread-values.js";
 
-interface RenderInput extends Release {
-  /** Whether the objects go into dist/, and so must be the same on every run. */
-  readonly committed: boolean;
+export interface RenderInput extends Omit<Release, "values" | "flags"> {
+  readonly helm: Helm["version"];
+  readonly chart: ChartContent;
+  readonly values: JsonMap;
+  /**
+   * - `commit`: the objects go into dist/, and so must be the same on every run.
+   * - `check`: Argo CD renders them, and the rules see this render.
+   * - `compare`: for a diff, which may ask for the same once more with `compare again`.
+   */
+  readonly purpose: "commit" | "check" | "compare" | "compare again";
 }
 
 /** What is stored beside a render's objects. */
@@ -39,51 +41,52 @@ interface Findings {
 }
 
 // A CRD may be in several charts.
-const readerOf = byIdentity<Helm, OutputReader>(outputReader);
+const readerOf = byIdentity<Cache, OutputReader>(outputReader);
 
-/** Renders apps with `helm template`, once for each distinct input. */
-export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => Promise<Rendering> {
-  const rendered = new Map<string, Promise<Stored<Findings>>>();
-  const read = readerOf(helm);
+/** `helm template`, once for each distinct input. Throws a HelmError or NeedsHelmDelivery. */
+export const renderRelease = cachedObjects("render", render, ({ hour = thisHour() }) => hour === thisHour());
 
-  async function render(input: RenderInput, values: JsonMap): Promise<Stored<Findings>> {
-    const { output, warnings, isDated } = input.committed
-      ? await renderRepeatably(chart, input, read)
-      : { output: await helmTemplate(chart.files, input), warnings: [], isDated: false };
-    const printed = read(output);
-    const notes = [
-      ...warnings.map((warning): RenderNote => ({
-        rule: "render-unstable",
-        message: `the chart ${chart.name} ${warning}`,
+async function render(input: RenderInput, cache: Cache): Promise<Stored<Findings>> {
+  const [files, read] = [filesIn(input.chart), readerOf(cache)];
+  const release = { ...input, values: writeYaml(input.values) };
+  const { output, warnings, isDated } =
+    input.purpose === "commit"
+      ? await renderRepeatably(files, release, read)
+      : { output: await helmTemplate(files, release), warnings: [], isDated: false };
+  const printed = read(output);
+  const notes = [
+    ...warnings.map((message): RenderNote => ({ rule: "render-unstable", message })),
+    ...printed.flatMap(({ template, repeatedKeys }) =>
+      repeatedKeys.map(({ message }): RenderNote => ({
+        rule: "duplicate-key",
+        message: `${template}: ${message}`,
       })),
-      ...printed.flatMap(({ template, repeatedKeys }) =>
-        repeatedKeys.map(({ message }): RenderNote => ({
-          rule: "duplicate-key",
-          message: `${template}: ${message}`,
-        })),
-      ),
-    ];
-    const objects = normalizeObjects(identified(printed, input), input.namespace);
-    return {
-      objects,
-      extra: {
-        notes,
-        repeated: repeatedObjects(objects, printed),
-        unread: unreadValues(chart.files, values),
-        hour: isDated ? thisHour() : undefined,
-      },
-    };
-  }
+    ),
+  ];
+  const unread = input.purpose.startsWith("compare") ? [] : unreadValues(files, input.values);
+  const objects = normalizeObjects(identified(printed, input), input.namespace);
+  return {
+    objects,
+    extra: {
+      notes,
+      unread,
+      repeated: repeatedObjects(objects, printed),
+      hour: isDated ? thisHour() : undefined,
+    },
+  };
+}
 
+/** Renders a chart's apps, and reports what Helm refuses at the config's lines. */
+export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => Promise<Rendering> {
   async function renderingOf(app: ResolvedApp, skipSchemaValidation = false): Promise<Rendering> {
-    const input = { ...inputOf(app), skipSchemaValidation };
-    const key = JSON.stringify([helm.version, chart.digest, input]);
-    const { objects, extra } = await entry(rendered, key, async () => {
-      const stored = helm.store.get<Findings>(key);
-      if (stored && (stored.extra.hour ?? thisHour()) === thisHour()) return stored;
-      return helm.store.put(key, await render(input, withStandIns(app.helmValues, app.cluster)));
-    });
-    const notes = [...extra.notes, ...unreadNotes(extra.unread, app)];
+    const input = { ...inputOf(app), helm: helm.version, chart: chart.content, skipSchemaValidation };
+    const { objects, extra } = await renderRelease(helm.cache, input);
+    const named = extra.notes.map((note) =>
+      note.rule === "render-unstable"
+        ? { ...note, message: `the chart ${chart.name} ${note.message}` }
+        : note,
+    );
+    const notes = [...named, ...unreadNotes(extra.unread, app)];
     return {
       objects,
       notes,
@@ -112,12 +115,19 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
   };
 }
 
-function inputOf(app: ResolvedApp): RenderInput {
+function inputOf(app: ResolvedApp): Omit<RenderInput, "helm" | "chart"> {
   const { namespace, cluster, helmValues, delivery } = app;
   const name = releaseNameOf(app);
   const { version: kubeVersion = catalog().version, apiVersions } = cluster.settings.kubernetes ?? {};
-  const values = writeYaml(withStandIns(helmValues, cluster));
-  return { name, namespace, kubeVersion, apiVersions, values, committed: delivery === "rendered" };
+  const values = withStandIns(helmValues, cluster);
+  return {
+    name,
+    namespace,
+    kubeVersion,
+    apiVersions,
+    values,
+    purpose: delivery === "rendered" ? "commit" : "check",
+  };
 }
 
 /** At each line that sets such a key, but not in the fleet's `global`, which is for every chart. */
@@ -133,11 +143,12 @@ function unreadNotes(unread: readonly UnreadValue[], { valueLayers, source }: Re
 }
 
 /** Where Argo CD renders, an object with only a `generateName` is valid. It goes unchecked. */
-function identified(printed: readonly Printed[], { committed }: RenderInput): Manifest[] {
+function identified(printed: readonly Printed[], { purpose }: RenderInput): Manifest[] {
   return printed.flatMap(({ template: file, value }) => {
     if (isIdentified(value)) return [value];
+    if (purpose.startsWith("compare")) return [];
     if (!valueAt(value, ["metadata", "generateName"])) throw new HelmError(`${file} gives ${UNIDENTIFIED}`);
-    if (committed)
+    if (purpose === "commit")
       throw new NeedsHelmDelivery(`leaves an object's name to the cluster: generateName in ${file}`);
     return [];
   });

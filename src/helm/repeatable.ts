@@ -7,7 +7,7 @@ import { listSome } from "../base/text.js";
 import { textOf } from "../kubernetes/fields.js";
 import { callsBehind, IS_TEMPLATE, mayCall, withPipeline } from "./actions.js";
 import type { ChartFiles } from "./archive.js";
-import { dataIn, type HelmChart } from "./chart.js";
+import { dataIn } from "./chart.js";
 import type { OutputReader, Printed } from "./output.js";
 import { HelmError } from "./program.js";
 import { helmTemplate, type Release } from "./template.js";
@@ -41,11 +41,11 @@ const UNCERTAIN_OR_KEYS = new RegExp(`${UNCERTAIN.source}|${KEYS.source}`);
 const TRAP = "fleetc: an uncertain function ran";
 
 /** The forms of a chart that are rendered. Each is made once, however many inputs it gets. */
-const variantsOf = byIdentity((chart: HelmChart) => {
+const variantsOf = byIdentity((chart: ChartFiles) => {
   // Helm gives a map's keys in any order, so sorted is one of its own results.
-  const sorted = once(() => withPipeline(chart.files, KEYS, "sortAlpha"));
-  const reversed = once(() => withPipeline(chart.files, KEYS, "sortAlpha | reverse"));
-  const files = () => sorted() ?? chart.files;
+  const sorted = once(() => withPipeline(chart, KEYS, "sortAlpha"));
+  const reversed = once(() => withPipeline(chart, KEYS, "sortAlpha | reverse"));
+  const files = () => sorted() ?? chart;
   const trap = (form: ChartFiles, names: RegExp) =>
     withPipeline(form, names, `printf "${TRAP} %.0s" | fail`) ?? form;
   return {
@@ -53,9 +53,9 @@ const variantsOf = byIdentity((chart: HelmChart) => {
     reversed,
     later: once(() => withPipeline(files(), NOW, MUCH_LATER)),
     otherValues: once(() => withPipeline(files(), VALUES, "reverse")),
-    trapped: once(() => trap(chart.files, UNCERTAIN_OR_KEYS)),
+    trapped: once(() => trap(chart, UNCERTAIN_OR_KEYS)),
     trappedButKeys: once(() => trap(files(), UNCERTAIN)),
-    hidesCalls: once(() => textsForTpl(chart.files).some((text) => mayCall(text, UNCERTAIN_OR_KEYS))),
+    hidesCalls: once(() => textsForTpl(chart).some((text) => mayCall(text, UNCERTAIN_OR_KEYS))),
   };
 });
 
@@ -70,7 +70,7 @@ function textsForTpl(files: ChartFiles): string[] {
 
 /** Renders a chart so that the result is known to repeat. Throws NeedsHelmDelivery if it does not. */
 export async function renderRepeatably(
-  chart: HelmChart,
+  chart: ChartFiles,
   release: Release,
   read: OutputReader,
 ): Promise<RepeatableRender> {
@@ -78,7 +78,7 @@ export async function renderRepeatably(
   // The other zone never shares a date with this one.
   const render = (files: ChartFiles, zone = "Etc/GMT+12") => helmTemplate(files, release, zone);
   const explain = (output: Buffer, other: Buffer, functions: RegExp) =>
-    output.equals(other) ? undefined : explainDifference(chart.files, read(output), read(other), functions);
+    output.equals(other) ? undefined : explainDifference(chart, read(output), read(other), functions);
   const probe = async (output: Buffer, variant: ChartFiles | undefined, functions: RegExp, says: string) => {
     const other = variant && (await render(variant).catch(undefinedIfRefused));
     const found = other && explain(output, other, functions);

@@ -5,6 +5,7 @@ import { InputError } from "../base/errors.js";
 import { gitFields } from "../base/git.js";
 import { entry } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { withCheckout, type GitFolder } from "../sources/git.js";
 
 /** A file or folder of a repository. */
@@ -101,6 +102,6 @@ export async function openCheckout(project: string, repo: string, problems: Prob
       return changed ? { path, commit: { url: repo, revision: commit, path, via: root } } : { path };
     },
     open: async ({ commit }, at, work) =>
-      commit ? withCheckout(project, commit, at, async (folder) => work(folder)) : work(root),
+      commit ? withCheckout(new Project(project), commit, at, async (folder) => work(folder)) : work(root),
   };
 }

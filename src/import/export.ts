@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { relative } from "node:path";
 import { attempt, InputError, throwIfErrors, UsageError } from "../base/errors.js";
+import { Folder } from "../base/folder.js";
 import { valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
 import { closest } from "../base/text.js";
@@ -39,7 +40,7 @@ export function readExport(folder: string, label: string): ExportedCluster[] {
     throw new UsageError(`${label} is not a folder`);
   const problems: Problem[] = [];
   const clusters = new Map<string, ExportedCluster>();
-  for (const { path } of findFiles([folder], folder, problems)) {
+  for (const { path } of findFiles([folder], new Folder(folder), problems)) {
     const inner = relative(folder, path).replaceAll("\\", "/");
     const file = `${label.replace(/\/+$/, "")}/${inner}`;
     const id = inner.replace(/\.\w+$/, "");

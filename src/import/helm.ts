@@ -1,6 +1,6 @@
 // A Helm source: its chart, and what Argo CD renders from it.
-import { join } from "node:path";
 import { InputError } from "../base/errors.js";
+import { Folder } from "../base/folder.js";
 import type { Json, JsonMap } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
 import { hideSecrets } from "../base/secrets.js";
@@ -44,7 +44,7 @@ export async function importChartFolder(
   const { checkout, at } = context;
   const chart = await entry(chartsOf(checkout), JSON.stringify(place), async () =>
     packChart(
-      { folder: join(root, place.path), label: place.path, at, editable: false },
+      { root: new Folder(root), folder: place.path, label: place.path, at, editable: false },
       await context.fetcher(at),
     ),
   );

@@ -7,6 +7,7 @@ import { listFiles, writeFiles } from "../base/files.js";
 import type { JsonMap } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { consolidate, type Position, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { validate } from "../base/schema/validate.js";
 import { listSome } from "../base/text.js";
 import { renderFleet, resolveFleet } from "../compile/compile.js";
@@ -50,7 +51,8 @@ export async function importFleet({ project, folder, label, repo, progress }: Im
   progress?.("Rendering the Applications");
   const problems: Problem[] = [];
   const checkout = await openCheckout(project, repo, problems);
-  const [helm, lock] = [once(() => findHelm(project)), openLock(project)];
+  const door = new Project(project);
+  const [helm, lock] = [once(() => findHelm(door)), openLock(door)];
   const fetcher = async (at: Position) => fetcherOf(await helm(), lock, "of this Application", at);
   const clusters = await Promise.all(
     exported.map((cluster) => importCluster(cluster, { checkout, fetcher }, problems)),

@@ -1,8 +1,9 @@
 // Argo CD edits a kustomization before it builds it. An overlay in the project says the same.
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { digestOf } from "../base/cache.js";
+import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
+import { Folder } from "../base/folder.js";
 import type { JsonMap } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { runProgram, withScratchFolder } from "../base/programs.js";
@@ -25,7 +26,7 @@ export async function importKustomization(
   const options = mapOf(source.kustomize);
   const hasEdits = editsFor(options).length + listOf(options.patches).length > 0;
   // Also says so if Kustomize is missing.
-  const plain = await buildKustomization(root, place.path, at);
+  const plain = await buildKustomization(new Folder(root), place.path, at);
   const built = !hasEdits
     ? plain
     : await withScratchFolder(async (copy) => {
@@ -34,7 +35,7 @@ export async function importKustomization(
           filter: (path) => ![".git", "node_modules", ".fleetc"].includes(basename(path)),
         });
         await edit(join(copy, place.path), options, context);
-        return buildKustomization(copy, place.path, at);
+        return buildKustomization(new Folder(copy), place.path, at);
       });
   const render = once(() => Promise.resolve(readObjects(built, place.path).objects));
   if (!hasEdits) return { chart: chartAt(place, "kustomize", checkout), render };
@@ -93,7 +94,7 @@ async function edit(cwd: string, options: JsonMap, { at }: SourceContext): Promi
       throw InputError.of(at, `Kustomize refuses its settings: ${stderr.trim()}`, "Correct the Application.");
   }
   if (listOf(options.patches).length === 0) return;
-  const file = join(cwd, kustomizationIn(cwd) ?? "");
+  const file = join(cwd, kustomizationIn(new Folder(cwd), ".") ?? "");
   const node = readDocument(file);
   const content = mapOf(node && toJson(node));
   writeFileSync(

@@ -4,6 +4,7 @@ import { join, posix } from "node:path";
 import { SKIP_MARKER } from "../argocd/adapt.js";
 import { InputError, throwIfErrors } from "../base/errors.js";
 import { listFiles } from "../base/files.js";
+import { Folder } from "../base/folder.js";
 import { valueAt, type Json, type JsonMap } from "../base/json.js";
 import type { Position } from "../base/problem.js";
 import { toJson } from "../base/yaml/node.js";
@@ -86,7 +87,7 @@ export function inspect(
     .reduce((base, node) => merge(base, mapOf(toJson(node))), written);
   const found = existsSync(join(folder, "Chart.yaml"))
     ? "helm"
-    : kustomizationIn(folder)
+    : kustomizationIn(new Folder(folder), ".")
       ? "kustomize"
       : "directory";
   return { source, kind: ["plugin", "helm", "kustomize", "directory"].find((kind) => source[kind]) ?? found };

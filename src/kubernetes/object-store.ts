@@ -1,6 +1,7 @@
 // Keeps rendered objects between runs, parsed and printed. A large field, such as a CRD's schema, is stored once
 // however many apps have it, and within a run equal objects are one object.
-import { digestOf, openCache, ownVersion } from "../base/cache.js";
+import { Cache, cacheKey } from "../base/cache.js";
+import { digestOf, memoised, rememberForm } from "../base/digest.js";
 import { put, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { byIdentity, entry, once } from "../base/memo.js";
 import { rememberField, writeField } from "../base/yaml/write.js";
@@ -13,13 +14,6 @@ export interface Stored<Extra> {
   readonly extra: Extra;
 }
 
-export interface ObjectStore {
-  /** Undefined when the entry, or a field that it needs, is missing or damaged. */
-  get<Extra>(key: Json): Stored<Extra> | undefined;
-  /** Returns what `get` will, so that a first run and a later one go on with the same. */
-  put<Extra>(key: Json, content: Stored<Extra>): Stored<Extra>;
-}
-
 type StoredField = JsonMap | readonly Json[];
 
 /** An object as JSON with each large field left empty, and those fields' digests. */
@@ -29,7 +23,12 @@ const LARGE = 8192;
 
 const fieldDigests = new WeakMap<StoredField, string>();
 
-/** Of an object's content. For a stored object, this costs little however large it is. */
+function remember(field: StoredField, digest: string): void {
+  fieldDigests.set(field, digest);
+  rememberForm(field, digest);
+}
+
+/** A hash of an object's content. For a stored object, this costs little however large it is. */
 export const digestOfObject = byIdentity((object: JsonMap) =>
   digestOf(
     JSON.stringify(
@@ -80,11 +79,26 @@ function fieldIn(lines: Buffer): StoredField {
   return field;
 }
 
-export function openObjectStore(project: string): ObjectStore {
-  const cache = openCache(project, "objects");
+/**
+ * As `cachedData`, for a step that gives objects. A first run goes on with what a later one will read.
+ * `isFresh` can refuse what is stored.
+ */
+export function cachedObjects<Input, Extra>(
+  name: string,
+  step: (input: Input, cache: Cache) => Stored<Extra> | Promise<Stored<Extra>>,
+  isFresh: (extra: Extra) => boolean = () => true,
+) {
+  return memoised(async (cache: Cache, input: Input): Promise<Stored<Extra>> => {
+    const [store, key] = [storeIn(cache), cacheKey(name, input)];
+    const stored = store.get<Extra>(key);
+    return stored && isFresh(stored.extra) ? stored : store.put(key, await step(input, cache));
+  });
+}
+
+const storeIn = byIdentity((cache: Cache) => {
   const fields = new Map<string, StoredField>();
   const objects = new Map<string, Manifest>();
-  const whole = (key: Json) => [ownVersion(), key];
+  const whole = (digest: string) => cacheKey("field", digest);
 
   function load(digest: string): StoredField | undefined {
     const stored = fields.has(digest) ? undefined : cache.get(whole(digest));
@@ -93,7 +107,7 @@ export function openObjectStore(project: string): ObjectStore {
       const value = fieldIn(stored.subarray(0, end + 1));
       rememberField(value, stored.toString("utf8", end + 2));
       fields.set(digest, value);
-      fieldDigests.set(value, digest);
+      remember(value, digest);
     }
     return fields.get(digest);
   }
@@ -103,8 +117,8 @@ export function openObjectStore(project: string): ObjectStore {
     const json = linesOf(value);
     if (json.length < LARGE) return undefined;
     const digest = digestOf(json);
-    if (!fields.has(digest)) cache.put(whole(digest), Buffer.from(`${json}\n${writeField(value)}`));
-    fieldDigests.set(
+    if (!fields.has(digest)) cache.put(whole(digest), `${json}\n${writeField(value)}`);
+    remember(
       entry(fields, digest, () => value),
       digest,
     );
@@ -125,10 +139,12 @@ export function openObjectStore(project: string): ObjectStore {
   function unpack([json, large]: Packed): Manifest | undefined {
     const parts = Object.entries(large).map(([key, digest]) => [key, load(digest)] as const);
     if (parts.some(([, value]) => value === undefined)) return undefined;
-    return entry(objects, json + Object.values(large).join(), () => ({
-      ...(JSON.parse(json) as Manifest),
-      ...(Object.fromEntries(parts) as JsonMap),
-    }));
+    const form = json + Object.values(large).join();
+    return entry(objects, form, () => {
+      const object = { ...(JSON.parse(json) as Manifest), ...(Object.fromEntries(parts) as JsonMap) };
+      rememberForm(object, form);
+      return object;
+    });
   }
 
   function read<Extra>(text: string): Stored<Extra> | undefined {
@@ -138,14 +154,15 @@ export function openObjectStore(project: string): ObjectStore {
   }
 
   return {
-    get<Extra>(key: Json) {
-      const stored = cache.get(whole(key));
+    /** Undefined when the entry, or a field that it needs, is missing or damaged. */
+    get<Extra>(key: string) {
+      const stored = cache.get(key);
       return stored && read<Extra>(stored.toString());
     },
-    put<Extra>(key: Json, content: Stored<Extra>) {
+    put<Extra>(key: string, content: Stored<Extra>) {
       const text = JSON.stringify({ packed: content.objects.map(pack), extra: content.extra });
-      cache.put(whole(key), Buffer.from(text));
+      cache.put(key, text);
       return read<Extra>(text) ?? content;
     },
   };
-}
+});

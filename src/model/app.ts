@@ -16,8 +16,6 @@ export interface Source {
   /** `symbolic` and `concrete` are TypeScript charts. The other two are third-party. */
   readonly kind: "symbolic" | "concrete" | "helm" | "manifests";
   readonly name: string;
-  /** Of all that its renders and messages depend on, beside the config. Code has none. */
-  readonly digest?: string;
   /** One sentence on what a TypeScript chart runs. */
   readonly description?: string;
   /** Without one, values are free, and are read as Helm reads them. */
@@ -119,9 +117,6 @@ export function chartLine({ cluster, name, at }: Placement, ...key: string[]): P
 export function helmLocationOf({ helmLocation, name }: Source): HelmLocation {
   return helmLocation ?? { path: paths.helmChart(name) };
 }
-
-/** What depends on the date is cached while this stays the same. */
-export const thisHour = () => Math.floor(Date.now() / 3_600_000);
 
 export function releaseNameOf({ name, settings }: Placement): string {
   return settings.releaseName ?? name;

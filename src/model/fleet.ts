@@ -1,5 +1,6 @@
 import type { JsonMap } from "../base/json.js";
 import { byIdentity, groupBy } from "../base/memo.js";
+import { Project } from "../base/project.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import type { App, Placement } from "./app.js";
 import type { Cluster, NonEmpty } from "./cluster.js";
@@ -7,8 +8,7 @@ import type { Stack } from "./stack.js";
 
 /** Every cluster and what runs on it, in the order of the config. */
 export interface RenderedFleet {
-  /** The project's absolute path. */
-  readonly project: string;
+  readonly project: Project;
   readonly clusters: readonly Cluster[];
   readonly apps: readonly App[];
   /** Apps with `decommission: true`. They have no values and no objects. */

@@ -1,6 +1,4 @@
 // Finds the fewest lines of config that pin some clusters, and no other.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { InputError } from "../base/errors.js";
 import { formatPath, own, valueAt } from "../base/json.js";
 import { entry } from "../base/memo.js";
@@ -50,11 +48,7 @@ export function placePins(
     .sort((a, b) => Number(b.hasLine) - Number(a.hasLine) || a.scope.length - b.scope.length);
   for (const { file, prefix, reach } of candidates) {
     if (!reach.some((cluster) => left.has(cluster))) continue;
-    const edited = withString(
-      files.get(file) ?? readFileSync(join(project, file)),
-      [...prefix, ...path],
-      commit,
-    );
+    const edited = withString(files.get(file) ?? project.bytes(file), [...prefix, ...path], commit);
     if (edited === undefined) continue;
     files.set(file, edited);
     for (const cluster of reach) left.delete(cluster);

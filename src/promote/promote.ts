@@ -11,9 +11,9 @@ import {
 import { basename, dirname, join } from "node:path";
 import { planDelivery, printDelivery } from "../argocd/plan.js";
 import { appRevisionsOf, shortRevision } from "../argocd/revisions.js";
-import { decodeText } from "../base/decode.js";
 import { errorCode, InputError, throwIfErrors, UsageError } from "../base/errors.js";
 import { startOf, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { count, listSome } from "../base/text.js";
 import { compile } from "../compile/compile.js";
 import { removalWarnings } from "../compile/publish/guard.js";
@@ -64,9 +64,10 @@ export async function promoteTo(
   refuseMissingOutput(rollout, moving, commit);
 
   const edited = placePins(rollout, wave, moving, commit);
-  const drafts = new Map([...edited].map(([file, bytes]) => [file, decodeText(bytes, file)]));
-  const { fleet, files, lock } = await compile(project, { drafts, progress: options.progress });
-  const dist = join(project, "dist");
+  const { fleet, files, lock } = await compile(new Project(project.root, edited), {
+    progress: options.progress,
+  });
+  const dist = project.absolute("dist");
   throwIfErrors(await ignoredFileProblems(dist, files, fleet));
 
   options.progress?.("Comparing");
@@ -78,7 +79,7 @@ export async function promoteTo(
   const diff = await diffOutputs(new Map([...files, ...earlier]), files, {
     only,
     history,
-    project,
+    project: project.root,
     branchAt,
   });
 
@@ -133,12 +134,12 @@ function heldBack(clusters: readonly Cluster[]): string[] {
 
 /** Writes each file beside the old one, and moves it into place once `work` has succeeded. */
 async function withFiles<Result>(
-  project: string,
+  project: Project,
   files: ReadonlyMap<string, Buffer>,
   work: () => Promise<Result>,
 ): Promise<Result> {
   const staged = [...files].map(([file, content]) => {
-    const path = realpathSync(join(project, file));
+    const path = realpathSync(project.absolute(file));
     return { file, content, path, draft: join(dirname(path), `.${basename(path)}.fleetc`) };
   });
   try {

@@ -4,6 +4,7 @@ import { InputError, throwIfErrors, UsageError } from "../base/errors.js";
 import { own } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import { error, startOf, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { listSome, suggest } from "../base/text.js";
 import { resolveRegion } from "../config/cluster.js";
 import { credentialFilter } from "../config/credentials.js";
@@ -17,7 +18,7 @@ import { named, parseSelection } from "../model/selection.js";
 import { holdsStill, openHistory, type History } from "../stored/git.js";
 
 export interface Rollout {
-  readonly project: string;
+  readonly project: Project;
   readonly history: History;
   /** The one app that is promoted, if it is not all. */
   readonly app?: string;
@@ -37,7 +38,7 @@ export interface Standing {
   readonly commit?: string;
 }
 
-export function openRollout(project: string, app?: string): Rollout {
+export function openRollout(project: Project, app?: string): Rollout {
   const problems: Problem[] = [];
   const regions = loadConfig(project, {}, problems);
   const clusters = regions.flatMap((region) => resolveRegion(region, problems));

@@ -1,4 +1,3 @@
-import { openCache } from "../base/cache.js";
 import type { JsonMap } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
@@ -37,7 +36,7 @@ export function checkFleet(
   const schemasOf = byIdentity((crds: readonly JsonMap[]) => schemasWith(crds, SHIPPED_SCHEMAS));
   const schemasFor = (cluster: Cluster) => schemasOf(crdsFor(cluster));
   // A typed chart's few objects are checked in less time than it takes to look them up.
-  const cache = openCache(fleet.project, "rules");
+  const { cache } = fleet.project;
   const memoryFor = (cluster: Cluster, crds: readonly JsonMap[]) =>
     appsOn.get(cluster)?.some(({ source }) => isThirdParty(source))
       ? { cache, crds: [...crds, ...crdsFor(cluster)] }

@@ -1,9 +1,8 @@
 // Reads what a cluster's config says to the rules.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { formatPath, valueAt, type JsonMap, type Path } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import { error, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { CRD, listOf, textOf } from "../kubernetes/fields.js";
 import { readObjectsOfType } from "../kubernetes/read/inputs.js";
 import type { Cluster } from "../model/cluster.js";
@@ -39,17 +38,17 @@ export function unknownRuleIds(
 export const APP_PROJECT = "AppProject.argoproj.io";
 
 /** Makes a reader of `kubernetes.crds`. */
-export function namedCrds(project: string, problems: Problem[]) {
+export function namedCrds(project: Project, problems: Problem[]) {
   return namedObjects(CRD, ["kubernetes", "crds"], project, problems);
 }
 
 /** Makes a reader of `argocd.projects`. */
-export function namedProjects(project: string, problems: Problem[]) {
+export function namedProjects(project: Project, problems: Problem[]) {
   return namedObjects(APP_PROJECT, ["argocd", "projects"], project, problems);
 }
 
 /** Makes a reader of a setting that lists files and folders. It reads each path once for the whole fleet. */
-function namedObjects(type: string, setting: Path, project: string, problems: Problem[]) {
+function namedObjects(type: string, setting: Path, project: Project, problems: Problem[]) {
   const byPath = new Map<string, JsonMap[]>();
   const byList = new Map<string, JsonMap[]>();
 
@@ -58,7 +57,7 @@ function namedObjects(type: string, setting: Path, project: string, problems: Pr
       (path) => textOf(path) ?? [],
     );
     const read = (path: string, index: number) => {
-      if (existsSync(resolve(project, path))) return readObjectsOfType(type, path, project, problems);
+      if (project.has(path)) return readObjectsOfType(type, path, project, problems);
       const message = `${formatPath(setting)}: ${path} does not exist`;
       const at = positionOf(layers, [...setting, index]);
       problems.push(error(at, message, "Give the path from the project's folder."));

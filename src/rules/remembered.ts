@@ -1,5 +1,6 @@
 // What the built-in rules found in an earlier run. A rule is a function of what is in the key, and the engine adds
 // severities, suppressions and positions afresh. A chart's or a project's own rules always run.
+import { cacheKey } from "../base/cache.js";
 import type { Json, JsonMap } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import { isCrd } from "../kubernetes/manifest.js";
@@ -26,7 +27,7 @@ export function rememberedFor<Result>(
 ): Result {
   if (memory === undefined || !isCrd(object)) return find();
   const results = known(object);
-  if (!results.has(topic)) results.set(topic, memory.cache.data([topic, digestOfObject(object)], find));
+  if (!results.has(topic)) results.set(topic, stored(memory, [topic, object], find));
   return results.get(topic) as Result;
 }
 
@@ -68,7 +69,14 @@ export function rememberedForCluster(cluster: ClusterObjects, find: () => RawFin
       origin === subjects[index - 1]?.origin || factsOf(origin),
     ]),
   ];
-  const found = memory.cache.data(key, find);
+  const found = stored(memory, key, find);
   // This rule names the line or the template of the other copy, which may have moved.
   return found.some(({ rule }) => rule === "duplicate-object") ? find() : found;
+}
+
+function stored<Data>({ cache }: Memory, input: unknown, find: () => Data): Data {
+  const key = cacheKey("findings", input);
+  let text = cache.get(key)?.toString();
+  if (text === undefined) cache.put(key, (text = JSON.stringify({ data: find() })));
+  return (JSON.parse(text) as { data: Data }).data;
 }

@@ -10,11 +10,14 @@ import {
 } from "node:fs";
 import { join, posix, sep } from "node:path";
 import { extract } from "tar/extract";
-import { digestOfFiles, openCache } from "../base/cache.js";
-import { errorCode, InputError, throwIfErrors } from "../base/errors.js";
+import { cachedBytes } from "../base/cache.js";
+import { digestOfFiles } from "../base/digest.js";
+import { errorCode, InputError, problemsIn, throwIfErrors } from "../base/errors.js";
 import { readFiles } from "../base/files.js";
+import { Folder } from "../base/folder.js";
 import type { Position, Problem } from "../base/problem.js";
 import { runProgram, withScratchFolder } from "../base/programs.js";
+import { Project } from "../base/project.js";
 import type { Lock } from "../config/lock.js";
 import type { Fetcher } from "../helm/fetch.js";
 import { packChart } from "../helm/pack.js";
@@ -35,29 +38,29 @@ export interface GitFolder {
 
 /** As Argo CD does, this tells what the folder holds by its files. `at` is the config line that names it. */
 export function openGitFolder(
-  project: string,
+  project: Project,
   from: GitFolder,
   tools: { readonly lock: Lock; readonly fetcher: (label: string) => Promise<Fetcher> },
   at: Position,
 ): Promise<Source> {
   const { url, revision, path } = from;
   const label = `${url} ${revision} ${path}`;
-  return withCheckout(project, from, at, async (root) => {
-    const folder = join(root, path);
+  return withCheckout(project, from, at, async (checkout) => {
+    const [root, folder] = [new Folder(checkout), join(checkout, path)];
     if (!existsSync(folder))
       throw InputError.of(at, `${path} is a link that leads to nothing in ${url}`, "Name the folder itself.");
     const files = statSync(folder).isDirectory()
       ? readFiles(folder)
       : [[path, readFileSync(folder)] as const];
     tools.lock.record(label, { digest: `sha256:${digestOfFiles(files)}` }, at);
-    if (kustomizationIn(folder)) {
+    if (kustomizationIn(root, path)) {
       const built = await buildKustomization(root, path, at);
       return manifestsSource(project, path, [{ name: path, read: () => built }], at, at);
     }
     if (existsSync(join(folder, "Chart.yaml"))) {
       const fetcher = await tools.fetcher(path);
       return copiedSource(
-        await packChart({ folder, label: path, at, editable: false }, fetcher),
+        await packChart({ root, folder: path, label: path, at, editable: false }, fetcher),
         label,
         fetcher.helm,
       );
@@ -85,13 +88,16 @@ function refuseSubmodules(folder: string, { url, path, filter = {} }: GitFolder,
 
 /** Lends `work` a scratch folder that holds a commit, as far as `path` may need it. */
 export async function withCheckout<Result>(
-  project: string,
+  project: Project,
   from: GitFolder,
   at: Position,
   work: (root: string) => Promise<Result>,
 ): Promise<Result> {
-  const archive = await openCache(project, "git").bytes(["tree", from.url, from.revision, from.path], () =>
-    fetchTree(from, at),
+  const { url, via, revision, path } = from;
+  const archive = await fetchedTree(project.cache, { url: via ?? url, revision, path }).catch(
+    (thrown: unknown) => {
+      throw new InputError(problemsIn(thrown, at).map((problem) => ({ ...problem, at })));
+    },
   );
   return withScratchFolder((scratch) => {
     const [file, root] = [join(scratch, "tree.tar"), join(scratch, "tree")];
@@ -103,10 +109,10 @@ export async function withCheckout<Result>(
   });
 }
 
-function fetchTree(
-  { url: remote, via: url = remote, revision, path }: GitFolder,
-  at: Position,
-): Promise<Buffer> {
+const fetchedTree = cachedBytes("git tree", fetchTree);
+
+function fetchTree({ url, revision, path }: GitFolder): Promise<Buffer> {
+  const at = undefined;
   return withScratchFolder(async (cwd) => {
     // Inside a hook, git's variables name the user's own repository. Logins and proxies stay.
     const inherited = Object.entries(process.env).filter(

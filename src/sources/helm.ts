@@ -1,16 +1,15 @@
-import { readFileSync, statSync } from "node:fs";
-import { posix, resolve } from "node:path";
-import { digestOf } from "../base/cache.js";
-import { decodeText } from "../base/decode.js";
-import { attempt } from "../base/errors.js";
+import { posix } from "node:path";
+import { cachedData } from "../base/cache.js";
+import { digestOf } from "../base/digest.js";
 import { contentOf, isBinary, type Files } from "../base/files.js";
 import { isMap } from "../base/json.js";
 import { once } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { toJson } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
+import { parseIfPossible } from "../base/yaml/read.js";
 import { IS_TEMPLATE } from "../helm/actions.js";
-import { readChart, type HelmChart } from "../helm/chart.js";
+import { filesIn, readChart, type ChartContent, type HelmChart } from "../helm/chart.js";
 import { fetchChart, type Fetcher, type RemoteChart } from "../helm/fetch.js";
 import { HELM_TEXT } from "../helm/line-ends.js";
 import { packChart } from "../helm/pack.js";
@@ -30,16 +29,15 @@ export async function openRemoteChart(from: RemoteChart, fetcher: Fetcher, at: P
 
 /** A chart's folder or archive in the project. */
 export async function openLocalChart(
-  project: string,
+  project: Project,
   path: string,
   fetcher: Fetcher,
   at: Position,
 ): Promise<Source> {
-  const folder = resolve(project, path);
-  const editable = statSync(folder).isDirectory();
+  const editable = project.kind(path) === "folder";
   const chart = editable
-    ? await packChart({ folder, label: path, at, editable }, fetcher)
-    : readChart(readFileSync(folder), path, at, fetcher.helm.cache);
+    ? await packChart({ root: project, folder: path, label: path, at, editable }, fetcher)
+    : readChart(project.bytes(path), path, at, fetcher.helm.cache);
   return copiedSource(chart, path, fetcher.helm, editable);
 }
 
@@ -58,8 +56,7 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
   return {
     kind: "helm",
     name: chart.name,
-    digest: `${helm.version} ${chart.digest}`,
-    schema: helm.cache.data(["types", chart.digest], () => valueTypesOf(chart.files)),
+    schema: valueTypes(helm.cache, chart.content),
     defaults: {},
     valuesFile: { editable, read: once(() => valuesFileOf(chart, label)) },
     derive: () => ({}),
@@ -68,12 +65,11 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
   };
 }
 
+const valueTypes = cachedData("value types", (chart: ChartContent) => valueTypesOf(filesIn(chart)));
+
 function valuesFileOf({ files }: HelmChart, label: string): Layer | undefined {
   const [content, file] = [files.get("values.yaml"), posix.join(label, "values.yaml")];
-  const [node] =
-    (content &&
-      attempt([], () => [...parseDocuments(decodeText(content, file), file, { repeatedKeys: [] })])) ??
-    [];
+  const node = content && parseIfPossible(content, file);
   const data = node && toJson(node);
   return isMap(data) ? { kind: "file", data, node } : undefined;
 }

@@ -7,7 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 import type * as Babel from "@babel/types";
 import { createJiti } from "jiti";
-import { digestOf } from "../base/cache.js";
+import { digestOf } from "../base/digest.js";
 import { readIfPossible } from "../base/files.js";
 import { entry, once } from "../base/memo.js";
 import { adopt, declareAware, RUNTIME } from "../chart/trace/calls.js";

@@ -1,15 +1,16 @@
 import { posix } from "node:path";
-import { digestOf } from "../base/cache.js";
+import { Cache } from "../base/cache.js";
 import { attempt, InputError, throwIfErrors } from "../base/errors.js";
+import { Folder } from "../base/folder.js";
 import { matchesGlob } from "../base/glob.js";
 import { entry, once } from "../base/memo.js";
 import { error, type Position, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { encryptedFileError } from "../base/sops.js";
-import { readText } from "../base/yaml/read.js";
 import { readQuickly } from "../base/yaml/read-quickly.js";
 import { unwrapLists, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
-import { openObjectStore, type ObjectStore } from "../kubernetes/object-store.js";
+import { cachedObjects } from "../kubernetes/object-store.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { findFiles } from "../kubernetes/read/files.js";
 import { isObject, readObjects, type Objects } from "../kubernetes/read/objects.js";
@@ -21,7 +22,12 @@ interface Written {
 }
 
 /** A folder of plain manifests. `at` is the config line that names it. */
-export function openManifests(project: string, path: string, filter: FileFilter, at: Position): Source {
+export function openManifests(
+  project: Project,
+  path: string,
+  filter: FileFilter,
+  at: Position,
+): Promise<Source> {
   const problems: Problem[] = [];
   const files = manifestFiles(project, path, filter, problems);
   throwIfErrors(problems);
@@ -48,7 +54,7 @@ export function isWanted(path: string, { recurse = true, include = "*", exclude 
 }
 
 export function manifestFiles(
-  root: string,
+  root: Folder,
   path: string,
   filter: FileFilter,
   problems: Problem[],
@@ -57,23 +63,25 @@ export function manifestFiles(
     .filter(({ name }) => isWanted(posix.relative(path, name), filter))
     .map((file) => ({
       name: file.name,
-      read: () => readText(file.path, file.name, MANIFEST_LIMITS),
+      read: () => root.text(file.name, file.name, MANIFEST_LIMITS),
     }));
 }
 
 /** The objects in some texts. Where the user cannot open those, `stand` takes the place of every line in them. */
-export function manifestsSource(
-  project: string,
+export async function manifestsSource(
+  project: Project,
   path: string,
   texts: readonly ManifestText[],
   at: Position,
   stand?: Position,
-): Source {
+): Promise<Source> {
   const found: Problem[] = [];
-  const store = openObjectStore(project);
   const read = texts.flatMap(({ name, read: text }) => attempt(found, () => ({ name, text: text() })) ?? []);
+  const stored = await Promise.all(read.map(({ text }) => storedObjectsIn(text, project.cache)));
   const written = read
-    .flatMap(({ name, text }) => attempt(found, () => readStored(name, text, store, found)) ?? [])
+    .flatMap(
+      ({ name, text }, index) => attempt(found, () => located(stored[index] ?? [], name, text, found)) ?? [],
+    )
     .map((one) => (stand ? { ...one, locate: () => stand } : one));
   const problems = found.map((one) =>
     stand && one.at
@@ -95,7 +103,6 @@ export function manifestsSource(
   return {
     kind: "manifests",
     name: posix.basename(path),
-    digest: digestOf(JSON.stringify([path, stand, read.map(({ name, text }) => [name, digestOf(text)])])),
     schema: { type: "object", properties: {}, additionalProperties: false },
     defaults: {},
     derive: () => ({}),
@@ -108,19 +115,23 @@ export function manifestsSource(
 /** Below this, parsing costs less than the cache. */
 const SHORT = 4096;
 
-/** A long text with nothing wrong in it is parsed once. Its positions are worked out only for a finding. */
-function readStored(name: string, text: string, store: ObjectStore, problems: Problem[]): Written[] {
-  if (text.length < SHORT) return readFile(name, text, problems);
-  const key = ["manifests", digestOf(text)];
-  let stored = store.get(key);
-  if (stored === undefined) {
-    const values = readQuickly(text)?.flatMap((document) => unwrapLists(document).map(({ value }) => value));
-    if (!values?.every((value) => isIdentified(value) && isObject(value)))
-      return readFile(name, text, problems);
-    stored = store.put(key, { objects: values.filter(isIdentified), extra: null });
-  }
+/** A long text with nothing wrong in it is parsed once. Any other gives no objects here. */
+async function storedObjectsIn(text: string, cache: Cache): Promise<readonly Manifest[]> {
+  return text.length < SHORT ? [] : (await flawlessObjects(cache, text)).objects;
+}
+
+const flawlessObjects = cachedObjects("manifests", (text: string) => {
+  const values =
+    readQuickly(text)?.flatMap((document) => unwrapLists(document).map(({ value }) => value)) ?? [];
+  const isFlawless = values.every((value) => isIdentified(value) && isObject(value));
+  return { objects: isFlawless ? values.filter(isIdentified) : [], extra: null };
+});
+
+/** The positions of stored objects are worked out only for a finding. */
+function located(stored: readonly Manifest[], name: string, text: string, problems: Problem[]): Written[] {
+  if (stored.length === 0) return readFile(name, text, problems);
   const positioned = once(() => readFile(name, text, []));
-  return stored.objects.map((object, index) => ({
+  return stored.map((object, index) => ({
     object,
     locate(_, path) {
       const twin = positioned()[index];

@@ -1,6 +1,7 @@
 import { InputError, problemsIn } from "../base/errors.js";
 import { entry, once } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import type { Lock } from "../config/lock.js";
 import type { Fetcher } from "../helm/fetch.js";
 import type { Helm } from "../helm/program.js";
@@ -11,7 +12,7 @@ import { referenceOf, type Reference } from "./reference.js";
 
 /** Opens each distinct chart once. A placement whose chart is refused is left out. */
 export async function openSources(
-  project: string,
+  project: Project,
   placements: readonly Placement[],
   lock: Lock,
   problems: Problem[],

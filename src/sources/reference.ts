@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-import { posix, resolve, win32 } from "node:path";
+import { posix, win32 } from "node:path";
 import { InputError } from "../base/errors.js";
+import { Project } from "../base/project.js";
 import type { RemoteChart } from "../helm/fetch.js";
 import { chartLine, type Placement } from "../model/app.js";
 import type { AppSettings } from "../model/cluster.js";
@@ -32,7 +32,7 @@ type Chart = Exclude<AppSettings["chart"], string | undefined>;
 /** An error at one key of an app's `chart`. */
 type Refuse = (key: string, reason: string, remedy: string) => InputError;
 
-export function referenceOf(project: string, placement: Placement): Reference {
+export function referenceOf(project: Project, placement: Placement): Reference {
   const { cluster, name, settings } = placement;
   const { chart = name } = settings;
   if (typeof chart === "string") return { kind: "typescript", name: chart };
@@ -46,8 +46,7 @@ export function referenceOf(project: string, placement: Placement): Reference {
     if (win32.isAbsolute(written))
       throw refuse(key, "is an absolute path", "Make it relative to the project, so that it works anywhere.");
     const path = normalPath(written);
-    if (!existsSync(resolve(project, path)))
-      throw refuse(key, `names ${written}, which does not exist`, remedy);
+    if (!project.has(path)) throw refuse(key, `names ${written}, which does not exist`, remedy);
     return path;
   }
 

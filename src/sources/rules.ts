@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { errorMessage, InputError, problemsIn } from "../base/errors.js";
 import { isMap } from "../base/json.js";
 import { startOf, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { ChartError } from "../model/chart-error.js";
 import type { RuleDefinition } from "../model/rule.js";
 import { projectRuleFiles, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
@@ -18,7 +19,7 @@ export async function importChartRules(folder: ChartFolder): Promise<Map<string,
 
 /** The files `rules/<id>.ts`. One that is refused is left out. */
 export async function importProjectRules(
-  project: string,
+  project: Project,
   problems: Problem[],
 ): Promise<Map<string, RuleDefinition>> {
   const rules = new Map<string, RuleDefinition>();
@@ -33,7 +34,8 @@ export async function importProjectRules(
       });
       continue;
     }
-    const path = join(project, file);
+    const path = project.absolute(file);
+    project.hasUnknownReads = true;
     const blame = (thrown: unknown) => {
       const trace = thrown instanceof Error ? `${thrown.message}\n${thrown.stack ?? ""}` : "";
       const at = firstFrameIn(trace, { path }) ?? startOf(file);

@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import valid from "semver/functions/valid.js";
 import { errorMessage, InputError } from "../base/errors.js";
 import { isMap } from "../base/json.js";
 import { startOf, type Position } from "../base/problem.js";
+import { Project } from "../base/project.js";
 import { defaultsOf, type Schema } from "../base/schema/schema.js";
 import { validatorOf } from "../base/schema/validate.js";
 import { suggest } from "../base/text.js";
@@ -11,16 +10,16 @@ import type { ChartDefinition } from "../chart/definition.js";
 import { printHelmChart } from "../chart/helm/print-chart.js";
 import type { Source } from "../model/app.js";
 import { chartFolders, valuesSchemaOf, type ChartFolder } from "./chart-folders.js";
-import { rendererOf } from "./render-chart.js";
 import { importChart, runChartCode } from "./import-chart.js";
-import { importChartRules } from "./rules.js";
 import { isolated } from "./isolate.js";
+import { rendererOf } from "./render-chart.js";
+import { importChartRules } from "./rules.js";
 
 const NO_VALUES: Schema = { type: "object", properties: {}, additionalProperties: false };
 
 /** `at` is the config line that names the chart. */
 export async function openTypeScriptChart(
-  project: string,
+  project: Project,
   name: string,
   at: Position | undefined,
 ): Promise<Source> {
@@ -34,6 +33,7 @@ export async function openTypeScriptChart(
     throw InputError.of(at, `there is no chart named "${name}"`, remedy);
   }
 
+  project.hasUnknownReads = true;
   const exported = await importChart(folder);
   if (!isDefinition(exported)) {
     const remedy = "Write `export default f.chart({ … })`.";
@@ -84,7 +84,7 @@ function refuseBadVersion(definition: ChartDefinition, folder: ChartFolder): voi
         valid(value) !== null ||
         (/^v?\d+(\.\d+)?$/.test(value) && definition.kind === "symbolic"));
     if (value === undefined || isValid) continue;
-    const lines = readFileSync(join(folder.path, "chart.ts"), "utf8").split("\n");
+    const lines = folder.root.text(`charts/${folder.name}/chart.ts`).split("\n");
     const index = Math.max(
       0,
       lines.findIndex((line) => new RegExp(`\\b${key}\\s*:`).test(line)),

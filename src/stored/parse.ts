@@ -1,16 +1,13 @@
 import { attempt } from "../base/errors.js";
 import type { Json } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
-import { toJson } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
-import { readWritten } from "../base/yaml/read-written.js";
+import { readData } from "../base/yaml/read.js";
 import type { Output } from "../model/output.js";
 
 /** The documents of a YAML or JSON text, or undefined when it is neither. */
 export function parseText(text: string): Json[] | undefined {
-  const quick = text.startsWith("{") ? readJson(text) : readWritten(text);
-  if (quick !== undefined && quick !== null) return [quick];
-  return attempt([], () => [...parseDocuments(text, "", { repeatedKeys: [] })].map(toJson));
+  const json = text.startsWith("{") ? readJson(text) : undefined;
+  return json === undefined ? attempt([], () => readData(text, "")) : [json];
 }
 
 function readJson(text: string): Json | undefined {

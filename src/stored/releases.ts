@@ -1,21 +1,19 @@
-import { digestOfFiles } from "../base/cache.js";
 import { InputError, TimeoutError } from "../base/errors.js";
 import { bytesOf, type Files } from "../base/files.js";
 import { mapText, valueAt, type Json } from "../base/json.js";
-import { byIdentity, entry, once } from "../base/memo.js";
+import { byIdentity, once } from "../base/memo.js";
 import { startOf } from "../base/problem.js";
-import { writeYaml } from "../base/yaml/write.js";
+import { openProject, Project } from "../base/project.js";
 import { LOCK_FILE, openLock } from "../config/lock.js";
 import { mergeKeepingNulls } from "../config/merge.js";
 import { lateBound, lateBoundParts } from "../config/placeholders.js";
 import { withGuessedStandIns } from "../config/stand-ins.js";
+import type { ChartFiles } from "../helm/archive.js";
 import { fetchChart, type RemoteChart } from "../helm/fetch.js";
-import { outputReader } from "../helm/output.js";
 import { findHelm, HelmError, type Helm } from "../helm/program.js";
-import { helmTemplate, type Release } from "../helm/template.js";
+import { renderRelease, type RenderInput } from "../helm/render.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Manifest } from "../kubernetes/manifest.js";
-import { isIdentified, normalizeObjects } from "../kubernetes/normalize.js";
 import type { Scope } from "../model/layout.js";
 import { pathsIn, type Output } from "../model/output.js";
 import { chartFiles, type AppState } from "./apps.js";
@@ -36,33 +34,18 @@ export interface StoredRelease {
 export type ReleaseRenderer = (release: StoredRelease) => Promise<readonly Manifest[] | string>;
 
 /** Uses a project's cache and lock. A chart in a repository is not in dist/, so that is fetched. */
-export function releaseRenderer(project: string): ReleaseRenderer {
+export function releaseRenderer(root: Project | string): ReleaseRenderer {
+  const project = openProject(root);
   const helmOnPath = once(() => findHelm(project));
   const lock = openLock(project);
-  const read = outputReader();
-  const rendered = new Map<string, Promise<readonly Manifest[]>>();
 
   async function render(stored: StoredRelease, helm: Helm) {
     const remote = remoteChartOf(stored.state);
     const chart = remote
-      ? await fetchChart(remote, { helm, lock }, startOf(LOCK_FILE))
+      ? (await fetchChart(remote, { helm, lock }, startOf(LOCK_FILE))).content
       : copiedChart(chartFiles(stored.output, stored.state.chart));
-    if (chart.files.size === 0) return "its chart is not in the output folder";
-    const release = releaseOf(stored);
-    const key = JSON.stringify([
-      "stored release",
-      helm.version,
-      chart.digest,
-      release,
-      stored.again ?? false,
-    ]);
-    return entry(rendered, key, async () => {
-      const stored = helm.store.get(key);
-      if (stored) return stored.objects;
-      const printed = read(await helmTemplate(chart.files, release)).map(({ value }) => value);
-      const objects = normalizeObjects(printed.filter(isIdentified), release.namespace);
-      return helm.store.put(key, { objects, extra: null }).objects;
-    });
+    if (!Buffer.isBuffer(chart) && chart.size === 0) return "its chart is not in the output folder";
+    return (await renderRelease(helm.cache, { ...releaseOf(stored), helm: helm.version, chart })).objects;
   }
 
   return async (stored) => {
@@ -89,10 +72,9 @@ function remoteChartOf({ settings }: AppState): RemoteChart | undefined {
     : { chart, version, repoURL: url.includes("://") ? url : `oci://${url}` };
 }
 
-const copiedChart = byIdentity((stored: Files) => {
-  const files = new Map([...stored].map(([path, content]) => [path, bytesOf(content)]));
-  return { files, digest: digestOfFiles(files) };
-});
+const copiedChart = byIdentity(
+  (stored: Files): ChartFiles => new Map([...stored].map(([path, content]) => [path, bytesOf(content)])),
+);
 
 export function valuesTextOf(output: Output, scope: Scope): string {
   return output.files.get(pathsIn(output, { ...scope, area: "values" })[0] ?? "") ?? "";
@@ -103,9 +85,10 @@ function releaseOf({
   scope,
   state: { settings },
   standIns = withGuessedStandIns,
-}: StoredRelease): Release {
+  again,
+}: StoredRelease): Omit<RenderInput, "helm" | "chart"> {
   const { releaseName, kubeVersion, apiVersions } = mapOf(settings.helm);
-  const values = valuesTextOf(output, scope);
+  const values = mapOf(parseText(valuesTextOf(output, scope))?.[0]);
   const late = valueAt(settings, ["fromCluster", "values"]);
   return {
     name: textOf(releaseName) ?? scope.app,
@@ -113,10 +96,8 @@ function releaseOf({
     kubeVersion: textOf(kubeVersion),
     apiVersions: listOf(apiVersions).flatMap((version) => textOf(version) ?? []),
     // Both sides of a diff get the same, so a stand-in is never a difference.
-    values:
-      late === undefined
-        ? values
-        : writeYaml(mergeKeepingNulls(mapOf(parseText(values)?.[0]), mapOf(standIns(late)))),
+    values: late === undefined ? values : mergeKeepingNulls(values, mapOf(standIns(late))),
+    purpose: again ? "compare again" : "compare",
     skipSchemaValidation: true,
   };
 }

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { Project } from "../../src/base/project.js";
 import { writeYaml } from "../../src/base/yaml/write.js";
 import { openTypeScriptChart } from "../../src/sources/typescript.js";
 import { folder } from "../support/files.js";
@@ -33,7 +34,7 @@ const LEAST = {
 
 /** Opens a project's chart. `render` resolves to the objects on which the fill, the plain run and Helm agree. */
 export async function openSample(project) {
-  const source = await openTypeScriptChart(project, "sample", undefined);
+  const source = await openTypeScriptChart(new Project(project), "sample", undefined);
   const files = Object.fromEntries(source.printHelmChart());
   const chart = folder(files);
   const appOf = (values) => ({

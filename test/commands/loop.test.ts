@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { echo, fleetFiles } from "../argocd/support.js";
-import { demoChart, under } from "../sources/fleet.js";
+import { configMap, demoChart, fleet, under } from "../sources/fleet.js";
 import { readTree, writeTree } from "../support/files.js";
 import { BIN, eventually, fleetc } from "../support/processes.js";
-import { missing } from "../support/programs.js";
+import { missing, PATH } from "../support/programs.js";
 import { project } from "../support/project.js";
 
 describe.skipIf(missing("helm"))("render", () => {
@@ -81,3 +81,43 @@ test("synth --watch prints each save's diff, and goes on after an error with dis
   child.kill("SIGINT");
   expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
 });
+
+test.skipIf(missing("helm", "kustomize"))(
+  "synth --watch follows what the run read, also above the project",
+  async () => {
+    const root = project({
+      ...under(
+        "fleet",
+        fleet({ web: { chart: { helm: "./web" } }, base: { chart: { kustomize: "./overlay" } } }),
+      ),
+      ...under(
+        "fleet/web",
+        demoChart({}, { dependencies: [{ name: "sub", version: "1.0.0", repository: "file://../../sub" }] }),
+      ),
+      ...under("sub", demoChart({}, { name: "sub" })),
+      "fleet/overlay/kustomization.yaml": { resources: ["../../base"] },
+      "base/kustomization.yaml": { resources: ["map.yaml"] },
+      "base/map.yaml": configMap("base", "{a: first}"),
+    });
+    const child = spawn(process.execPath, [BIN, "synth", "--watch"], {
+      cwd: join(root, "fleet"),
+      env: { ...process.env, PATH },
+    });
+    onTestFinished(() => child.kill("SIGKILL"));
+    let said = "";
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (said += chunk));
+    for (const [files, expected] of [
+      [{}, "Compiled 1 cluster"],
+      [{ "sub/values.yaml": "greeting: changed\n" }, "changed"],
+      [{ "sub/templates/new.yaml": configMap("newcomer", "{}") }, "newcomer"],
+      [{ "base/map.yaml": configMap("base", "{a: second}") }, "second"],
+      [{ "fleet/config/test/eu-west-1.yaml": "clusters: {two: {}}" }, "Compiled 2 clusters"],
+    ]) {
+      said = "";
+      writeTree(root, files);
+      await eventually(() => expect(said).toMatch(new RegExp(`${expected}[^]*Watching for changes`)), {
+        timeout: 30_000,
+      });
+    }
+  },
+);

@@ -15,7 +15,9 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { caching } from "../../src/base/cache.js";
 import { InputError } from "../../src/base/errors.js";
-import { compile, startCompile } from "../../src/compile/compile.js";
+import { Project } from "../../src/base/project.js";
+import { compile } from "../../src/compile/compile.js";
+import { confirmLastRun, recordRun } from "../../src/compile/last-run.js";
 import { publish } from "../../src/compile/publish/publish.js";
 import { pathWith } from "../support/chart-repository.js";
 import { folder, readTree, writeTree } from "../support/files.js";
@@ -184,17 +186,16 @@ describe.skipIf(missing("helm"))("a cached run", () => {
     const filesWith = (chosen) =>
       Object.fromEntries(Object.entries(filesFor(chosen)).filter(([path]) => !path.endsWith(".ts")));
     const cwd = project(filesWith(FIRST));
-    const confirmed = async () => (await startCompile(cwd, {})).lastRun()?.confirm(join(cwd, "dist"));
+    const confirmed = () => confirmLastRun(new Project(cwd), join(cwd, "dist"));
     const save = (chosen) => {
       for (const [path, content] of Object.entries(filesWith(chosen)))
         writeTree(cwd, { [path]: typeof content === "string" ? content : stringify(content) });
     };
     // The command runs another build than this test does, and so has entries of its own.
     const settle = async () => {
-      const { lastRun, finish } = await startCompile(cwd, {});
-      const { fleet, files, check } = await finish();
-      await publish(join(cwd, "dist"), files);
-      lastRun().record(fleet, files, check());
+      const compilation = await compile(cwd);
+      await publish(join(cwd, "dist"), compilation.files);
+      recordRun(compilation);
       expect(await confirmed()).toBeDefined();
     };
     const first = await fleetc(["synth", "--warnings=all"], { cwd });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, it } from "vitest";
+import { Project } from "../../src/base/project.js";
 import { generatedFiles } from "../../src/compile/generated/files.js";
 import { renderChart } from "../../src/testing.js";
 import { fleet, HELM_DELIVERY } from "../sources/fleet.js";
@@ -116,7 +117,7 @@ it("tells the editor and the type checker of them", async () => {
     "wrong.ts":
       'import type { FleetFacts } from "fleetc";\nexport const isTin = (fleet: FleetFacts) => fleet.billing?.tier === "tin";',
   });
-  const files = Object.fromEntries(await generatedFiles(cwd));
+  const files = Object.fromEntries(await generatedFiles(new Project(cwd)));
   const accepts = new Ajv({ strict: false }).compile(JSON.parse(files["config.schema.json"]));
   expect(["gold", "tin"].map((tier) => accepts({ clusters: { one: { billing: { tier } } } }))).toEqual([
     true,

@@ -2,9 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
-import { toJson } from "../../src/base/yaml/node.js";
-import { parseDocuments } from "../../src/base/yaml/parse.js";
-import { readWritten } from "../../src/base/yaml/read-written.js";
 import { writeYaml } from "../../src/base/yaml/write.js";
 import { diffOf, object, workload } from "./support.js";
 
@@ -130,28 +127,5 @@ it("is empty exactly when any two values of a custom resource are equal", async 
       expect(text === "No changes.").toBe(changes.length === 0);
     }),
     { ...SETTINGS, numRuns: 1500 },
-  );
-});
-
-it("reads what fleetc wrote as the YAML parser does, or not at all", () => {
-  const text = fc.string({ unit: fc.constantFrom(..."ab1 :-|#\"'\n\t{[ü") });
-  const { value } = fc.letrec((tie) => ({
-    value: fc.oneof(
-      { maxDepth: 3 },
-      fc.oneof(text, fc.integer(), fc.boolean(), fc.constant(null)),
-      fc.array(tie("value"), { maxLength: 3 }),
-      fc.dictionary(text, tie("value"), { maxKeys: 3, noNullPrototype: true }),
-    ),
-  }));
-  const parsed = (yaml) => [...parseDocuments(yaml, "")].map(toJson)[0];
-  fc.assert(
-    fc.property(value, fc.nat(), text, (inner, at, noise) => {
-      const written = writeYaml({ a: inner });
-      expect(readWritten(written)).toEqual(parsed(written));
-      const damaged = written.slice(0, at % written.length) + noise + written.slice(at % written.length);
-      const read = readWritten(damaged);
-      if (read !== undefined) expect(read).toEqual(parsed(damaged));
-    }),
-    { ...SETTINGS, numRuns: 2000 },
   );
 });

@@ -54,6 +54,19 @@ it("only commands print", () => {
   expect(printing.map(([file]) => file).filter((file) => topOf(file) !== "commands")).toEqual([]);
 });
 
+it("config and the rules reach the disk only through a Project", () => {
+  const direct = sources.filter(([, text]) => /from "node:fs|process\.env/.test(text));
+  expect(
+    direct.map(([file]) => file).filter((file) => /^(?:config|rules|argocd|terraform)\//.test(file)),
+  ).toEqual([]);
+});
+
+it("a cached or memoised step is made at the top level of its file, where it sees nothing but its input", () => {
+  const CALL = /^ .*\b(?:cached(?:Data|Bytes|Objects)|memoised)\(/m;
+  const nested = sources.filter(([, text]) => CALL.test(text)).map(([file]) => file);
+  expect(nested).toEqual(["base/cache.ts", "kubernetes/object-store.ts"]);
+});
+
 it("test/ mirrors src/", () => {
   const OUTSIDE_SRC = ["built-in-charts", "compatibility", "docs", "package", "support"];
   const folders = readdirSync(join(ROOT, "test"));

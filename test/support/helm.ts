@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { Project } from "../../src/base/project.js";
 import { toJson } from "../../src/base/yaml/node.js";
 import { parseDocuments } from "../../src/base/yaml/parse.js";
 import { identityOf } from "../../src/kubernetes/manifest.js";
@@ -21,7 +22,10 @@ export function byIdentity(objects) {
 /** Writes a chart's Helm form to a temporary folder, and resolves to that. */
 export async function emitChart(name, project = ROOT) {
   const dir = join(folder(), name);
-  writeTree(dir, Object.fromEntries((await openTypeScriptChart(project, name, undefined)).printHelmChart()));
+  writeTree(
+    dir,
+    Object.fromEntries((await openTypeScriptChart(new Project(project), name, undefined)).printHelmChart()),
+  );
   return dir;
 }
 

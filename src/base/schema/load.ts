@@ -1,12 +1,13 @@
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { InputError } from "../errors.js";
+import { PACKAGE } from "../folder.js";
 import { isMap, mapChildren, valueAt, type Json, type JsonMap, type Path } from "../json.js";
 import { entry } from "../memo.js";
 import { packagePath } from "../package.js";
 import { startOf } from "../problem.js";
 import { suggest } from "../text.js";
 import { locate } from "../yaml/node.js";
-import { readDocument, readJson } from "../yaml/read.js";
+import { parseJson, readText } from "../yaml/read.js";
 import { defaultsOf, mapSchema, typesOf, type Schema } from "./schema.js";
 
 /** Documents that any schema may name in a `$ref`, and how their definitions are named in TypeScript. */
@@ -22,13 +23,17 @@ const NAMED = new Set(["properties", "patternProperties"]);
 /**
  * Reads a schema and makes it stand alone: every `$ref` is inlined, with the keywords beside it on top,
  * and an object that lists its `properties` refuses other keys unless it says otherwise.
+ * `path` is within `folder`. Only fleetc's own schemas have an absolute one.
  */
-export function loadSchema(path: string, file = path): Schema {
+export function loadSchema(path: string, file = path, folder = PACKAGE): Schema {
   const documents = new Map<string, Json>();
   const read = (source: string) =>
-    entry(documents, source, () => readJson(source, source === path ? file : source));
+    entry(documents, source, () => {
+      const name = source === path ? file : folder.absolute(source);
+      return parseJson(isAbsolute(source) ? readText(source, name) : folder.text(source, name), name);
+    });
   const refuse = (where: Path, message: string, remedy: string) => {
-    const root = readDocument(path, file);
+    const root = folder.document(path, file);
     return InputError.of(root ? locate(root, where).at : startOf(file), message, remedy);
   };
 

@@ -36,7 +36,7 @@ export function readBundle(path: string, shown: string, { impersonate = false } 
   const allRead = !hasErrors(problems);
 
   const bindingFile = join(shown, BINDING_FILE);
-  const first = sources.filter(({ node }) => node.at.file === bindingFile);
+  const first = sources.filter(({ at }) => at.file === bindingFile);
   const impersonated = impersonate ? sources.filter((source) => binds(source, CONFIG_USER)) : [];
   if (!files.includes(BINDING_FILE)) {
     const remedy = folders.includes("manifests")
@@ -86,7 +86,7 @@ function duplicates(sources: readonly LocatedManifest[]): Problem[] {
     const earlier = seen.get(identityOf(source.manifest));
     if (!earlier) seen.set(identityOf(source.manifest), source);
     if (!earlier) return [];
-    const message = `${describeObject(source.manifest)} is also at ${formatPosition(earlier.node.at)}`;
-    return error(source.node.at, message, "Keep one of them.");
+    const message = `${describeObject(source.manifest)} is also at ${formatPosition(earlier.at)}`;
+    return error(source.at, message, "Keep one of them.");
   });
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { readIfPossible } from "../../base/files.js";
 import type { Problem } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import {
   isManifestFile,
   listFolder,
@@ -23,19 +23,19 @@ export interface CommittedApp {
 }
 
 /** Reads the files as they are on disk, which may not be what the config gives now. */
-export function readCommitted(project: string, app: App, problems: Problem[]): CommittedApp {
+export function readCommitted(project: Project, app: App, problems: Problem[]): CommittedApp {
   const folder = `dist/${paths.manifests(app)}`;
   const { namespace } = app;
   if (app.delivery === "helm") {
     return { folder, namespace, sources: [], absence: "it has Helm delivery, so it has no files here" };
   }
-  const path = join(project, folder);
+  const path = project.absolute(folder);
   const files = existsSync(path) ? listFolder(path, folder).files.filter(isManifestFile) : [];
-  const shared = crdsListedIn(readIfPossible(join(project, "dist", paths.appFile(app))) ?? "");
+  const shared = crdsListedIn(readIfPossible(project.absolute(`dist/${paths.appFile(app)}`)) ?? "");
   const sources = [
     ...shared.map((name) => `dist/${paths.sharedCrds}/${name}`),
     ...files.map((name) => `${folder}/${name}`),
-  ].flatMap((file) => readManifestFile(join(project, file), file, problems));
+  ].flatMap((file) => readManifestFile(project.absolute(file), file, problems));
   const unwritten = sources.length === 0 && app.objects.length > 0;
   return {
     folder,

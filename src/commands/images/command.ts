@@ -1,11 +1,11 @@
 import type { Command } from "commander";
+import { shortRevision } from "../../argocd/revisions.js";
 import { throwIfErrors } from "../../base/errors.js";
 import type { Problem } from "../../base/problem.js";
 import { listSome } from "../../base/text.js";
-import { shortRevision } from "../../argocd/revisions.js";
 import type { Cluster } from "../../model/cluster.js";
 import { covers, type Selection } from "../../model/selection.js";
-import { examples, formatOption, onlyOption, overlayOption, projectFolder } from "../options.js";
+import { examples, formatOption, onlyOption, overlayOption, projectOf } from "../options.js";
 import { print, progress, table } from "../terminal.js";
 import type { Inventory } from "./list.js";
 
@@ -29,7 +29,7 @@ export function images(program: Command): void {
 
       // The rules do not run: an image that they refuse is one that a user wants to find.
       const problems: Problem[] = [];
-      const project = projectFolder(command);
+      const project = projectOf(command);
       const { clusters, apps } = await renderFleet(project, { only, overlays: overlay, progress }, problems);
       throwIfErrors(problems);
       const isWanted = ({ id }: Cluster) => covers(only, id.split("/"));

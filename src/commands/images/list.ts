@@ -3,6 +3,7 @@ import { revisionFor } from "../../argocd/revisions.js";
 import { attempt } from "../../base/errors.js";
 import { isMap, own, type JsonMap } from "../../base/json.js";
 import { entry, groupBy, once } from "../../base/memo.js";
+import { Project } from "../../base/project.js";
 import { compareText } from "../../base/text.js";
 import { withStandIns } from "../../config/stand-ins.js";
 import { documentsIn } from "../../diff/documents.js";
@@ -55,7 +56,7 @@ const NESTED =
 
 /** `apps` are what the working config gives `clusters`. */
 export async function listImages(
-  project: string,
+  project: Project,
   clusters: readonly Cluster[],
   apps: readonly App[],
 ): Promise<Inventory> {
@@ -120,7 +121,7 @@ function byRegion<Item extends { readonly cluster: Cluster }>(entries: readonly 
     );
 }
 
-function pinReader(project: string, clusters: readonly Cluster[]) {
+function pinReader(project: Project, clusters: readonly Cluster[]) {
   const history = attempt([], () => openHistory(project));
   const render = once(() => releaseRenderer(project));
   const ids = new Set(clusters.map(({ id }) => id));

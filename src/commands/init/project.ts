@@ -6,6 +6,7 @@ import { gitFields } from "../../base/git.js";
 import { isMap, type JsonMap } from "../../base/json.js";
 import { packagePath, readPackageJson } from "../../base/package.js";
 import { startOf } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import { listSome } from "../../base/text.js";
 import { readJson } from "../../base/yaml/read.js";
 import { generatedFiles } from "../../compile/generated/files.js";
@@ -67,7 +68,7 @@ export async function createProject(folder: string): Promise<string[]> {
   // Argo CD must get the bytes that fleetc printed, whatever core.autocrlf says.
   write(".gitattributes", withLines(readIfPossible(join(folder, ".gitattributes")), ["dist/** -text"]));
   for (const [path, content] of files) write(path, content);
-  for (const [path, content] of await generatedFiles(folder)) write(path, content);
+  for (const [path, content] of await generatedFiles(new Project(folder))) write(path, content);
   return notices;
 }
 

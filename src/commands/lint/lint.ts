@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { Folder } from "../../base/folder.js";
 import { groupBy } from "../../base/memo.js";
 import { consolidate } from "../../base/problem.js";
 import { compareText } from "../../base/text.js";
@@ -60,11 +61,12 @@ export function lint({
   policy = {},
   oneCluster = false,
 }: LintOptions): LintReport {
-  const inputs = readInputs(paths, base, stdin);
+  const folder = new Folder(base);
+  const inputs = readInputs(paths, folder, stdin);
   const { skipped, problems, files } = inputs;
-  const entries = withSharedCrds(inputs, paths, base);
+  const entries = withSharedCrds(inputs, paths, folder);
   const inputCrds = entries.map(({ object }) => object).filter((object) => typeOf(object) === CRD);
-  const schemas = schemasWith([...inputCrds, ...readCrds(crds, base, problems)], SHIPPED_SCHEMAS);
+  const schemas = schemasWith([...inputCrds, ...readCrds(crds, folder, problems)], SHIPPED_SCHEMAS);
 
   const whole = indexObjects(entries, policy, schemas);
   const parts = oneCluster ? [] : divideIntoClusters(whole.subjects);
@@ -80,7 +82,7 @@ export function lint({
     ...clusters.flatMap((cluster) => checkCluster(cluster, suppressionLog)),
     ...auditSuppressions(
       suppressionLog,
-      declaredRuleIds(base),
+      declaredRuleIds(folder),
       (rule) => rule !== undefined && !rule.readsPolicy && MANIFEST_RULES.includes(rule),
     ),
   ];

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { UsageError } from "../../base/errors.js";
 import { printable } from "../../base/text.js";
 import { formatDiff, type DiffFormat } from "../../diff/formats/format.js";
-import { examples, formatOption, projectFolder } from "../options.js";
+import { examples, formatOption, projectOf } from "../options.js";
 import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
 
 interface PromoteFlags {
@@ -37,7 +37,7 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
   const { openRollout } = await import("../../promote/rollout.js");
   if (revision === undefined && (options.wave !== undefined || options.force))
     throw new UsageError("--wave and --force need a revision to promote");
-  const rollout = openRollout(projectFolder(command), options.app);
+  const rollout = openRollout(projectOf(command), options.app);
   if (revision === undefined) {
     const { formatStatus } = await import("./status.js");
     print(formatStatus(rollout, options.format));

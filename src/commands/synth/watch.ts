@@ -1,14 +1,16 @@
 // Compiles at each save. Each run is a process of its own, so it loads the charts' code afresh, and the cache makes it quick.
 import { once } from "node:events";
-import { basename, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import { errorMessage } from "../../base/errors.js";
-import { listFiles, readIfPossible } from "../../base/files.js";
-import { gitFields } from "../../base/git.js";
+import { isWithin } from "../../base/files.js";
 import { startProgram } from "../../base/programs.js";
+import { Project } from "../../base/project.js";
+import { areUnchanged, NAMES, TREE, type Read } from "../../base/questions.js";
 import { LOCK_FILE } from "../../config/lock.js";
 import { report } from "../terminal.js";
+import type { WatchedRun } from "./run.js";
 
 /** An editor saves in several steps, and git switches branches in many. */
 const SETTLE_MILLISECONDS = 100;
@@ -17,55 +19,73 @@ const SETTLE_MILLISECONDS = 100;
 const IGNORED = /^(?:node_modules|\.git|\.cdk8s|\.terraform|\..*fleetc|\.fleetc|\.#.*|\..*\.sw.|.*~)$/;
 
 /** Never resolves. `output` is the folder that the runs write. */
-export async function watchProject(
-  project: string,
-  output: string,
-  overlays: readonly string[],
-): Promise<never> {
-  const written = [
-    output,
-    join(project, "dist"),
-    join(project, LOCK_FILE),
-    resolve(process.env.FLEETC_CACHE || output),
-  ];
-  const roots = new Set([project, ...overlays.map((file) => resolve(project, file))]);
-  const ignored = (path: string) =>
-    written.includes(path) || (!roots.has(path) && IGNORED.test(basename(path)));
-  const watcher = watch([...roots], { ignored, ignoreInitial: true });
-  const state = { changes: 0 };
-  watcher.on("all", () => state.changes++);
-  watcher.on("error", (thrown) => report(`Some files cannot be watched: ${errorMessage(thrown)}`));
-  await once(watcher, "ready");
-
+export async function watchProject(project: Project, output: string): Promise<never> {
+  const written = [output, project.absolute("dist"), project.cache.root];
   for (;;) {
-    const root = await outerRootOf(project);
-    if (root !== undefined && !roots.has(root)) watcher.add([...roots.add(root)]);
-    const seen = state.changes;
-    const args = [
-      ...process.execArgv,
-      ...process.argv.slice(1).map((arg) => (arg === "--watch" ? "--diff" : arg)),
-    ];
-    const { child, stop } = startProgram(process.execPath, args, { stdio: ["ignore", "inherit", "inherit"] });
-    await once(child, "close");
-    stop();
-    if (state.changes === seen) {
-      const kept = child.exitCode === 0 ? "" : `${relative(project, output)}${sep} is as it was. `;
+    const started = Date.now();
+    const { run, hasFailed } = await runOnce();
+    const { roots, isWatched } = watchedPaths(project, run);
+    const watcher = watch(roots, {
+      ignored: (path) => written.includes(path) || !isWatched(path),
+      alwaysStat: true,
+    });
+    watcher.on("error", (thrown) => report(`Some files cannot be watched: ${errorMessage(thrown)}`));
+
+    // The first scan shows what was saved while the run was under way.
+    const during = { saved: false };
+    watcher.on("add", (path, stats) => {
+      const time = stats?.ctimeMs ?? 0;
+      during.saved ||= time > started && time <= Date.now() && path !== project.absolute(LOCK_FILE);
+    });
+    await once(watcher, "ready");
+    const changed = new Promise((resolve) => watcher.once("all", resolve));
+    if (!during.saved && (await areUnchanged(project.root, run.reads.filter(isAboutFile)))) {
+      const kept = hasFailed ? `${relative(project.root, output)}${sep} is as it was. ` : "";
       report(`${kept}Watching for changes.`);
-      await new Promise((changed) => watcher.once("all", changed));
+      await changed;
     }
+    await watcher.close();
     await sleep(SETTLE_MILLISECONDS);
   }
 }
 
-/** The repository, if the config names a path above the project. */
-async function outerRootOf(project: string): Promise<string | undefined> {
-  const config = join(project, "config");
-  if (
-    !listFiles(config).some((path) =>
-      /(?<!\$schema=[./]*)\.\.\//.test(readIfPossible(join(config, path)) ?? ""),
-    )
-  )
-    return undefined;
-  const [root] = await gitFields(project, ["rev-parse", "--show-toplevel"]);
-  return root === undefined ? resolve(project, "..") : root.trim();
+async function runOnce(): Promise<{ run: WatchedRun; hasFailed: boolean }> {
+  const args = [
+    ...process.execArgv,
+    ...process.argv.slice(1).map((arg) => (arg === "--watch" ? "--diff" : arg)),
+  ];
+  const { child, stop } = startProgram(process.execPath, args, {
+    stdio: ["ignore", "inherit", "inherit", "ipc"],
+    env: { ...process.env, FLEETC_WATCHED: "1" },
+  });
+  // A run that crashes says nothing of what it read.
+  let run: WatchedRun = { reads: [], hasUnknownReads: true };
+  child.on("message", (message) => (run = message as WatchedRun));
+  await once(child, "close");
+  stop();
+  return { run, hasFailed: child.exitCode !== 0 };
+}
+
+const isAboutFile = ([name]: Read) => FILE_QUESTIONS.some((question) => question.name === name);
+
+/** Each path that was read, with the folders that lead to it, since it may appear or be replaced. */
+function watchedPaths(project: Project, { reads, hasUnknownReads }: WatchedRun) {
+  const pathsOf = (some: readonly Read[]) => some.map(([, [path = ""]]) => project.absolute(path));
+  const askedBy = ({ name }: { name: string }) => pathsOf(reads.filter(([question]) => question === name));
+  const trees = [...askedBy(TREE), ...(hasUnknownReads ? [project.root] : [])];
+  const listed = new Set(askedBy(NAMES));
+
+  const paths = new Set<string>();
+  for (let path of [project.root, ...pathsOf(reads.filter(isAboutFile))])
+    for (; !paths.has(path); path = dirname(path)) paths.add(path);
+  const holdsAll = (folder: string) =>
+    [...paths].every((path) => isWithin(folder, path) || isWithin(path, folder));
+  let root = project.root;
+  while (!holdsAll(root)) root = dirname(root);
+
+  const isWatched = (path: string) =>
+    paths.has(path) ||
+    (!IGNORED.test(basename(path)) &&
+      (listed.has(dirname(path)) || trees.some((tree) => isWithin(tree, path))));
+  return { roots: [root], isWatched };
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { count, printable } from "../../base/text.js";
-import { examples, projectFolder } from "../options.js";
+import { examples, projectOf } from "../options.js";
 import { print, report, reportProblems } from "../terminal.js";
 
 export function test(program: Command): void {
@@ -18,7 +18,7 @@ async function run(
   { update = false }: { update?: boolean },
   command: Command,
 ): Promise<void> {
-  const project = projectFolder(command);
+  const project = projectOf(command);
   const { fixturesOf, testFixture } = await import("./fixtures.js");
   const { findHelm } = await import("../../helm/program.js");
   const fixtures = fixturesOf(project, charts);

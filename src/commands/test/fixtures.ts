@@ -1,13 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { InputError, UsageError } from "../../base/errors.js";
 import { formatPath } from "../../base/json.js";
 import { entry } from "../../base/memo.js";
 import { consolidate, error, hasErrors, startOf, type Problem } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import { compareText, suggest } from "../../base/text.js";
 import { nodeAt, type YamlNode } from "../../base/yaml/node.js";
-import { readDocument, readText } from "../../base/yaml/read.js";
 import { writeDocuments, writeYaml } from "../../base/yaml/write.js";
 import { firstDifference } from "../../chart/plain-run.js";
 import { inApplyOrder, resolveSample, SAMPLE_CLUSTER, sampleLayer } from "../../compile/sample-app.js";
@@ -34,7 +34,7 @@ export interface FixtureResult {
 }
 
 /** The fixtures of the named charts, or of all of the project's own. */
-export function fixturesOf(project: string, wanted: readonly string[]): Fixture[] {
+export function fixturesOf(project: Project, wanted: readonly string[]): Fixture[] {
   const own = chartFolders(project).flatMap(({ name, own }) => (own ? [name] : []));
   const unknown = wanted.find((name) => !own.includes(name));
   if (unknown !== undefined)
@@ -43,7 +43,7 @@ export function fixturesOf(project: string, wanted: readonly string[]): Fixture[
     .filter((chart) => wanted.length === 0 || wanted.includes(chart))
     .flatMap((chart) => {
       const folder = `charts/${chart}/fixtures`;
-      const names = existsSync(join(project, folder)) ? readdirSync(join(project, folder)) : [];
+      const names = project.names(folder);
       const cases = names.filter((name) => /^(?!\.).*(?<!\.snapshot)\.ya?ml$/.test(name)).sort(compareText);
       return cases.map((name) => ({ chart, file: `${folder}/${name}` }));
     });
@@ -52,7 +52,7 @@ export function fixturesOf(project: string, wanted: readonly string[]): Fixture[
 const sources = new Map<string, Promise<Source>>();
 
 export async function testFixture(
-  project: string,
+  project: Project,
   fixture: Fixture,
   options: { readonly update: boolean; readonly withHelm: boolean },
 ): Promise<FixtureResult> {
@@ -83,23 +83,21 @@ export async function testFixture(
 const withoutReach = (problem: Problem): Problem => ({ ...problem, clusters: undefined });
 
 /** A fixture's values, on top of what the fleet's defaults say about rules. Which images may ship is the fleet's matter. */
-function layersOf(project: string, { chart, file }: Fixture): YamlNode[] {
+function layersOf(project: Project, { chart, file }: Fixture): YamlNode[] {
   const settings = {
     terraform: { enabled: false },
     policy: { images: { requireDigest: false } },
     apps: { [chart]: {} },
   };
-  const defaultsFile = ["config/defaults.yaml", "config/defaults.yml"].find((name) =>
-    existsSync(join(project, name)),
-  );
-  const defaults = defaultsFile && readDocument(join(project, defaultsFile), defaultsFile);
+  const defaultsFile = ["config/defaults.yaml", "config/defaults.yml"].find((name) => project.has(name));
+  const defaults = defaultsFile && project.document(defaultsFile);
   const inherited = [["kubernetes"], ["policy", "rules"], ["apps", chart, "suppress"]].flatMap((path) =>
     nested(path, defaults ? nodeAt(defaults, path) : undefined),
   );
   return [
     ...sampleLayer(file, settings),
     ...inherited,
-    ...nested(["apps", chart, "values"], readDocument(join(project, file), file)),
+    ...nested(["apps", chart, "values"], project.document(file)),
   ];
 }
 
@@ -166,14 +164,14 @@ function snapshotOf(app: App): string {
 }
 
 function checkSnapshot(
-  project: string,
+  project: Project,
   { file }: Fixture,
   rendered: string,
   update: boolean,
 ): Omit<FixtureResult, "fixture"> {
   const name = file.replace(/\.ya?ml$/, ".snapshot.yaml");
-  const path = join(project, name);
-  const stored = existsSync(path) ? readText(path, name).replaceAll("\r\n", "\n") : undefined;
+  const path = project.absolute(name);
+  const stored = project.has(name) ? project.text(name) : undefined;
   if (stored === rendered) return { outcome: "passed", problems: [] };
   if (update) {
     writeFileSync(path, rendered);

@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { UsageError } from "../../base/errors.js";
-import { examples, formatOption, onlyOption, parseDuration, projectFolder } from "../options.js";
+import { examples, formatOption, onlyOption, parseDuration, projectOf } from "../options.js";
 import type { LocalFlags } from "./local.js";
 import type { RemoteFlags } from "./remote.js";
 
@@ -37,12 +37,12 @@ async function run(cluster: string | undefined, flags: VerifyFlags, command: Com
   if (local) {
     if (cluster !== undefined) throw new UsageError(`with --local, write --only ${cluster}`);
     const { verifyLocally } = await import("./local.js");
-    await verifyLocally(projectFolder(command), flags);
+    await verifyLocally(projectOf(command), flags);
     return;
   }
   if (kubeconfig === undefined || cluster === undefined)
     throw new UsageError("give --local, or a cluster and its --kubeconfig <file>");
   if (kubeconfig === "") throw new UsageError("--kubeconfig needs a file");
   const { verifyRemotely } = await import("./remote.js");
-  await verifyRemotely(projectFolder(command), cluster, { ...flags, kubeconfig });
+  await verifyRemotely(projectOf(command), cluster, { ...flags, kubeconfig });
 }

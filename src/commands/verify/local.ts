@@ -1,3 +1,4 @@
+import { Project } from "../../base/project.js";
 import { count, listSome, printable } from "../../base/text.js";
 import { verifyOnLocalServer, type LocalOptions, type LocalReport } from "../../cluster/verify/local/run.js";
 import { github } from "../../report/github.js";
@@ -12,7 +13,7 @@ export interface LocalFlags extends Omit<LocalOptions, "progress"> {
   readonly format: "text" | "json" | "sarif" | "github";
 }
 
-export async function verifyLocally(project: string, flags: LocalFlags): Promise<void> {
+export async function verifyLocally(project: Project, flags: LocalFlags): Promise<void> {
   const result = await verifyOnLocalServer(project, { ...flags, progress });
   reportProblems(result.warnings);
   const output = FORMATS[flags.format](result);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { attempt, InputError, throwIfErrors } from "../../base/errors.js";
 import type { Problem } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import { count, printable } from "../../base/text.js";
 import { readCommitted, type CommittedApp } from "../../cluster/verify/committed.js";
 import { dryRun } from "../../cluster/verify/dry-run.js";
@@ -20,13 +20,13 @@ export interface RemoteFlags {
 
 /** Dry-runs one cluster's files on its own API server. */
 export async function verifyRemotely(
-  project: string,
+  project: Project,
   cluster: string,
   { kubeconfig, context, timeout }: RemoteFlags,
 ): Promise<void> {
   const id = findCluster(project, cluster);
   const problems: Problem[] = [];
-  const target = attempt(problems, () => readKubeconfig(resolve(project, kubeconfig), kubeconfig, context));
+  const target = attempt(problems, () => readKubeconfig(project.absolute(kubeconfig), kubeconfig, context));
   const apps = await readApps(project, id, problems);
   if (!target) throw new InputError(problems);
   throwIfErrors(problems);
@@ -36,8 +36,8 @@ export async function verifyRemotely(
   await judgeApps(apps, target, timeout);
 }
 
-async function readApps(project: string, id: string, problems: Problem[]): Promise<CommittedApp[]> {
-  const dist = join(project, "dist");
+async function readApps(project: Project, id: string, problems: Problem[]): Promise<CommittedApp[]> {
+  const dist = project.absolute("dist");
   if (!existsSync(dist))
     throw InputError.of(undefined, "there is no dist/ to verify", "Run `fleetc synth` first.");
   const only = [parseSelection(id)];
@@ -60,7 +60,7 @@ async function judgeApps(apps: readonly CommittedApp[], target: Connection, time
     if (absence !== undefined) show("not checked", `${folder}/`, absence);
     for await (const verdict of dryRun(sources, { ...target, namespace }, timeout)) {
       totals[verdict.outcome]++;
-      show(verdict.outcome, verdict.source.node.at.file, verdict.reason);
+      show(verdict.outcome, verdict.source.at.file, verdict.reason);
       reportProblems(verdict.problems);
     }
   }

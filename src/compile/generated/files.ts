@@ -1,8 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { JSONSchema } from "json-schema-to-typescript";
-import { readIfPossible } from "../../base/files.js";
 import { error, startOf, type Problem } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import { mapSchema, without, type Schema } from "../../base/schema/schema.js";
 import { settingsDeclarations, settingsSchema } from "../../config/settings.js";
 import { chartFolders, valuesSchemaOf } from "../../sources/chart-folders.js";
@@ -11,7 +9,7 @@ import { editorSchema } from "./editor-schema.js";
 const EDITOR_SCHEMA = "config.schema.json";
 
 /** What follows from the charts' schemas, by path within the project. */
-export async function generatedFiles(project: string): Promise<Map<string, string>> {
+export async function generatedFiles(project: Project): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   const schemas = new Map<string, Schema>();
   for (const folder of chartFolders(project)) {
@@ -32,14 +30,14 @@ export async function generatedFiles(project: string): Promise<Map<string, strin
 }
 
 /** The generated types that no longer say what their schema does. How a formatter left them does not count. */
-export async function staleTypes(project: string): Promise<Problem[]> {
+export async function staleTypes(project: Project): Promise<Problem[]> {
   const hasTypes = chartFolders(project).some(
-    ({ own, path }) =>
-      own && ["values.gen.ts", "settings.gen.ts"].some((name) => existsSync(join(path, name))),
+    ({ own, name }) =>
+      own && ["values.gen.ts", "settings.gen.ts"].some((file) => project.has(`charts/${name}/${file}`)),
   );
   const essence = (code: string) => code.replace(/[\s"';,|]/g, "");
   return [...(hasTypes ? await generatedFiles(project) : [])].flatMap(([file, content]) => {
-    const stored = file === EDITOR_SCHEMA ? undefined : readIfPossible(join(project, file));
+    const stored = file !== EDITOR_SCHEMA && project.has(file) ? project.text(file) : undefined;
     if (stored === undefined || essence(stored) === essence(content)) return [];
     return [error(startOf(file), `${file} is stale`, "Run `fleetc generate`, and commit the result.")];
   });

@@ -18,7 +18,7 @@ interface IgnoredFile {
 
 /** An error for each pattern that hides a file which Argo CD reads, and a warning for one that hides only others. */
 export async function ignoredFileProblems(target: string, files: Files, fleet: Fleet): Promise<Problem[]> {
-  const ignored = await ignoredIn(realPathOf(target), [...files.keys()], fleet.project);
+  const ignored = await ignoredIn(realPathOf(target), [...files.keys()], fleet.project.root);
   if (ignored.length === 0) return [];
   const isRead = readByArgoCd(fleet);
   const hidden = new Set(ignored.map(({ path }) => path));
@@ -33,7 +33,7 @@ export async function ignoredFileProblems(target: string, files: Files, fleet: F
       severity: read.length > 0 ? "error" : "warning",
       at,
       message: `the pattern ${pattern} makes git ignore ${count(shown.length, "file")} of the output${read.length > 0 ? " that Argo CD reads" : ""}, such as ${path}`,
-      remedy: `Narrow the pattern, as a leading "/" does, or add the line !/${relative(fleet.project, target).replaceAll(sep, "/")}/** to the end of the project's .gitignore.`,
+      remedy: `Narrow the pattern, as a leading "/" does, or add the line !/${relative(fleet.project.root, target).replaceAll(sep, "/")}/** to the end of the project's .gitignore.`,
     }));
   });
 }

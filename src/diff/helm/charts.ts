@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { digestOf } from "../../base/cache.js";
+import { digestOf } from "../../base/digest.js";
 import { bytesOf, isBinary, type Files } from "../../base/files.js";
 import { valueAt } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";

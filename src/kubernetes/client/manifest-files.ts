@@ -2,18 +2,19 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, errorCode, InputError } from "../../base/errors.js";
 import type { Json, Path } from "../../base/json.js";
-import { error, type Position, type Problem } from "../../base/problem.js";
+import { error, startOf, type Position, type Problem } from "../../base/problem.js";
+import { encryptedFileError } from "../../base/sops.js";
 import { compareText } from "../../base/text.js";
-import { locate, toJson, type YamlNode } from "../../base/yaml/node.js";
-import { parseDocuments } from "../../base/yaml/parse.js";
 import { readText } from "../../base/yaml/read.js";
-import { isManifest, unwrapLists, type Manifest } from "../manifest.js";
+import { isManifest, type Manifest } from "../manifest.js";
+import { readObjects } from "../read/objects.js";
 import { pathOfField } from "./errors.js";
 
 /** An object, and where it was written. */
 export interface LocatedManifest {
   readonly manifest: Manifest;
-  readonly node: YamlNode;
+  readonly at: Position;
+  readonly locate: (path: Path) => Position;
 }
 
 /** The names in a folder, in lexical order. A mounted ConfigMap's hidden entries are left out. */
@@ -40,33 +41,31 @@ export function isManifestFile(name: string): boolean {
 
 /** Every object in a file. What is wrong with the file goes to `problems`. */
 export function readManifestFile(path: string, file: string, problems: Problem[]): LocatedManifest[] {
-  const documents =
-    attempt(problems, () => [...parseDocuments(readText(path, file), file, { repeatedKeys: problems })]) ??
-    [];
-  return documents.flatMap((document) =>
-    unwrapLists(toJson(document)).flatMap(
-      ({ value, path: within }) =>
-        attempt(problems, () => locatedManifestOf(value, locate(document, within).node)) ?? [],
-    ),
-  );
+  const text = attempt(problems, () => readText(path, file)) ?? "";
+  const { objects, others, encrypted, locate, ...read } = readObjects(text, file);
+  problems.push(...read.problems, ...others.map(notAnObject), ...encrypted.map(encryptedFileError));
+  return objects.flatMap((object) => {
+    const lineOf = (within: Path) => locate(object, within) ?? startOf(file);
+    return attempt(problems, () => locatedManifestOf(object, lineOf)) ?? [];
+  });
+}
+
+function notAnObject(at: Position): Problem {
+  const remedy = "Give it apiVersion, kind and metadata.name, each as text.";
+  return error(at, "the document is not a Kubernetes object", remedy);
 }
 
 // These become steps of a URL's path, where "." and ".." would lead to another object.
 const SEGMENT = /^(?!\.\.?$)[^/%\p{Cs}]+$/u;
 const API_VERSION = /^([a-z\d][a-z\d.-]*\/)?[a-z\d][a-z\d-]*$/;
 
-function locatedManifestOf(manifest: Json, node: YamlNode): LocatedManifest {
-  if (!isManifest(manifest)) {
-    const remedy = "Give it apiVersion, kind and metadata.name, each as text.";
-    throw InputError.of(node.at, "the document is not a Kubernetes object", remedy);
-  }
+function locatedManifestOf(manifest: Json, locate: LocatedManifest["locate"]): LocatedManifest {
+  if (!isManifest(manifest)) throw new InputError([notAnObject(locate([]))]);
   const { apiVersion, metadata } = manifest;
   const problems: Problem[] = [];
   const check = (path: Path, value: unknown, pattern: RegExp, remedy: string) => {
     if (typeof value === "string" && pattern.test(value)) return;
-    problems.push(
-      error(locate(node, path).at, `${path.join(".")} cannot be ${JSON.stringify(value)}`, remedy),
-    );
+    problems.push(error(locate(path), `${path.join(".")} cannot be ${JSON.stringify(value)}`, remedy));
   };
   check(["apiVersion"], apiVersion, API_VERSION, 'Write it like "v1" or "apps/v1".');
   check(["metadata", "name"], metadata.name, SEGMENT, 'Use a name without "/" or "%".');
@@ -74,10 +73,10 @@ function locatedManifestOf(manifest: Json, node: YamlNode): LocatedManifest {
   const unset = [undefined, null, ""].includes(namespace);
   if (!unset) check(["metadata", "namespace"], namespace, SEGMENT, "Use a namespace's name, in quotes.");
   if (problems.length > 0) throw new InputError(problems);
-  return { manifest: unset ? { ...manifest, metadata: others } : manifest, node };
+  return { manifest: unset ? { ...manifest, metadata: others } : manifest, at: locate([]), locate };
 }
 
 /** The nearest line to a field that the server names. */
-export function positionOfField({ node }: LocatedManifest, field?: string): Position {
-  return locate(node, pathOfField(toJson(node), field)).at;
+export function positionOfField({ manifest, locate }: LocatedManifest, field?: string): Position {
+  return locate(pathOfField(manifest, field));
 }

@@ -38,5 +38,5 @@ export function problemFor(failure: ApiError, source: LocatedManifest, target: C
 
 export function serverWarning(text: string, source: LocatedManifest): Problem {
   const message = `${describeObject(source.manifest)}: ${text}`;
-  return { severity: "warning", at: source.node.at, message, remedy: "The server accepts it nonetheless." };
+  return { severity: "warning", at: source.at, message, remedy: "The server accepts it nonetheless." };
 }

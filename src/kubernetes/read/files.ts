@@ -1,6 +1,6 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { join, sep } from "node:path";
 import { errorCode, UsageError } from "../../base/errors.js";
+import { Folder } from "../../base/folder.js";
 import { error, startOf, type Problem } from "../../base/problem.js";
 import { compareText } from "../../base/text.js";
 
@@ -14,37 +14,28 @@ export interface InputFile {
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
 
-function statOf(path: string) {
-  try {
-    return statSync(path);
-  } catch (thrown) {
-    if (errorCode(thrown) === undefined) throw thrown;
-    return undefined;
-  }
-}
-
 /**
  * The files that `paths` name or hold, each once, in the order in which kubectl would apply a folder.
  * Links are followed. Hidden entries and node_modules are left out unless they are named.
  */
-export function findFiles(paths: readonly string[], base: string, problems: Problem[]): InputFile[] {
+export function findFiles(paths: readonly string[], base: Folder, problems: Problem[]): InputFile[] {
   const files: InputFile[] = [];
   const seen = new Set<string>();
 
   function visit(name: string, named: boolean): void {
-    const path = resolve(base, name);
-    const stat = statOf(path);
-    if (stat === undefined && named) throw new UsageError(`${name}: no such file or folder`);
+    const path = base.absolute(name);
+    const kind = base.kind(name);
+    if (kind === "absent" && named) throw new UsageError(`${name}: no such file or folder`);
     // A named pipe is what `<(helm template …)` passes. One found in a folder would block forever.
-    if (!named && !stat?.isDirectory() && (!MANIFEST_FILE.test(name) || stat?.isFile() === false)) return;
-    const real = stat?.isFile() || stat?.isDirectory() ? realpathSync(path) : path;
+    if (!named && kind !== "folder" && (!MANIFEST_FILE.test(name) || kind === "other")) return;
+    const real = kind === "file" || kind === "folder" ? base.realPath(name) : path;
     if (seen.has(real)) return;
     seen.add(real);
-    if (!stat?.isDirectory()) {
+    if (kind !== "folder") {
       files.push({ path, name: join(name).replaceAll(sep, "/"), named });
       return;
     }
-    for (const entry of entriesOf(path, name, problems)) {
+    for (const entry of entriesOf(base, name, problems)) {
       if (!entry.startsWith(".") && entry !== "node_modules") visit(join(name, entry), false);
     }
   }
@@ -53,9 +44,9 @@ export function findFiles(paths: readonly string[], base: string, problems: Prob
   return files.sort((a, b) => compareText(a.path, b.path));
 }
 
-function entriesOf(path: string, name: string, problems: Problem[]): string[] {
+function entriesOf(base: Folder, name: string, problems: Problem[]): string[] {
   try {
-    return readdirSync(path).sort(compareText);
+    return base.names(name);
   } catch (thrown) {
     const code = errorCode(thrown);
     if (code === undefined) throw thrown;

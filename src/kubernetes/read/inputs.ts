@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { decodeText } from "../../base/decode.js";
 import { attempt } from "../../base/errors.js";
+import { Folder } from "../../base/folder.js";
 import { isMap, type JsonMap } from "../../base/json.js";
 import { error, startOf, type Problem } from "../../base/problem.js";
 import { toJson } from "../../base/yaml/node.js";
-import { readDocument, readText } from "../../base/yaml/read.js";
 import { CRD, listOf, mapOf, textOf, typeOf } from "../fields.js";
 import { MANIFEST_LIMITS } from "./documents.js";
 import { findFiles, type InputFile } from "./files.js";
@@ -40,17 +39,19 @@ const ENCRYPTED = "encrypted with SOPS; lint what it decrypts to";
 const TEMPLATE = "a template; lint what it renders";
 
 /** Reads the objects in files, folders and standard input. `base` is the folder that paths start from. */
-export function readInputs(paths: readonly string[], base: string, stdin?: Uint8Array): Inputs {
+export function readInputs(paths: readonly string[], base: Folder, stdin?: Uint8Array): Inputs {
   const inputs: Inputs = { entries: [], skipped: [], problems: [], files: 0 };
   const files = findFiles(paths, base, inputs.problems);
-  const patches = new Set(files.filter(({ path }) => isKustomization(path)).flatMap(patchesIn));
+  const patches = new Set(
+    files.filter(({ path }) => isKustomization(path)).flatMap((file) => patchesIn(file, base)),
+  );
 
   for (const { path, name, named } of files) {
     if (patches.has(path))
       inputs.skipped.push({ file: name, reason: "a kustomize patch; lint what it builds" });
-    else if (isInHelmTemplates(path)) inputs.skipped.push({ file: name, reason: TEMPLATE });
+    else if (isInHelmTemplates(path, base)) inputs.skipped.push({ file: name, reason: TEMPLATE });
     else {
-      const text = attempt(inputs.problems, () => readText(path, name, MANIFEST_LIMITS));
+      const text = attempt(inputs.problems, () => base.text(name, name, MANIFEST_LIMITS));
       // A folder holds many files that are not ours to judge, such as JSON with comments.
       if (text !== undefined && !named && !/\bapiVersion\b|^kind:/m.test(text)) {
         inputs.skipped.push({ file: name, reason: NOT_A_MANIFEST });
@@ -63,7 +64,7 @@ export function readInputs(paths: readonly string[], base: string, stdin?: Uint8
       inputs.problems.push(error(startOf(STDIN), "standard input is empty", remedy));
     }
     const text = attempt(inputs.problems, () => decodeText(stdin, STDIN));
-    if (text) add(inputs, text, STDIN, base);
+    if (text) add(inputs, text, STDIN, base.root);
   }
   return inputs;
 }
@@ -88,19 +89,19 @@ function add(inputs: Inputs, text: string, file: string, folder: string): void {
   for (const { line } of encrypted) inputs.skipped.push({ file, line, reason: ENCRYPTED });
 }
 
-function patchesIn({ path }: InputFile): string[] {
-  const document = attempt([], () => readDocument(path));
+function patchesIn({ path, name }: InputFile, base: Folder): string[] {
+  const document = attempt([], () => base.document(name));
   const kustomization = document && toJson(document);
   return isMap(kustomization) ? patchesOf(kustomization, path) : [];
 }
 
 /** The CRDs in files and folders that a user named for their schemas. */
-export function readCrds(paths: readonly string[], base: string, problems: Problem[]): JsonMap[] {
+export function readCrds(paths: readonly string[], base: Folder, problems: Problem[]): JsonMap[] {
   return paths.flatMap((path) => readObjectsOfType(CRD, path, base, problems));
 }
 
 /** The objects of a type in a file or folder that a user named for them. It is an error if there are none. */
-export function readObjectsOfType(type: string, path: string, base: string, problems: Problem[]): JsonMap[] {
+export function readObjectsOfType(type: string, path: string, base: Folder, problems: Problem[]): JsonMap[] {
   const inputs = readInputs([path], base);
   const objects = inputs.entries.map(({ object }) => object).filter((object) => typeOf(object) === type);
   const errors = inputs.problems.filter(({ severity }) => severity === "error");
@@ -113,9 +114,10 @@ export function readObjectsOfType(type: string, path: string, base: string, prob
 }
 
 /** A file without template actions is a manifest even there, but it is only a part of its chart. */
-export function isInHelmTemplates(path: string): boolean {
+function isInHelmTemplates(path: string, base: Folder): boolean {
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
-    if (basename(folder) === "templates" && existsSync(join(folder, "../Chart.yaml"))) return true;
+    if (basename(folder) === "templates" && base.has(relative(base.root, join(folder, "../Chart.yaml"))))
+      return true;
   }
   return false;
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Project } from "../../../src/base/project.js";
 import { writeYaml } from "../../../src/base/yaml/write.js";
 import { chartFolders, valuesSchemaOf } from "../../../src/sources/chart-folders.js";
 import { renderChart } from "../../../src/testing.js";
@@ -12,7 +13,7 @@ const project = join(import.meta.dirname, "fixtures");
 const scale = Number(process.env.PROPERTY_SCALE ?? 1);
 
 describe.skipIf(missing(...HELMS))("real helm template equals the direct render", () => {
-  it.each(chartFolders(project))(
+  it.each(chartFolders(new Project(project)))(
     "for random values of $name",
     async (folder) => {
       const chart = await emitChart(folder.name, project);

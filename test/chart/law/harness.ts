@@ -1,5 +1,6 @@
 // Runs a piece of code three ways: as plain JavaScript with nothing of fleetc in it, as a filled template, and in Helm.
 import { join } from "node:path";
+import { Project } from "../../../src/base/project.js";
 import { writeYaml } from "../../../src/base/yaml/write.js";
 import { withSortedKeys } from "../../../src/chart/operators/documents.js";
 import { openTypeScriptChart } from "../../../src/sources/typescript.js";
@@ -95,7 +96,7 @@ export async function outcomesOf(programs) {
   const project = folder(Object.fromEntries(files));
   const outcomes = [];
   for (const [index, { code, valueSets }] of programs.entries()) {
-    const source = await openTypeScriptChart(project, `c${index}`, undefined).catch(problemOf);
+    const source = await openTypeScriptChart(new Project(project), `c${index}`, undefined).catch(problemOf);
     const chart = source.printHelmChart?.();
     for (const [number, given] of valueSets.entries()) {
       const values = { ...given, id: `c${index}v${number}` };

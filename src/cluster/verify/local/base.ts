@@ -2,6 +2,7 @@
 import type { Files } from "../../../base/files.js";
 import type { Json } from "../../../base/json.js";
 import type { Problem } from "../../../base/problem.js";
+import { Project } from "../../../base/project.js";
 import { withStandIns } from "../../../config/stand-ins.js";
 import { textOf } from "../../../kubernetes/fields.js";
 import { isManifest, unwrapLists } from "../../../kubernetes/manifest.js";
@@ -17,7 +18,7 @@ import { parseFile } from "../../../stored/parse.js";
 import { releaseRenderer } from "../../../stored/releases.js";
 import type { ClusterInput } from "./trials.js";
 
-export function readBase(project: string, ref: string, only: readonly Selection[] | undefined): Output {
+export function readBase(project: Project, ref: string, only: readonly Selection[] | undefined): Output {
   const wanted = (path: string) => {
     const { area } = scopeOf(path);
     return area === "chart" || (area !== "cloud" && isSelected(path, only));
@@ -26,7 +27,7 @@ export function readBase(project: string, ref: string, only: readonly Selection[
 }
 
 /** Makes a reader of the objects that a cluster has at `base`, from the files that differ in `files`. */
-export function earlierObjects(project: string, base: Output, output: Files, problems: Problem[]) {
+export function earlierObjects(project: Project, base: Output, output: Files, problems: Problem[]) {
   const files = withCrdsInPlace(output);
   const differs = (path: string) => base.files.get(path) !== files.get(path);
   const changedCharts = new Set(

@@ -2,6 +2,7 @@ import { throwIfErrors } from "../../../base/errors.js";
 import { valueAt } from "../../../base/json.js";
 import { groupBy } from "../../../base/memo.js";
 import { consolidate, type Problem } from "../../../base/problem.js";
+import { Project } from "../../../base/project.js";
 import { compileUnchecked } from "../../../compile/compile.js";
 import { catalog, minorOf } from "../../../kubernetes/catalog.js";
 import { mapOf } from "../../../kubernetes/fields.js";
@@ -34,7 +35,7 @@ export interface LocalReport extends Verdicts {
 
 /** Applies the fleet to throwaway API servers, and collects their verdicts. */
 export async function verifyOnLocalServer(
-  project: string,
+  project: Project,
   { only, base, timeout, progress }: LocalOptions,
 ): Promise<LocalReport> {
   const programs = findServerPrograms();

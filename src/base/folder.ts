@@ -1,0 +1,106 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { packagePath } from "./package.js";
+import {
+  BYTES,
+  KIND,
+  NAMES,
+  REAL_PATH,
+  summarizeError,
+  TREE,
+  type FileKind,
+  type Question,
+  type Read,
+} from "./questions.js";
+import { LIMITS } from "./yaml/limits.js";
+import type { YamlNode } from "./yaml/node.js";
+import { parseSingleDocument, readText } from "./yaml/read.js";
+
+/** Reads the files below a path, and records each question with its answer, absent files included. */
+export class Folder {
+  private readonly recorded = new Map<string, Read>();
+
+  /** `root` is absolute. Every other path is relative to it, and may lead out of it. */
+  constructor(readonly root: string) {}
+
+  get reads(): readonly Read[] {
+    return [...this.recorded.values()];
+  }
+
+  /** The only way to the disk, the environment and other programs. */
+  ask<Answer>(question: Question<Answer>, ...parameters: string[]): Answer {
+    const key = [question.name, ...parameters].join("\0");
+    const record = (summary: string) => {
+      // A file that changed during the run matches no later answer.
+      const isSteady = (this.recorded.get(key)?.[2] ?? summary) === summary;
+      this.recorded.set(key, [question.name, parameters, isSteady ? summary : "changed"]);
+    };
+    const [answered, failed] = [
+      (answer: unknown) => record(question.summarize(answer as Awaited<Answer>)),
+      (thrown: unknown) => record(summarizeError(thrown)),
+    ];
+    try {
+      const answer = question.ask(this.root, ...parameters);
+      if (answer instanceof Promise) answer.then(answered, failed);
+      else answered(answer);
+      return answer;
+    } catch (thrown) {
+      failed(thrown);
+      throw thrown;
+    }
+  }
+
+  /** Replaces a file, or removes it. The record then has it as it is now. */
+  write(path: string, content: string | undefined): void {
+    if (content === undefined) rmSync(this.absolute(path), { force: true });
+    else writeFileSync(this.absolute(path), content);
+    for (const question of [KIND, BYTES]) this.recorded.delete([question.name, path].join("\0"));
+    if (this.kind(path) === "file") this.bytes(path);
+  }
+
+  absolute(path: string): string {
+    return resolve(this.root, path);
+  }
+
+  /** Follows links. */
+  kind(path: string): FileKind {
+    return this.ask(KIND, path);
+  }
+
+  has(path: string): boolean {
+    return this.kind(path) !== "absent";
+  }
+
+  /** The names in a folder, in order. None if it is no folder. */
+  names(path: string): string[] {
+    return this.kind(path) === "folder" ? this.ask(NAMES, path) : [];
+  }
+
+  realPath(path: string): string {
+    return this.ask(REAL_PATH, path);
+  }
+
+  bytes(path: string): Buffer {
+    return this.ask(BYTES, path);
+  }
+
+  /** Every file below a folder, in order, with links followed. */
+  tree(path: string): ReadonlyMap<string, Buffer> {
+    return this.ask(TREE, path);
+  }
+
+  /** A user's text file, however it was saved. `file` is its name in messages. */
+  text(path: string, file = path, limits = LIMITS): string {
+    // A file that is missing or too large is not read, and must be in the record all the same.
+    this.kind(path);
+    return readText(this.absolute(path), file, limits, () => this.bytes(path));
+  }
+
+  /** A YAML file of at most one document. */
+  document(path: string, file = path): YamlNode | undefined {
+    return parseSingleDocument(this.text(path, file), file);
+  }
+}
+
+/** The files that ship with fleetc. They are a part of its version, and of no project's record. */
+export const PACKAGE = new Folder(packagePath(""));

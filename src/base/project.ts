@@ -1,0 +1,40 @@
+import { posix, resolve } from "node:path";
+import { Cache } from "./cache.js";
+import { Folder } from "./folder.js";
+
+/**
+ * The one door to a project. All that a compile depends on is asked through it, so its record says whether the last
+ * run still holds, and what `--watch` must watch. It serves one run, since stages remember what it answered.
+ */
+export class Project extends Folder {
+  readonly cache: Cache;
+  /** Set once code of the user's has run, which may read anything unseen. */
+  hasUnknownReads = false;
+
+  /** `drafts` are read in place of some files, by their paths within the project. */
+  constructor(
+    root: string,
+    private readonly drafts: ReadonlyMap<string, Buffer> = new Map(),
+  ) {
+    super(resolve(root));
+    const chosen = process.env.FLEETC_CACHE;
+    this.cache = new Cache(chosen ? resolve(chosen) : this.absolute(".fleetc"));
+  }
+
+  override bytes(path: string): Buffer {
+    return this.drafts.get(path) ?? super.bytes(path);
+  }
+
+  override tree(path: string): ReadonlyMap<string, Buffer> {
+    const files = super.tree(path);
+    if (this.drafts.size === 0) return files;
+    return new Map(
+      [...files].map(([file, bytes]) => [file, this.drafts.get(posix.join(path, file)) ?? bytes]),
+    );
+  }
+}
+
+/** A path gets a new `Project`, which has read nothing yet. */
+export function openProject(project: Project | string): Project {
+  return typeof project === "string" ? new Project(project) : project;
+}

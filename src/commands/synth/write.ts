@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { throwIfErrors } from "../../base/errors.js";
+import { once } from "../../base/memo.js";
+import { Project } from "../../base/project.js";
+import { listSome, printable } from "../../base/text.js";
+import { compileUnchecked } from "../../compile/compile.js";
+import { recordRun } from "../../compile/last-run.js";
+import { removalWarnings } from "../../compile/publish/guard.js";
+import { ignoredFileProblems } from "../../compile/publish/ignored.js";
+import { publish } from "../../compile/publish/publish.js";
+import { formatDiff } from "../../diff/formats/format.js";
+import { covers } from "../../model/selection.js";
+import { readFolder } from "../../stored/folder.js";
+import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
+import type { Cdk8sCall } from "./cdk8s.js";
+import { isWhole, summaryOf, type SynthFlags } from "./run.js";
+
+interface Destination {
+  readonly folder: string;
+  /** The folder as messages name it. */
+  readonly name: string;
+  readonly cdk8s: Cdk8sCall | undefined;
+}
+
+const MOST_NAMED = 5;
+
+/** Compiles, publishes, and says what changed. */
+export async function compileInto(
+  project: Project,
+  { folder, name, cdk8s }: Destination,
+  flags: SynthFlags,
+): Promise<void> {
+  const { only, overlay: overlays, updateLock } = flags;
+  const allowRemoval = flags.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? "");
+  const { fleet, files, check, lock } = await compileUnchecked(project, {
+    only,
+    overlays,
+    updateLock,
+    progress,
+  });
+  if (cdk8s?.output === "stdout") {
+    reportProblems(check());
+    cdk8s.stream(files);
+    return;
+  }
+
+  const warnings = once(check);
+  const approve = async () => {
+    // git works while the rules run.
+    const ignored = ignoredFileProblems(folder, files, fleet);
+    const problems = [...warnings(), ...(await ignored)];
+    throwIfErrors(problems);
+    reportProblems(problems);
+  };
+  const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
+  const onWait = () => report(`Waiting for another run of fleetc, which is writing ${name}.`);
+  const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval, approve, onWait });
+  if (overlays === undefined) {
+    if (lock.added().length > 0) report(printable(`Locked ${listSome(lock.added())}. Commit fleetc.lock.`));
+    lock.save(only === undefined);
+  }
+  if (isWhole(flags)) recordRun({ fleet, files, warnings: warnings(), lock });
+  reportProblems(removalWarnings(extra, fleet, name));
+
+  const changes = Object.entries({ added: missing, changed: edited, removed: extra })
+    .filter(([, paths]) => paths.length > 0)
+    .map(([what, paths]) => `${paths.length} ${what}`);
+  if (extra.length > 0) report(printable(`Removed ${listSome(extra, MOST_NAMED)}.`));
+  const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/"))).length;
+  report(summaryOf({ clusters, files: files.size }, name, changes));
+  // The first run into an empty folder would list everything.
+  if (before?.size && changes.length > 0) {
+    const { diffOutputs } = await import("../../diff/diff.js");
+    const diff = await diffOutputs(before, readFolder(folder, name), { only, project: project.root });
+    print(await formatDiff(diff, "text", colorsFor(process.stdout)));
+  }
+  if (cdk8s?.output === "default") cdk8s.leaveReceipt(name, files);
+}
