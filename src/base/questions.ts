@@ -70,7 +70,7 @@ export const thisHour = () => Math.floor(Date.now() / 3_600_000);
 export const HOUR: Question<number> = { name: "hour", ask: thisHour, summarize: String };
 
 /** The questions whose first parameter is a path. */
-export const FILE_PROBES = [KIND, NAMES, BYTES, REAL_PATH, TREE];
+export const FILE_QUESTIONS = [KIND, NAMES, BYTES, REAL_PATH, TREE];
 
 /** A question's name, its parameters, and the summary of its answer. */
 export type Read = readonly [question: string, parameters: readonly string[], answer: string];
@@ -112,7 +112,7 @@ interface SomeQuestion {
 
 /** Asks every question again. Those about files come first, since they are quick, and the usual cause of a change. */
 export async function areUnchanged(root: string, reads: readonly Read[]): Promise<boolean> {
-  const quick: SomeQuestion[] = [...FILE_PROBES, VARIABLE_VALUE, HOUR];
+  const quick: SomeQuestion[] = [...FILE_QUESTIONS, VARIABLE_VALUE, HOUR];
   async function holds([name, parameters, summary]: Read): Promise<boolean> {
     const question = [...quick, HELM_VERSION, KUSTOMIZE_BUILD, GIT_LINE_ENDS].find(
       (one) => one.name === name,

@@ -7,7 +7,7 @@ import { errorMessage } from "../../base/errors.js";
 import { isWithin } from "../../base/files.js";
 import { startProgram } from "../../base/programs.js";
 import { Project } from "../../base/project.js";
-import { areUnchanged, NAMES, TREE, type Read } from "../../base/questions.js";
+import { areUnchanged, FILE_QUESTIONS, NAMES, TREE, type Read } from "../../base/questions.js";
 import { LOCK_FILE } from "../../config/lock.js";
 import { report } from "../terminal.js";
 import type { WatchedRun } from "./run.js";
