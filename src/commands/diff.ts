@@ -62,5 +62,5 @@ async function compare(
     throw new UsageError(`give two folders, or none. To compare with a git ref, use --base ${old}`);
   if (base !== undefined || overlays)
     throw new UsageError("--base and --overlay are for a project, and do not go with two folders");
-  return diffFolders(project, old, now, only);
+  return diffFolders(project, old, now, { only, progress });
 }

@@ -3,7 +3,7 @@ import { withScratchFolder } from "../base/programs.js";
 import type { Scope } from "../model/layout.js";
 import { indexOutput, type Sides } from "../model/output.js";
 import { covers, type Selection } from "../model/selection.js";
-import { releaseRenderer } from "../stored/releases.js";
+import { releaseRenderer, type ReleaseRenderer } from "../stored/releases.js";
 import { compareOutputs } from "./compare.js";
 import type { Differences, NewFinding } from "./differences.js";
 import { unversionedCharts } from "./helm/charts.js";
@@ -13,6 +13,8 @@ export interface DiffOptions extends Pick<PinOptions, "history" | "branchAt"> {
   readonly only?: readonly Selection[];
   /** The folder whose cache and lock serve Helm. @default - nothing is kept */
   readonly project?: string;
+  /** Hears how many releases have been rendered. */
+  readonly progress?: (stage: string) => void;
 }
 
 export interface Diff extends Differences {
@@ -27,7 +29,7 @@ export async function diffOutputs(before: Files, after: Files, options: DiffOpti
   const { only, project } = options;
   if (project === undefined)
     return withScratchFolder((folder) => diffOutputs(before, after, { ...options, project: folder }));
-  const render = releaseRenderer(project);
+  const render = withProgress(releaseRenderer(project), options.progress);
   const sides = { before: indexOutput(before), after: indexOutput(after) };
   const selected = (target: string) => covers(only, target.split("/"));
   // An ApplicationSet holds a part of each cluster, and a chart may be installed by any.
@@ -51,4 +53,14 @@ export async function diffOutputs(before: Files, after: Files, options: DiffOpti
     diff.warnings.unshift({ area: "other", target: "", app: "", id: "empty-base", message });
   }
   return { ...diff, updates: found.updates, sides, selected };
+}
+
+function withProgress(render: ReleaseRenderer, progress: DiffOptions["progress"]): ReleaseRenderer {
+  let [asked, done] = [0, 0];
+  return async (release) => {
+    asked++;
+    const objects = await render(release);
+    progress?.(`Comparing: ${++done} of ${asked} renders`);
+    return objects;
+  };
 }

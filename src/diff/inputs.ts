@@ -7,7 +7,7 @@ import { ownerOf, scopeOf } from "../model/layout.js";
 import { covers, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
 import { openHistory, outputAt } from "../stored/git.js";
-import { diffOutputs, type Diff } from "./diff.js";
+import { diffOutputs, type Diff, type DiffOptions } from "./diff.js";
 
 /** The working config's output against the one committed at `base`, and the compile's warnings that it does not account for. */
 export async function diffProject(
@@ -34,7 +34,7 @@ export async function diffProject(
     ? new Map(printFleet(fleet, regions))
     : files;
   progress?.("Comparing");
-  const diff = await diffOutputs(before, after, { only, history, project });
+  const diff = await diffOutputs(before, after, { only, history, project, progress });
   const { brought, earlier, others } = sortWarnings(compilation, diff, (file) => history.file(base, file));
   return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others };
 }
@@ -44,12 +44,12 @@ export function diffFolders(
   from: string,
   old: string,
   now: string,
-  only?: readonly Selection[],
+  options: Pick<DiffOptions, "only" | "progress"> = {},
 ): Promise<Diff> {
   const [before, after] = [readFolder(resolve(from, old), old), readFolder(resolve(from, now), now)];
   const has = (files: Files, part: Selection) =>
     [...files.keys()].some((path) => covers([part], ownerOf(path)));
-  const unknown = only?.find((part) => !has(before, part) && !has(after, part));
+  const unknown = options.only?.find((part) => !has(before, part) && !has(after, part));
   if (unknown) throw new UsageError(`--only ${unknown.filter(Boolean).join("/")} is in neither folder`);
-  return diffOutputs(before, after, { only });
+  return diffOutputs(before, after, options);
 }

@@ -79,14 +79,10 @@ const replacerOf = byIdentity((names: OwnNames) => {
   return (text: string) => text.replace(pattern, (found) => placeholders.get(found) ?? found);
 });
 
-/** Writes names as their placeholders. `specialize` gives back the text, so two that come out equal differ in nothing else. */
+/** Writes names as their placeholders. Two texts that come out equal differ in nothing but those names. */
 export function generalize(text: string, names: OwnNames): string {
   const isAmbiguous = names.size === 0 || [...names.keys()].some((placeholder) => text.includes(placeholder));
   return isAmbiguous ? text : replacerOf(names)(text);
-}
-
-export function specialize(text: string, names: OwnNames): string {
-  return text.replace(/\$\{fleet\.[^}]*\}|<\w+>/g, (placeholder) => names.get(placeholder) ?? placeholder);
 }
 
 /** The parts of a finding in which such names can stand. */

@@ -1,4 +1,5 @@
 // Large changes in few lines.
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { diffProject } from "../../src/diff/inputs.js";
@@ -111,36 +112,31 @@ it("shows the fields that a CRD gains and loses, and not its descriptions", asyn
   );
 });
 
-it.skipIf(missing("helm"))(
-  "gives each of many releases its own names, and does not guess a checksum",
-  async () => {
-    const template = `apiVersion: v1
+it.skipIf(missing("helm"))("gives each of many releases its own names, and its own checksum", async () => {
+  const template = `apiVersion: v1
 kind: ConfigMap
 metadata: {name: "{{ .Release.Name }}"}
 data: {url: "{{ .Values.host }}:{{ .Values.port }}", sum: "{{ toJson .Values | sha256sum }}", home: "mc0:{{ .Values.port }}"}
 `;
-    const fleet = (port) => ({
-      "helm/app/Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n",
-      "helm/app/templates/a.yaml": template,
-      ...Object.fromEntries(
-        range(30).map((index) => [
-          `values/prod/us/mc${index}/app.yaml`,
-          { host: `mc${index}.example.com`, port },
-        ]),
-      ),
-    });
-    const { changes, text } = await diffOf(fleet(80), fleet(81));
-    const on = changes.filter(
-      ({ area, targets }) => area === "manifests" && targets.includes("prod/us/mc17"),
-    );
-    expect(Object.fromEntries(on.map(({ field, after }) => [field, after]))).toEqual({
-      "data.home": "mc0:81",
-      "data.sum": "(varies by release)",
-      "data.url": "mc17.example.com:81",
-    });
-    expect(text).toContain("${fleet.cluster}.example.com:81");
-  },
-);
+  const fleet = (port) => ({
+    "helm/app/Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n",
+    "helm/app/templates/a.yaml": template,
+    ...Object.fromEntries(
+      range(30).map((index) => [
+        `values/prod/us/mc${index}/app.yaml`,
+        { host: `mc${index}.example.com`, port },
+      ]),
+    ),
+  });
+  const { changes, text } = await diffOf(fleet(80), fleet(81));
+  const on = changes.filter(({ area, targets }) => area === "manifests" && targets.includes("prod/us/mc17"));
+  expect(Object.fromEntries(on.map(({ field, after }) => [field, after]))).toEqual({
+    "data.home": "mc0:81",
+    "data.sum": createHash("sha256").update('{"host":"mc17.example.com","port":81}').digest("hex"),
+    "data.url": "mc17.example.com:81",
+  });
+  expect(text).toContain("${fleet.cluster}.example.com:81");
+});
 
 it.skipIf(missing("helm"))(
   "fetches both versions of a chart that Argo CD takes from a repository",
