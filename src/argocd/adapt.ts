@@ -104,7 +104,7 @@ function helmDeliveryNotes({ objects }: App, { onDelete, lasting }: HookChanges)
     }));
 }
 
-/** What an Application must say for the objects that were not rewritten. */
+/** The settings that an Application needs for the objects that were not rewritten. */
 export function settingsNeededBy({ objects }: App): { syncOptions: string[]; ignoreDifferences: JsonMap[] } {
   const syncOptions = new Set<string>();
   const ignoreDifferences = objects.flatMap((object) => {
@@ -118,13 +118,13 @@ export function settingsNeededBy({ objects }: App): { syncOptions: string[]; ign
       { group: groupOf(apiVersion), kind, ...(name && { name }), jqPathExpressions: live.jqPathExpressions },
     ];
   });
-  const hasOwnSay = (object: Manifest) =>
+  const setsItItself = (object: Manifest) =>
     annotationItems(object, SYNC_OPTIONS).map(optionName).includes(optionName(SKIP_DRY_RUN));
-  if (!withoutTheirCrds(objects).every(hasOwnSay)) syncOptions.add(SKIP_DRY_RUN);
+  if (!withoutTheirCrds(objects).every(setsItItself)) syncOptions.add(SKIP_DRY_RUN);
   return { syncOptions: [...syncOptions], ignoreDifferences };
 }
 
-/** An object's file. Argo CD skips one that holds its marker anywhere, so there that is spelt with an escape. */
+/** An object's file. Argo CD skips one that holds its marker anywhere, so the marker is written with an escape. */
 export const printManifest = byIdentity((object: Manifest): string => {
   const text = writeYaml(object);
   if (!text.includes(SKIP_MARKER)) return text;

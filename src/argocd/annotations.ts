@@ -7,6 +7,7 @@ export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 export const COMPARE_OPTIONS = "argocd.argoproj.io/compare-options";
 export const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
 export const ARGO_HOOK = "argocd.argoproj.io/hook";
+export const ARGO_DELETE_POLICY = "argocd.argoproj.io/hook-delete-policy";
 export const HELM_HOOK = "helm.sh/hook";
 export const HELM_WEIGHT = "helm.sh/hook-weight";
 export const HELM_DELETE_POLICY = "helm.sh/hook-delete-policy";
@@ -40,7 +41,7 @@ export function optionName(option: string): string {
   return option.replace(/=.*/, "");
 }
 
-/** Adds an option to a list of them, unless the object has its own say on it. */
+/** Adds an option to a list of them, unless the object sets that option itself. */
 export function withOption(object: Manifest, key: string, option: string): Manifest {
   const options = annotationItems(object, key);
   if (options.map(optionName).includes(optionName(option))) return object;
@@ -52,7 +53,7 @@ export function neverPruned(object: Manifest): Manifest {
   return withOption(withOption(object, SYNC_OPTIONS, "Prune=false"), COMPARE_OPTIONS, "IgnoreExtraneous");
 }
 
-/** When an object is a hook, in Argo CD's words or else in Helm's. None for an ordinary object. */
+/** A hook's events, from Argo CD's annotation or else from Helm's. Empty for an ordinary object. */
 export function hookEventsOf(object: JsonMap): string[] {
   const events = annotationItems(
     object,
@@ -63,23 +64,40 @@ export function hookEventsOf(object: JsonMap): string[] {
 
 export const isHook = (object: JsonMap) => hookEventsOf(object).length > 0;
 
+export const BEFORE_SYNC = /^(?:pre-install|pre-upgrade|PreSync)$/;
+export const AFTER_SYNC = /^(?:post-install|post-upgrade|PostSync)$/;
+
+export const PHASES = ["PreSync", "Sync", "PostSync"] as const;
+
+/** The first phase of a sync that applies an object. Undefined for a hook that no successful sync runs. */
+export function firstPhaseOf(object: JsonMap): (typeof PHASES)[number] | undefined {
+  const events = hookEventsOf(object);
+  if (events.some((event) => BEFORE_SYNC.test(event))) return "PreSync";
+  if (events.length === 0 || events.includes("Sync")) return "Sync";
+  return events.some((event) => AFTER_SYNC.test(event)) ? "PostSync" : undefined;
+}
+
 /** Objects are applied in rising waves. */
 export function waveOf(object: JsonMap): number {
   const waves = [SYNC_WAVE, HELM_WEIGHT].map((key) => Number.parseInt(annotationOf(object, key) ?? "", 10));
   return waves.find(Number.isInteger) ?? 0;
 }
 
-/** Whether a sync option such as `Replace` is on for an object. Its own word counts before its Application's. */
-export function syncOptionOf(object: JsonMap, name: string, ofApplication: readonly Json[]): boolean {
-  const options = [...annotationItems(object, SYNC_OPTIONS), ...ofApplication];
-  return options.find((option) => option === `${name}=true` || option === `${name}=false`) === `${name}=true`;
-}
-
-/** `Replace` wins over `ServerSideApply`. */
+/** `Replace` wins over `ServerSideApply`. An object can opt out of its Application's `ServerSideApply`, but not of its `Replace`. */
 export function applyMethodOf(
   object: JsonMap,
   ofApplication: readonly Json[],
 ): "server-side" | "client-side" | "replace" {
-  if (syncOptionOf(object, "Replace", ofApplication)) return "replace";
-  return syncOptionOf(object, "ServerSideApply", ofApplication) ? "server-side" : "client-side";
+  const ofObject = annotationItems(object, SYNC_OPTIONS);
+  const options = [...ofObject, ...ofApplication];
+  if (options.includes("Replace=true")) return "replace";
+  const isServerSide =
+    options.includes("ServerSideApply=true") && !ofObject.includes("ServerSideApply=false");
+  return isServerSide ? "server-side" : "client-side";
+}
+
+/** Whether Argo CD deletes an object and creates it again, rather than update it. It reads `Force` only on the object. */
+export function isRecreated(object: JsonMap, ofApplication: readonly Json[]): boolean {
+  const isForced = annotationItems(object, SYNC_OPTIONS).includes("Force=true");
+  return isHook(object) || (isForced && applyMethodOf(object, ofApplication) === "replace");
 }

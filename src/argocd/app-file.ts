@@ -15,22 +15,28 @@ import { printManifest, settingsNeededBy } from "./adapt.js";
 import { applicationName } from "./names.js";
 import { syncPolicyOf } from "./sync-policy.js";
 
-export function applicationOf(app: App): Application {
+export function applicationOf(app: App, step = 1): Application {
   const none = app.objects.length === 0;
   const needed = settingsNeededBy(app);
   const shared = sharedCrdsOf(app);
   const crds = [...new Set(shared.map(sharedNameOf))].sort(compareText);
+  const order = step > 1 && { step };
   return app.delivery === "helm"
-    ? { ...describe(app, helmSource(app), none, needed), empty: false }
+    ? { ...describe(app, { ...helmSource(app), ...order }, none, needed), empty: false }
     : {
-        ...describe(app, { path: paths.manifests(app), ...(crds.length > 0 && { crds }) }, none, needed),
+        ...describe(
+          app,
+          { path: paths.manifests(app), ...(crds.length > 0 && { crds }), ...order },
+          none,
+          needed,
+        ),
         empty: app.objects.length === shared.length,
       };
 }
 
 export const sharedNameOf = byIdentity((crd: Manifest) => sharedCrdName(crd, digestOf(printManifest(crd))));
 
-/** Whatever its delivery was, it now syncs an empty folder. */
+/** A decommissioned app syncs an empty folder, whatever its delivery was. */
 export function emptiedApplicationOf(app: Placement): Application {
   return describe(app, { decommission: true, path: paths.manifests(app) }, true);
 }
@@ -85,7 +91,7 @@ function repositoryChart(location: { repoURL: string; chart: string; version: st
   return { repoURL, chart: location.chart, targetRevision: location.version };
 }
 
-/** What dist/values leaves out. */
+/** The values that come from the cluster, which dist/values leaves out. */
 function onlyLateBound(values: Json): Json {
   return mapChildren(values, (child) => {
     if (!isLateBound(child)) return undefined;
@@ -93,7 +99,7 @@ function onlyLateBound(values: Json): Json {
   });
 }
 
-/** One with a default is listed as its placeholder spells it, so an older ApplicationSet stops rather than ignores it. */
+/** An annotation with a default is listed as its placeholder spells it, so an older ApplicationSet stops rather than ignores it. */
 function fromClusterOf(values: JsonMap): JsonMap {
   const found = new Set<string>();
   replaceLateBound(values, (subject) => {

@@ -4,9 +4,19 @@ import type { Manifest } from "../kubernetes/manifest.js";
 import { groupClusters, type Cluster, type NonEmpty } from "../model/cluster.js";
 import { paths } from "../model/layout.js";
 import { ARGOCD_API, ARGOCD_NAMESPACE, distFolder, regionName } from "./names.js";
+import { STEPS } from "./order.js";
 import { appRevisionsOf } from "./revisions.js";
 import { ownSelectorOf } from "./selector.js";
-import { fromSecret, TEMPLATE, templatePatch } from "./template.js";
+import { fromSecret, STEP_LABEL, TEMPLATE, templatePatch } from "./template.js";
+
+const ROLLING_SYNC = {
+  type: "RollingSync",
+  rollingSync: {
+    steps: Array.from({ length: STEPS }, (_, index) => ({
+      matchExpressions: [{ key: STEP_LABEL, operator: "In", values: [String(index + 1)] }],
+    })),
+  },
+};
 
 /**
  * A region has one set, with a generator for each revision in use. With a set for each, pinning a cluster
@@ -29,6 +39,7 @@ export function applicationSetOf(clusters: NonEmpty<Cluster>): Manifest {
       generators: bySource.flatMap(generatorsOf),
       // All that `false` does is to add a finalizer, and the file of an app that asks for it has that.
       syncPolicy: { preserveResourcesOnDeletion: true },
+      ...(clusters[0].settings.argocd.ordered && { strategy: ROLLING_SYNC }),
       template: TEMPLATE,
       templatePatch: templatePatch(clusters[0].settings.argocd),
     },

@@ -4,6 +4,7 @@ import { isLateBound } from "../config/placeholders.js";
 import type { Placement } from "../model/app.js";
 import { dataFilesOf, type Cluster, type NonEmpty } from "../model/cluster.js";
 import { originOf, positionOf } from "../model/layer.js";
+import type { Settings } from "../model/settings.gen.js";
 import { appRevisionsOf } from "./revisions.js";
 
 export function checkRegion(clusters: NonEmpty<Cluster>): Problem[] {
@@ -13,7 +14,7 @@ export function checkRegion(clusters: NonEmpty<Cluster>): Problem[] {
     ...lateBoundIn(cluster, ["files"], dataFilesOf(cluster)),
     ...appRevisionsOf(cluster).flatMap(([app, revision]) => checkAppRevision(cluster, app, revision)),
   ]);
-  return [...tooEarly, ...rivalBootstrapRevisions(clusters)];
+  return [...tooEarly, ...REGION_SETTINGS.flatMap((setting) => rivalValues(clusters, setting))];
 }
 
 export function checkApp({ cluster, name, settings }: Placement): Problem[] {
@@ -41,22 +42,36 @@ function lateBoundIn(cluster: Cluster, section: Path, settings: JsonMap): Proble
   }));
 }
 
-function rivalBootstrapRevisions([first, ...others]: NonEmpty<Cluster>): Problem[] {
-  const revisionOf = ({ settings }: Cluster) => settings.git.bootstrapRevision;
-  const rival = others.find((other) => revisionOf(other) !== revisionOf(first));
+interface RegionSetting {
+  readonly path: Path;
+  readonly read: (settings: Settings) => string | boolean;
+  readonly remedy: string;
+}
+
+const ONE_SET = "A region has one ApplicationSet, so set this for the whole region.";
+
+/** The settings on which a region's clusters must agree. */
+const REGION_SETTINGS: readonly RegionSetting[] = [
+  {
+    path: ["git", "bootstrapRevision"],
+    read: ({ git }) => git.bootstrapRevision,
+    remedy:
+      "A region has one root Application, so set this for the whole region. To pin one cluster, set its git.revision.",
+  },
+  { path: ["argocd", "ordered"], read: ({ argocd }) => argocd.ordered ?? false, remedy: ONE_SET },
+  { path: ["argocd", "generatePaths"], read: ({ argocd }) => argocd.generatePaths ?? false, remedy: ONE_SET },
+];
+
+function rivalValues(
+  [first, ...others]: NonEmpty<Cluster>,
+  { path, read, remedy }: RegionSetting,
+): Problem[] {
+  const rival = others.find((other) => read(other.settings) !== read(first.settings));
   if (!rival) return [];
-  const lastSet = ({ layers }: Cluster) => originOf(layers, ["git", "bootstrapRevision"]);
-  const [origin] = [first, rival]
-    .flatMap((cluster) => lastSet(cluster) ?? [])
+  const [lastSet] = [first, rival]
+    .flatMap(({ layers }) => originOf(layers, path) ?? [])
     .sort((a, b) => b.index - a.index);
-  return [
-    {
-      ...error(
-        origin?.at ?? rival.at,
-        `git.bootstrapRevision is ${revisionOf(first)} for ${first.name} and ${revisionOf(rival)} for ${rival.name}`,
-        "A region has one root Application, so set this for the whole region. To pin one cluster, set its git.revision.",
-      ),
-      clusters: [first.id, rival.id],
-    },
-  ];
+  const values = [first, rival].map(({ name, settings }) => `${String(read(settings))} for ${name}`);
+  const message = `${formatPath(path)} is ${values.join(" and ")}`;
+  return [{ ...error(lastSet?.at ?? rival.at, message, remedy), clusters: [first.id, rival.id] }];
 }

@@ -1,12 +1,17 @@
-// Argo CD runs a Helm hook at every sync, deletes the old object first, and runs delete hooks whenever an
+// Argo CD runs a hook at every sync, deletes the old object first, and runs delete hooks whenever an
 // Application goes. These rewrite an app's hooks so that it ends up with what Helm would give it.
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../base/memo.js";
 import { identityOf, type Manifest } from "../kubernetes/manifest.js";
+import { podNeeds } from "../kubernetes/needs.js";
 import {
+  AFTER_SYNC,
   annotationItems,
   annotationOf,
+  ARGO_DELETE_POLICY,
   ARGO_HOOK,
+  BEFORE_SYNC,
+  firstPhaseOf,
   HELM_DELETE_POLICY,
   HELM_HOOK,
   HELM_WEIGHT,
@@ -20,14 +25,12 @@ import {
 
 const ON_DELETE = /^(?:pre-delete|post-delete|PreDelete|PostDelete)$/;
 const ON_ROLLBACK = /^(?:pre|post)-rollback$/;
-const BEFORE_SYNC = /^(?:pre-install|pre-upgrade|PreSync)$/;
-const AFTER_SYNC = /^(?:post-install|post-upgrade|PostSync)$/;
 
 /** Kinds that run and end, and kinds whose loss loses data. */
 const TASKS = /^(?:Job|Pod|Workflow)$/;
 const STORES = /^(?:PersistentVolumeClaim|PersistentVolume|Namespace|CustomResourceDefinition)$/;
 
-const runsFirst = (object: Manifest) => hookEventsOf(object).some((event) => BEFORE_SYNC.test(event));
+const runsFirst = (object: Manifest) => firstPhaseOf(object) === "PreSync";
 
 /** Each object's replacement, where it has one. Undefined leaves it out. */
 export type Replacements = Map<Manifest, Manifest | undefined>;
@@ -37,7 +40,7 @@ export interface HookChanges {
   /** Hooks that would run when the Application is deleted. */
   readonly onDelete: readonly Manifest[];
   readonly onRollback: readonly Manifest[];
-  /** Hooks that must outlast a sync: Helm makes them once, or the app has them as ordinary objects too. */
+  /** Hooks that must outlast a sync: they hold data, Helm makes them once, or the app has them as ordinary objects too. */
   readonly lasting: readonly Manifest[];
 }
 
@@ -56,7 +59,7 @@ export function rewriteHooks(objects: readonly Manifest[], preserved: boolean): 
   );
   const current = (object: Manifest) => (replacements.has(object) ? replacements.get(object) : object);
 
-  // By the object that stays, the hook whose place in the order it takes.
+  // Maps each object that stays to the hook whose place in the order it takes.
   const lasting = new Map<Manifest, Manifest>();
   const byIdentity = groupBy(hooks.length > 0 ? objects.filter(current) : [], identityOf);
   for (const [first, ...copies] of byIdentity.values()) {
@@ -74,10 +77,11 @@ export function rewriteHooks(objects: readonly Manifest[], preserved: boolean): 
     if (joined === undefined) continue;
     for (const copy of copies) replacements.set(copy, undefined);
     if (isMadeOnce(joined)) lasting.set(first, joined);
-    replacements.set(first, isMadeOnce(joined) ? neverPruned(asOrdinary(joined)) : joined);
+    replacements.set(first, isMadeOnce(joined) ? asLasting(joined) : joined);
   }
 
   keepOrder(objects, lasting, replacements);
+  keepBeforeUsers(objects, lasting, replacements);
   return { replacements, onDelete, onRollback, lasting: [...lasting.values()] };
 }
 
@@ -94,31 +98,38 @@ function withoutRemovalEvents(hook: Manifest): Manifest | undefined {
 function joinCopies([first, ...copies]: readonly Manifest[]): Manifest | undefined {
   if (first === undefined || copies.length === 0) return first;
   if (!copies.every((copy) => isDeepStrictEqual(asOrdinary(copy), asOrdinary(first)))) return undefined;
-  const events = [first, ...copies].flatMap((hook) => annotationItems(hook, HELM_HOOK));
-  return withAnnotations(first, { [HELM_HOOK]: [...new Set(events)].join(",") });
+  const joined = (key: string) =>
+    [...new Set([first, ...copies].flatMap((hook) => annotationItems(hook, key)))].join(",") || undefined;
+  return withAnnotations(first, { [HELM_HOOK]: joined(HELM_HOOK), [ARGO_HOOK]: joined(ARGO_HOOK) });
 }
 
-/** A hook in Argo CD's own words was written for Argo CD, and is left as it is. */
+/** Argo CD's annotation has no event for "only at install", so under it only a kind that holds data is made once. */
 function isMadeOnce(hook: Manifest): boolean {
-  const events = annotationItems(hook, HELM_HOOK).filter(
-    (event) => BEFORE_SYNC.test(event) || AFTER_SYNC.test(event),
-  );
-  const isTemporary = annotationItems(hook, HELM_DELETE_POLICY).includes("hook-succeeded");
-  if (
-    annotationOf(hook, ARGO_HOOK) !== undefined ||
-    TASKS.test(hook.kind) ||
-    isTemporary ||
-    events.length === 0
-  )
-    return false;
-  return STORES.test(hook.kind) || events.every((event) => event.endsWith("-install"));
+  const policies = [HELM_DELETE_POLICY, ARGO_DELETE_POLICY].flatMap((key) => annotationItems(hook, key));
+  const isTemporary = policies.includes("hook-succeeded") || policies.includes("HookSucceeded");
+  if (TASKS.test(hook.kind) || isTemporary || firstPhaseOf(hook) === undefined) return false;
+  const isOnlyAtInstall =
+    annotationOf(hook, ARGO_HOOK) === undefined &&
+    !hookEventsOf(hook).some((event) => event.endsWith("-upgrade"));
+  return STORES.test(hook.kind) || isOnlyAtInstall;
 }
 
 function asOrdinary(hook: Manifest): Manifest {
-  return withAnnotations(hook, {
-    [HELM_HOOK]: undefined,
-    [HELM_WEIGHT]: undefined,
-    [HELM_DELETE_POLICY]: undefined,
+  const keys = [HELM_HOOK, HELM_WEIGHT, HELM_DELETE_POLICY, ARGO_HOOK, ARGO_DELETE_POLICY];
+  return withAnnotations(hook, Object.fromEntries(keys.map((key) => [key, undefined])));
+}
+
+/** A wave counts within a phase, so the wave of a hook before or after the sync means nothing in it. */
+function asLasting(hook: Manifest): Manifest {
+  const object = neverPruned(asOrdinary(hook));
+  return firstPhaseOf(hook) === "Sync" ? object : withAnnotations(object, { [SYNC_WAVE]: undefined });
+}
+
+/** The objects that stay, each with its current form. */
+function remaining(objects: readonly Manifest[], replacements: Replacements) {
+  return objects.flatMap((object) => {
+    const now = replacements.has(object) ? replacements.get(object) : object;
+    return now ? [{ object, now }] : [];
   });
 }
 
@@ -131,10 +142,7 @@ function keepOrder(
   lasting: ReadonlyMap<Manifest, Manifest>,
   replacements: Replacements,
 ): void {
-  const pairs = objects.flatMap((object) => {
-    const now = replacements.has(object) ? replacements.get(object) : object;
-    return now ? [{ object, now }] : [];
-  });
+  const pairs = remaining(objects, replacements);
   const early = pairs.filter(({ now }) => runsFirst(now));
   const needed = pairs.flatMap((pair) => {
     const hook = lasting.get(pair.object);
@@ -163,12 +171,33 @@ function keepOrder(
   }
   for (const { object, now, hook } of needed) {
     // A claim may stay Pending until a pod mounts it, and would hold up every later wave.
-    const mounts = early.filter((user) =>
-      JSON.stringify(user.now).includes(`"claimName":${JSON.stringify(now.metadata.name)}`),
-    );
+    const mounts = early.filter((user) => needs(user.now, now));
     const waves =
       now.kind === "PersistentVolumeClaim" ? mounts.map((user) => shifted(user.now)) : [shifted(hook)];
     if (waves.length > 0)
       replacements.set(object, withAnnotations(now, { [SYNC_WAVE]: String(Math.min(...waves)) }));
   }
+}
+
+/** A former hook was there before every wave of the sync. It now goes in the first wave that needs it. */
+function keepBeforeUsers(
+  objects: readonly Manifest[],
+  lasting: ReadonlyMap<Manifest, Manifest>,
+  replacements: Replacements,
+): void {
+  if (lasting.size === 0) return;
+  const inSync = remaining(objects, replacements).filter(({ now }) => firstPhaseOf(now) === "Sync");
+  for (const { object, now } of inSync) {
+    const hook = lasting.get(object);
+    if (hook === undefined || !runsFirst(hook)) continue;
+    const wave = Math.min(...inSync.filter((user) => needs(user.now, now)).map((user) => waveOf(user.now)));
+    if (wave < waveOf(now)) replacements.set(object, withAnnotations(now, { [SYNC_WAVE]: String(wave) }));
+  }
+}
+
+/** A custom resource may hold a pod anywhere, so a claim is looked for in all of it. */
+function needs(user: Manifest, { kind, metadata }: Manifest): boolean {
+  if (kind === "PersistentVolumeClaim")
+    return JSON.stringify(user).includes(`"claimName":${JSON.stringify(metadata.name)}`);
+  return podNeeds(user).some(({ type, name }) => type === kind && name === metadata.name);
 }

@@ -5,6 +5,9 @@ import type { Cluster, Region } from "../model/cluster.js";
 /** Where Argo CD runs, and so where it looks for Applications and cluster Secrets. */
 export const ARGOCD_NAMESPACE = "argocd";
 
+/** The server by which Argo CD knows the cluster that it runs on. */
+export const IN_CLUSTER = "https://kubernetes.default.svc";
+
 export const ARGOCD_API = "argoproj.io/v1alpha1";
 
 /** Argo CD can track objects by a label that holds the Application's name. */

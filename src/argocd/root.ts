@@ -4,7 +4,7 @@ import type { Manifest } from "../kubernetes/manifest.js";
 import type { Cluster, NonEmpty } from "../model/cluster.js";
 import { decidingLayer } from "../model/layer.js";
 import { paths } from "../model/layout.js";
-import { ARGOCD_API, ARGOCD_NAMESPACE, distFolder, regionName } from "./names.js";
+import { ARGOCD_API, ARGOCD_NAMESPACE, distFolder, IN_CLUSTER, regionName } from "./names.js";
 import { DEFAULT_SYNC_POLICY } from "./sync-policy.js";
 
 /**
@@ -28,7 +28,7 @@ export function rootOf(clusters: NonEmpty<Cluster>): Manifest | undefined {
         targetRevision: first.settings.git.bootstrapRevision,
         path: `${distFolder(inheritor(clusters, ["git", "path"]))}/${paths.applicationSets(first)}`,
       },
-      destination: { server: "https://kubernetes.default.svc", namespace: ARGOCD_NAMESPACE },
+      destination: { server: IN_CLUSTER, namespace: ARGOCD_NAMESPACE },
       syncPolicy: { ...DEFAULT_SYNC_POLICY, syncOptions: ["ServerSideApply=true"] },
     },
   };

@@ -2,6 +2,7 @@
 // Argo CD renders a template once, so what arrives as a parameter stays text, `{{` included.
 import { lateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
 import type { Settings } from "../model/settings.gen.js";
+import { STEPS } from "./order.js";
 
 export const TEMPLATE = {
   metadata: { name: "{{ .app.application }}" },
@@ -29,6 +30,16 @@ const GENERATE_PATHS = `\
 {{- end }}
 `;
 
+export const STEP_LABEL = "fleetc.dev/step";
+
+/** RollingSync syncs every Application that is in a step, so one that a person syncs gets none. */
+const STEP = `\
+{{- if hasKey $app.syncPolicy "automated" }}
+  labels:
+    ${STEP_LABEL}: {{ min (dig "step" 1 $app) ${STEPS} | toString | toJson }}
+{{- end }}
+`;
+
 /**
  * A template can fill only strings, so the rest is a patch.
  *
@@ -38,7 +49,7 @@ const GENERATE_PATHS = `\
  * Failing for a missing one would stop the whole set, and making no Application would delete it. So the Application
  * gets a path that does not exist, and that spells the cause: Argo CD shows it, and neither syncs nor prunes.
  */
-export const templatePatch = ({ generatePaths }: Settings["argocd"]) => `\
+export const templatePatch = ({ generatePaths, ordered }: Settings["argocd"]) => `\
 {{- $app := .app }}
 {{- $helm := deepCopy (dig "helm" dict $app) }}
 {{- $missing := list }}
@@ -63,7 +74,7 @@ export const templatePatch = ({ generatePaths }: Settings["argocd"]) => `\
   {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
 {{- end }}
 metadata:
-${generatePaths ? GENERATE_PATHS : ""}\
+${generatePaths ? GENERATE_PATHS : ""}${ordered ? STEP : ""}\
   finalizers: {{ dig "finalizers" list $app | toJson }}
 spec:
   syncPolicy: {{ toJson $app.syncPolicy }}

@@ -13,7 +13,7 @@ export function isEncrypted(document: YamlNode): boolean {
 }
 
 export const SOPS_REMEDY =
-  "fleetc does not decrypt, because dist/ is committed. Have External Secrets, Sealed Secrets or a SOPS operator create the Secret on the cluster, and refer to it by name.";
+  "Have External Secrets, Sealed Secrets or a SOPS operator create the Secret on the cluster, and refer to it by name. fleetc does not decrypt, because dist/ is committed.";
 
 export function encryptedFileError(at: Position): Problem {
   return error(at, "the file is encrypted with SOPS, so its ciphertext would be deployed", SOPS_REMEDY);

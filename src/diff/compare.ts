@@ -10,6 +10,7 @@ import { changedPairs, documentsIn } from "./documents.js";
 import { chartPairs } from "./helm/charts.js";
 import { compareReleases } from "./helm/compare.js";
 import { assess, assessApp } from "./risks/assess.js";
+import { unmetNeeds } from "./risks/needs.js";
 import { withMoves } from "./risks/sync.js";
 import { leavesSecret } from "./secrets.js";
 
@@ -52,7 +53,8 @@ export async function compareOutputs(
     if (pairs.length > 0)
       found.push(changesIn(pairs), assess(pairs, sides, { earlier: earlierIn(sides, scope) }));
   }
-  const all = joinDifferences([...found, ...releases]);
+  const updates = [...found, ...releases].flatMap((part) => part.updates);
+  const all = joinDifferences([...found, ...releases, ...(await unmetNeeds(updates, sides, render))]);
   return { ...all, risks: withMoves(all, sides) };
 }
 

@@ -54,6 +54,7 @@ export const RISKS = [
   "feature-set",
   "emptied",
   "removed",
+  "still-needed",
   "moved",
   "claims-deleted",
   "crd-field-removed",
@@ -80,7 +81,7 @@ export interface ObjectRisk {
 export type Risk = Place & ObjectRisk;
 
 export interface DiffWarning extends Scope {
-  readonly id: "cloud-ahead" | "not-checked" | "empty-base" | "chart-version" | "hook-only";
+  readonly id: "cloud-ahead" | "not-checked" | "empty-base" | "chart-version" | "hook-only" | "key-stays";
   readonly message: string;
 }
 

@@ -1,4 +1,7 @@
+import { error, type Problem } from "../base/problem.js";
 import { closest } from "../base/text.js";
+import type { Cluster } from "../model/cluster.js";
+import { positionOf } from "../model/layer.js";
 import { severityOf, type RuleProblem } from "./engine.js";
 import { FLEET_RULES, MANIFEST_RULES } from "./index.gen.js";
 import type { Suppression } from "./policy.js";
@@ -34,6 +37,22 @@ export function remedyForUnknownRule(
   const ids = [...new Set([...rules.map((rule) => rule.id), ...declaredIds])];
   const match = closest(id, ids);
   return match ? `Did you mean "${match}"?` : `Use one of: ${ids.join(", ")}.`;
+}
+
+export function unknownRuleIds(
+  { id: cluster, settings, layers }: Cluster,
+  declaredIds: readonly string[],
+): Problem[] {
+  return Object.keys(settings.policy.rules ?? {})
+    .filter((id) => !RULES.some((rule) => rule.id === id) && !declaredIds.includes(id))
+    .map((id) => ({
+      ...error(
+        positionOf(layers, ["policy", "rules", id]),
+        `policy.rules: "${id}" is not a rule`,
+        remedyForUnknownRule(id, RULES, declaredIds),
+      ),
+      clusters: [cluster],
+    }));
 }
 
 /**

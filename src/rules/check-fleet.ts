@@ -7,11 +7,11 @@ import type { Cluster } from "../model/cluster.js";
 import { appsByCluster, type Fleet } from "../model/fleet.js";
 import type { RuleDefinition } from "../model/rule.js";
 import { declaredRuleIds } from "../sources/chart-folders.js";
-import { auditSuppressions } from "./audit.js";
+import { auditSuppressions, unknownRuleIds } from "./audit.js";
 import { runChartRules, runProjectRules } from "./declared.js";
 import { checkCluster, severityOf } from "./engine.js";
 import { appOrigin, deliveryOrigin, hostedEntries, suppressionsIn } from "./fleet-origins.js";
-import { namedCrds, policyOf, unknownRuleIds } from "./fleet-policy.js";
+import { namedCrds, namedProjects, policyOf } from "./fleet-policy.js";
 import { FLEET_RULES, MANIFEST_RULES } from "./index.gen.js";
 import { indexObjects, type InputObject } from "./objects.js";
 import { isFleetRule } from "./rule.js";
@@ -33,6 +33,8 @@ export function checkFleet(
   const suppressionLog = new SuppressionLog();
   const declaredIds = declaredRuleIds(fleet.project);
   const crdsFor = namedCrds(fleet.project, problems);
+  const projectsFor = namedProjects(fleet.project, problems);
+  for (const cluster of fleet.clusters) projectsFor(cluster);
   const schemasOf = byIdentity((crds: readonly JsonMap[]) => schemasWith(crds, SHIPPED_SCHEMAS));
   const schemasFor = (cluster: Cluster) => schemasOf(crdsFor(cluster));
   // A typed chart's few objects are checked in less time than it takes to look them up.

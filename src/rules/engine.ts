@@ -3,6 +3,7 @@ import { formatPath, own, valueAt, type JsonMap } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
 import type { Problem, Severity } from "../base/problem.js";
 import { textOf } from "../kubernetes/fields.js";
+import { hideSecretValues } from "../kubernetes/secrets.js";
 import { MANIFEST_RULES } from "./index.gen.js";
 import { describeSubject, type ClusterObjects, type InputObject } from "./objects.js";
 import type { Policy } from "./policy.js";
@@ -75,8 +76,8 @@ export function objectProblem(
   return {
     rule: rule.id,
     severity,
-    message: `${describeSubject(object)}: ${finding.message}`,
-    remedy: finding.remedy ?? rule.remedy,
+    message: `${describeSubject(object)}: ${hideSecretValues(object, finding.message)}`,
+    remedy: finding.remedy === undefined ? rule.remedy : hideSecretValues(object, finding.remedy),
     at: origin.locate(object, finding.path, finding.repository),
     object: describeSubject(object),
     field: formatPath(finding.path),

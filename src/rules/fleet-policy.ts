@@ -7,7 +7,6 @@ import { CRD, listOf, textOf } from "../kubernetes/fields.js";
 import { readObjectsOfType } from "../kubernetes/read/inputs.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
-import { remedyForUnknownRule, RULES } from "./audit.js";
 import type { Policy } from "./policy.js";
 
 export function policyOf({ settings: { policy, git, kubernetes } }: Cluster): Policy {
@@ -17,22 +16,6 @@ export function policyOf({ settings: { policy, git, kubernetes } }: Cluster): Po
     kubernetes,
     ownSources: [git.revision, git.bootstrapRevision].map((revision) => ({ repo: git.repo, revision })),
   };
-}
-
-export function unknownRuleIds(
-  { id: cluster, settings, layers }: Cluster,
-  declaredIds: readonly string[],
-): Problem[] {
-  return Object.keys(settings.policy.rules ?? {})
-    .filter((id) => !RULES.some((rule) => rule.id === id) && !declaredIds.includes(id))
-    .map((id) => ({
-      ...error(
-        positionOf(layers, ["policy", "rules", id]),
-        `policy.rules: "${id}" is not a rule`,
-        remedyForUnknownRule(id, RULES, declaredIds),
-      ),
-      clusters: [cluster],
-    }));
 }
 
 export const APP_PROJECT = "AppProject.argoproj.io";

@@ -14,12 +14,15 @@ import { containerNotHardened } from "./manifest/container-not-hardened.js";
 import { controlCharacter } from "./manifest/control-character.js";
 import { duplicateItem } from "./manifest/duplicate-item.js";
 import { duplicateObject } from "./manifest/duplicate-object.js";
+import { envOrder } from "./manifest/env-order.js";
 import { featureGateInvalid } from "./manifest/feature-gate-invalid.js";
 import { hostAccess } from "./manifest/host-access.js";
 import { imageNotAllowed } from "./manifest/image-not-allowed.js";
 import { imageUnpinned } from "./manifest/image-unpinned.js";
 import { jobNeverRemoved } from "./manifest/job-never-removed.js";
+import { jobReruns } from "./manifest/job-reruns.js";
 import { kubeconfigNotMounted } from "./manifest/kubeconfig-not-mounted.js";
+import { metadataNull } from "./manifest/metadata-null.js";
 import { nameInvalid } from "./manifest/name-invalid.js";
 import { namespaceDefault } from "./manifest/namespace-default.js";
 import { networkPolicyUnmatched } from "./manifest/network-policy-unmatched.js";
@@ -40,6 +43,7 @@ import { requestAboveLimit } from "./manifest/request-above-limit.js";
 import { resourcesUnset } from "./manifest/resources-unset.js";
 import { revisionUnpinned } from "./manifest/revision-unpinned.js";
 import { schema } from "./manifest/schema.js";
+import { secretEncrypted } from "./manifest/secret-encrypted.js";
 import { secretInEnv } from "./manifest/secret-in-env.js";
 import { secretMaterial } from "./manifest/secret-material.js";
 import { secretMountWritable } from "./manifest/secret-mount-writable.js";
@@ -47,7 +51,9 @@ import { selectorMismatch } from "./manifest/selector-mismatch.js";
 import { serviceAccountDefault } from "./manifest/service-account-default.js";
 import { serviceAccountMismatch } from "./manifest/service-account-mismatch.js";
 import { serviceExposed } from "./manifest/service-exposed.js";
+import { syncOrder } from "./manifest/sync-order.js";
 import { updateNotRolling } from "./manifest/update-not-rolling.js";
+import { vaultPlaceholder } from "./manifest/vault-placeholder.js";
 import { volumeMissing } from "./manifest/volume-missing.js";
 import { appEmpty } from "./fleet/app-empty.js";
 import { applicationName } from "./fleet/application-name.js";
@@ -64,6 +70,8 @@ import { identityMismatch } from "./fleet/identity-mismatch.js";
 import { kmsGrantImprecise } from "./fleet/kms-grant-imprecise.js";
 import { pipeMisconfigured } from "./fleet/pipe-misconfigured.js";
 import { podIdentityUnscoped } from "./fleet/pod-identity-unscoped.js";
+import { projectRefused } from "./fleet/project-refused.js";
+import { projectUnknown } from "./fleet/project-unknown.js";
 import { renderUnstable } from "./fleet/render-unstable.js";
 import { roleNotReady } from "./fleet/role-not-ready.js";
 import { subscriptionUnconfirmed } from "./fleet/subscription-unconfirmed.js";
@@ -84,12 +92,15 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
   controlCharacter,
   duplicateItem,
   duplicateObject,
+  envOrder,
   featureGateInvalid,
   hostAccess,
   imageNotAllowed,
   imageUnpinned,
   jobNeverRemoved,
+  jobReruns,
   kubeconfigNotMounted,
+  metadataNull,
   nameInvalid,
   namespaceDefault,
   networkPolicyUnmatched,
@@ -110,6 +121,7 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
   resourcesUnset,
   revisionUnpinned,
   schema,
+  secretEncrypted,
   secretInEnv,
   secretMaterial,
   secretMountWritable,
@@ -117,7 +129,9 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
   serviceAccountDefault,
   serviceAccountMismatch,
   serviceExposed,
+  syncOrder,
   updateNotRolling,
+  vaultPlaceholder,
   volumeMissing,
 ];
 
@@ -137,6 +151,8 @@ export const FLEET_RULES: readonly FleetRule[] = [
   kmsGrantImprecise,
   pipeMisconfigured,
   podIdentityUnscoped,
+  projectRefused,
+  projectUnknown,
   renderUnstable,
   roleNotReady,
   subscriptionUnconfirmed,

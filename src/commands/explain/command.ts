@@ -4,7 +4,7 @@ import type { Problem } from "../../base/problem.js";
 import type { Placement } from "../../model/app.js";
 import { named, parseSelection } from "../../model/selection.js";
 import { examples, formatOption, overlayOption, projectFolder } from "../options.js";
-import { colorsFor, print } from "../terminal.js";
+import { colorsFor, print, progress } from "../terminal.js";
 
 interface ExplainFlags {
   readonly format: "text" | "json";
@@ -14,7 +14,7 @@ interface ExplainFlags {
 export function explain(program: Command): void {
   program
     .command("explain")
-    .description("show each value, the line that set it, and what it overrode")
+    .description("show each value, the line that set it, and what it overrode, and what each app waits for")
     .argument("<cluster>", "environment/region/name")
     .argument("[app]", "only this app")
     .argument("[key]", "only the values at or below this dotted key")
@@ -43,30 +43,38 @@ async function run(
   const { credentialHider, explainApp, explainCluster, explanationText, under } =
     await import("./explain.js");
 
+  const { explainOrder, orderText } = await import("./order.js");
+
   const id = findCluster(project, argument);
+  const selection = { only: [parseSelection(id)], overlays: options.overlay };
   const listed: Placement[] = [];
-  // Only the charts that are asked about are opened.
+  // Only a mistake in a chart that is asked about stops the command.
   const wanted = (placement: Placement) => {
     if (placement.cluster.id !== id) return false;
     if (placement.selected && !placement.settings.decommission) listed.push(placement);
     return (appName ?? placement.name) === placement.name;
   };
   const problems: Problem[] = [];
-  const fleet = await resolveFleet(
-    project,
-    { only: [parseSelection(id)], overlays: options.overlay, wanted },
-    problems,
-  );
+  const fleet = await resolveFleet(project, { ...selection, wanted }, problems);
   // A neighbour's mistake need not stand in the way.
   throwIfErrors(problems.filter(({ clusters }) => clusters?.includes(id) ?? true));
 
   if (appName !== undefined) named(listed, appName, `app on ${id}`);
   const clusters = fleet.clusters.filter((cluster) => cluster.id === id);
   const hide = credentialHider(clusters, fleet.apps);
+  const orderOf =
+    key === undefined && clusters[0]
+      ? await explainOrder(project, clusters[0], { ...selection, progress })
+      : undefined;
   const apps = fleet.apps.map((app) => {
     const all = explainApp(app, key !== undefined);
     const { settings, values } = key === undefined ? all : under(key, all);
-    return { name: app.name, settings: settings.map(hide), values: values.map(hide) };
+    return {
+      name: app.name,
+      settings: settings.map(hide),
+      values: values.map(hide),
+      order: orderOf?.(app.name),
+    };
   });
   const settings = appName === undefined ? clusters.flatMap(explainCluster).map(hide) : [];
 
@@ -78,9 +86,11 @@ async function run(
     ]),
   ].filter(({ explanations }) => explanations.length > 0);
   const colors = colorsFor(process.stdout);
+  const texts = [
+    ...sections.map(({ title, explanations }) => explanationText(title, explanations, colors)),
+    ...apps.flatMap(({ name, order }) => (order && orderText(name, order, colors)) ?? []),
+  ];
   print(
-    options.format === "json"
-      ? JSON.stringify({ cluster: id, settings, apps }, null, 2)
-      : sections.map(({ title, explanations }) => explanationText(title, explanations, colors)).join("\n\n"),
+    options.format === "json" ? JSON.stringify({ cluster: id, settings, apps }, null, 2) : texts.join("\n\n"),
   );
 }

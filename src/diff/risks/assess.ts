@@ -17,7 +17,7 @@ import { cloudRisks } from "./cloud.js";
 import { dataRisks } from "./data.js";
 import { objectRisks, removalOf, restarts } from "./objects.js";
 import { newRegistries } from "./registries.js";
-import { hookWarnings, strategyRisks } from "./sync.js";
+import { hookWarnings, strategyRisks, stringDataWarnings, syncOptionsOf } from "./sync.js";
 import { trafficRisks } from "./traffic.js";
 
 interface Surroundings {
@@ -43,7 +43,7 @@ export function assess(
     const found: ObjectRisk[] = [
       ...(place.area === "cloud"
         ? cloudRisks(pair)
-        : [...objectRisks(pair), ...dataRisks(pair), ...trafficRisks(pair, earlier)]),
+        : [...objectRisks(pair, syncOptionsOf(state)), ...dataRisks(pair), ...trafficRisks(pair, earlier)]),
       ...(state ? strategyRisks(pair, state) : []),
       ...(removal && !isHeldElsewhere(pair, after) ? [removal] : []),
       ...newRegistries(pair, earlier, before),
@@ -65,7 +65,7 @@ export function assessApp(
   return {
     ...found,
     risks: [...found.risks, ...(isEmptied ? emptiedRisks(app, changed) : [])],
-    warnings: hookWarnings(app, changed),
+    warnings: [...hookWarnings(app, changed), ...stringDataWarnings(app, changed)],
     updates: changed.length > 0 ? [{ scope: app.scope("manifests"), pairs: changed }] : [],
   };
 }

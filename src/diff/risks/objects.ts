@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { annotationItems, isHook, SYNC_OPTIONS } from "../../argocd/annotations.js";
+import { annotationItems, isRecreated, SYNC_OPTIONS } from "../../argocd/annotations.js";
 import { isMap, valueAt, type Json, type JsonMap } from "../../base/json.js";
 import { CRD, mapOf, textOf, typeOf } from "../../kubernetes/fields.js";
 import { at, IMMUTABLE_FIELDS, withoutEmpty } from "../../kubernetes/immutable.js";
@@ -7,14 +7,8 @@ import { podOf } from "../../kubernetes/pods.js";
 import type { ObjectRisk, Pair } from "../differences.js";
 import { rbacGains } from "./rbac.js";
 
-/** Argo CD deletes these and creates them anew, so no update is ever sent. */
-export function isRecreated(object: JsonMap): boolean {
-  const options = annotationItems(object, SYNC_OPTIONS);
-  return (options.includes("Replace=true") && options.includes("Force=true")) || isHook(object);
-}
-
-export function immutableChanges(before: JsonMap, after: JsonMap): ObjectRisk[] {
-  if (isRecreated(after)) return [];
+function immutableChanges(before: JsonMap, after: JsonMap, syncOptions: readonly Json[]): ObjectRisk[] {
+  if (isRecreated(after, syncOptions)) return [];
   const type = typeOf(after);
   return IMMUTABLE_FIELDS.filter((one) => one.type === type)
     .filter(({ field, stored = (value) => value, when }) => {
@@ -80,11 +74,13 @@ function variantChanges(before: JsonMap, after: JsonMap): ObjectRisk[] {
   });
 }
 
-/** The risks that the two versions of a Kubernetes object show by themselves. */
-export function objectRisks(pair: Pair): ObjectRisk[] {
+/** The risks that the two versions of a Kubernetes object show. `syncOptions` are its Application's. */
+export function objectRisks(pair: Pair, syncOptions: readonly Json[]): ObjectRisk[] {
   const { before, after } = pair;
   if (!isMap(after)) return [];
-  const updates = isMap(before) ? [...immutableChanges(before, after), ...variantChanges(before, after)] : [];
+  const updates = isMap(before)
+    ? [...immutableChanges(before, after, syncOptions), ...variantChanges(before, after)]
+    : [];
   return [...updates, ...featureSetChange(pair), ...rbacGains(isMap(before) ? before : undefined, after)];
 }
 

@@ -1,27 +1,29 @@
 // What goes wrong because of how Argo CD applies a change.
-import { applyMethodOf, hookEventsOf, isHook } from "../../argocd/annotations.js";
+import { applyMethodOf, firstPhaseOf, isHook } from "../../argocd/annotations.js";
 import { DEFAULT_SYNC_POLICY } from "../../argocd/sync-policy.js";
 import { isMap, type JsonMap } from "../../base/json.js";
 import { groupBy } from "../../base/memo.js";
 import { listSome } from "../../base/text.js";
-import { CRD, listOf, mapOf, typeOf } from "../../kubernetes/fields.js";
+import { CRD, listOf, mapOf, namesOf, textOf, typeOf } from "../../kubernetes/fields.js";
 import { at } from "../../kubernetes/immutable.js";
+import { contentOf, isSecretObject } from "../../kubernetes/secrets.js";
 import type { Sides } from "../../model/output.js";
 import type { AppState } from "../../stored/apps.js";
 import { appPair, isOrphaned, type AppPair } from "../apps.js";
 import type { Change, Differences, DiffWarning, ObjectRisk, Pair, Place, Risk } from "../differences.js";
-import { isPruned, isRecreated } from "./objects.js";
+import { isPruned } from "./objects.js";
 
 const syncPolicyOf = (state: AppState | undefined) => state?.settings.syncPolicy ?? DEFAULT_SYNC_POLICY;
+
+export const syncOptionsOf = (state: AppState | undefined) => listOf(at(syncPolicyOf(state), "syncOptions"));
 
 /**
  * Server-side apply removes only the fields that it set. What the server itself filled into `rollingUpdate` stays,
  * and no other strategy may have that. The tests send each case to a kube-apiserver.
  */
 export function strategyRisks({ before, after }: Pair, state: AppState | undefined): ObjectRisk[] {
-  if (!isMap(before) || !isMap(after) || isRecreated(after)) return [];
-  const options = listOf(at(syncPolicyOf(state), "syncOptions"));
-  if (applyMethodOf(after, options) !== "server-side") return [];
+  if (!isMap(before) || !isMap(after) || isHook(after)) return [];
+  if (applyMethodOf(after, syncOptionsOf(state)) !== "server-side") return [];
   const refused = (
     field: string,
     type: string,
@@ -46,16 +48,31 @@ export function strategyRisks({ before, after }: Pair, state: AppState | undefin
   return [];
 }
 
-const AT_SYNC = /^(?:(?:pre|post)-(?:install|upgrade)|(?:Pre|Post)?Sync)$/;
+/** The server copies `stringData` into `data`, where no apply owns it. Only replacing the Secret removes such a key. */
+export function stringDataWarnings(
+  { after: state, scope }: AppPair,
+  changed: readonly Pair[],
+): DiffWarning[] {
+  return changed.flatMap(({ place, before, after }): DiffWarning[] => {
+    if (!isSecretObject(before) || !isSecretObject(after) || typeOf(after) !== "Secret") return [];
+    if (isHook(after) || applyMethodOf(after, syncOptionsOf(state)) === "replace") return [];
+    const kept = new Set(contentOf(after).map(([key]) => key));
+    const { name, namespace = textOf(state?.settings.namespace) ?? place.app } = namesOf(after);
+    const gone = Object.keys(mapOf(before.stringData)).filter((key) => !kept.has(key));
+    return gone.map((key) => {
+      const command = `kubectl patch secret ${name} -n ${namespace} -p '${JSON.stringify({ data: { [key]: null } })}'`;
+      const message = `${key} leaves the stringData of ${place.object}, but stays on the cluster. After the sync, remove it with: ${command}`;
+      return { ...scope("manifests"), id: "key-stays", message };
+    });
+  });
+}
 
 /** `changed` are all the objects that change in the app. */
 export function hookWarnings({ before, after, scope }: AppPair, changed: readonly Pair[]): DiffWarning[] {
   const onlyHooks = changed.every((pair) =>
     [pair.before, pair.after].every((side) => !side || isHook(mapOf(side))),
   );
-  const waiting = changed.filter((pair) =>
-    hookEventsOf(mapOf(pair.after)).some((event) => AT_SYNC.test(event)),
-  );
+  const waiting = changed.filter((pair) => isMap(pair.after) && firstPhaseOf(pair.after) !== undefined);
   if (!before || !after || !onlyHooks || waiting.length === 0) return [];
   const hooks = listSome(waiting.map(({ place }) => place.object));
   const message = `changes only in hooks, for which Argo CD starts no sync: ${hooks} waits for the next one. Sync it by hand, or change another object too`;

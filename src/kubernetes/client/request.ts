@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 import { errorMessage } from "../../base/errors.js";
 import { isMap, type Json, type JsonMap } from "../../base/json.js";
 import { escapeCodeUnit } from "../../base/text.js";
+import { hideSecretValues } from "../secrets.js";
 import { ApiError, errorFromConnection, errorFromResponse } from "./errors.js";
 import { addressOf, type Connection } from "./kubeconfig.js";
 
@@ -36,9 +37,14 @@ export async function send(
     },
   );
   const { statusCode = 0, headersDistinct } = response;
-  if (statusCode >= 300) throw errorFromResponse(statusCode, body);
+  // The server and its admission policies quote what they were sent.
+  const hide = (message: string) => hideSecretValues(request.body, message);
+  if (statusCode >= 300) {
+    const { kind, message, field } = errorFromResponse(statusCode, body);
+    throw new ApiError(kind, hide(message), field);
+  }
   if (!isMap(body)) throw new ApiError("untrusted", "what answers there is not a Kubernetes API server");
-  return { body, warnings: (headersDistinct.warning ?? []).map(warningText) };
+  return { body, warnings: (headersDistinct.warning ?? []).map(warningText).map(hide) };
 }
 
 async function authenticate({ credentials }: Connection, signal: AbortSignal): Promise<RequestOptions> {

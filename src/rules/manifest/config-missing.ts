@@ -1,64 +1,25 @@
 import { distance } from "fastest-levenshtein";
-import type { JsonMap, Path } from "../../base/json.js";
-import { byIdentity } from "../../base/memo.js";
 import { suggest } from "../../base/text.js";
-import { itemsOf, itemUnder, mapOf, textOf, type Item } from "../../kubernetes/fields.js";
-import { podOf } from "../../kubernetes/pods.js";
+import { textOf } from "../../kubernetes/fields.js";
+import { podNeeds, type PodNeed } from "../../kubernetes/needs.js";
 import { describeSubject, mayShareNamespace, type Subject } from "../objects.js";
 import type { ManifestRule, ObjectFinding } from "../rule.js";
-import { lookupOf, MOST_COMPARED } from "../shared/references.js";
+import { allProviders, providersFor, type ObjectProvider } from "../shared/providers.js";
+import { MOST_COMPARED } from "../shared/references.js";
 import { lookups } from "../shared/selections.js";
 
-interface ConfigNeed {
-  readonly type: string;
-  readonly name: string;
-  readonly path: Path;
-  readonly optional: boolean;
-  /** Each has the field `key`. */
-  readonly keys: readonly Item[];
-}
+const isConfig = ({ type }: Pick<PodNeed, "type">) => type === "ConfigMap" || type === "Secret";
 
-const FIELDS = [
-  ["ConfigMap", "configMap"],
-  ["Secret", "secret"],
-] as const;
-
-const needsOf = byIdentity((object: JsonMap): ConfigNeed[] => {
-  const pod = podOf(object);
-  const needs: ConfigNeed[] = [];
-  const add = (holder: Item, suffix: string) => {
-    for (const [type, field] of FIELDS) {
-      if (holder.value[field + suffix] === undefined) continue;
-      const source = itemUnder(holder, field + suffix);
-      const nameKey = "secretName" in source.value ? "secretName" : "name";
-      const name = textOf(source.value[nameKey]);
-      const keys = suffix === "KeyRef" ? [source] : itemsOf(source, "items");
-      if (name)
-        needs.push({
-          type,
-          name,
-          path: [...source.path, nameKey],
-          optional: source.value.optional === true,
-          keys,
-        });
-    }
-  };
-  for (const container of pod?.containers ?? []) {
-    for (const variable of itemsOf(container, "env"))
-      if (variable.value.valueFrom) add(itemUnder(variable, "valueFrom"), "KeyRef");
-    for (const source of itemsOf(container, "envFrom")) add(source, "Ref");
-  }
-  for (const volume of pod ? itemsOf(pod.spec, "volumes") : []) {
-    for (const holder of [volume, ...itemsOf(itemUnder(volume, "projected"), "sources")]) add(holder, "");
-  }
-  return needs;
-});
-
-function* missingKeys(subject: Subject, { keys }: ConfigNeed, { object }: Subject): Generator<ObjectFinding> {
-  const has = [object.data, object.binaryData, object.stringData].flatMap((data) => Object.keys(mapOf(data)));
+function* missingKeys(
+  subject: Subject,
+  need: PodNeed,
+  providers: readonly ObjectProvider[],
+): Generator<ObjectFinding> {
+  const has = providers.flatMap(({ keys = [] }) => keys);
+  const object = providers[0]?.subject.object;
   // An empty one is there to be filled, as by a CA injector or the token controller.
-  if (has.length === 0) return;
-  for (const { value, path } of keys) {
+  if (object === undefined || has.length === 0 || providers.some(({ keys }) => keys === undefined)) return;
+  for (const { value, path } of need.keys) {
     const key = textOf(value.key);
     if (!key || has.includes(key)) continue;
     const message = `it needs the key "${key}", which ${describeSubject(object)} does not have`;
@@ -83,29 +44,32 @@ export const configMissing: ManifestRule = {
   id: "config-missing",
   severity: "error",
   summary:
-    "A pod needs a key that its ConfigMap or Secret lacks, or misspells the name of one. It is a warning unless that object is immutable, since something else may write to it.",
+    "A pod needs a key that its ConfigMap or Secret lacks, or misspells the name of one. It is a warning unless that object is immutable, since something else may write to it. An ExternalSecret or SealedSecret counts as its Secret.",
   reason: "The pod is accepted, and its containers never start.",
   remedy: "Correct the key or the name, add it, or mark the reference optional.",
 
   *checkCluster(cluster) {
-    if (cluster.ofType("ConfigMap").length + cluster.ofType("Secret").length === 0) return;
-    const used = new Set<Subject>();
+    const all = allProviders(cluster).filter(isConfig);
+    if (all.length === 0) return;
+    const used = new Set<ObjectProvider>();
     const dangling = [];
     for (const subject of lookups(cluster).workloads) {
-      for (const need of needsOf(subject.object)) {
-        const source = lookupOf(cluster, need.type).named(subject.namespace, need.name);
-        if (source) used.add(source);
+      for (const need of podNeeds(subject.object).filter(isConfig)) {
+        const providers = providersFor(cluster, subject, need);
+        for (const provider of providers) used.add(provider);
         if (need.optional) continue;
-        if (source) yield* missingKeys(subject, need, source);
+        if (providers.length > 0) yield* missingKeys(subject, need, providers);
         else dangling.push({ subject, need });
       }
     }
-    // Most of these are made by an operator, so only an unused one with nearly that name is a sign.
-    const unused = FIELDS.flatMap(([type]) => cluster.ofType(type)).filter((one) => !used.has(one));
+    // An operator creates most of these, so only an unused object with nearly that name suggests a mistake.
+    const unused = all.filter((one) => !used.has(one));
     for (const { subject, need } of unused.length > MOST_COMPARED ? [] : dangling) {
       const spare = unused.find(
-        ({ type, namespace, name }) =>
-          type === need.type && mayShareNamespace(namespace, subject.namespace) && isSlip(need.name, name),
+        (one) =>
+          one.type === need.type &&
+          mayShareNamespace(one.subject.namespace, subject.namespace) &&
+          isSlip(need.name, one.name),
       );
       const message = `it needs the ${need.type} "${need.name}", which is not there`;
       if (spare)

@@ -6,10 +6,10 @@ export const jobNeverRemoved: ManifestRule = {
   id: "job-never-removed",
   severity: "warning",
   offByDefault: true,
-  summary: "A Job has no `ttlSecondsAfterFinished`.",
-  reason:
-    "It and its pods stay after it ends. Argo CD runs a Job again once it is removed, unless it is a hook.",
-  remedy: "Set ttlSecondsAfterFinished, or make the Job a hook with a delete policy.",
+  summary: "A Job is no hook, and has no `ttlSecondsAfterFinished`.",
+  reason: "The Job and its pods stay after it ends.",
+  remedy:
+    "Make the Job a hook, with argocd.argoproj.io/hook: Sync and argocd.argoproj.io/hook-delete-policy: HookSucceeded. Argo CD runs any other Job again once it is removed.",
 
   *checkObject(object) {
     if (namesOf(object).type !== "Job.batch" || isHook(object)) return;

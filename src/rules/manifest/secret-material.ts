@@ -1,11 +1,19 @@
 import { formatPath, valueAt, type JsonMap } from "../../base/json.js";
-import { credentialsIn, fromBase64, isLiteral, secretFormOf } from "../../base/secrets.js";
+import {
+  credentialsIn,
+  fromBase64,
+  hasUrlPassword,
+  isLiteral,
+  secretFormOf,
+  type Credential,
+} from "../../base/secrets.js";
 import { CRD, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import { isThirdParty, type App } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
 import { positionOf } from "../../model/layer.js";
 import type { Stack } from "../../model/stack.js";
 import type { FieldFinding, FleetFinding, FleetRule, ManifestRule } from "../rule.js";
+import { onlyNamesSecret } from "../shared/secret-names.js";
 import { stringSearch } from "../shared/strings.js";
 
 const search = stringSearch((text) => {
@@ -35,7 +43,7 @@ export const secretMaterial: ManifestRule & FleetRule = {
   severity: "error",
   committedOnly: true,
   summary:
-    "An object, a value, a setting or a stack holds a private key or a token, also inside base64, a kubeconfig or a URL. A value that is only named like a credential gets a warning. The finding never repeats it.",
+    "An object, a value, a setting or a stack holds a private key or a token, also inside base64, a kubeconfig or a URL. A value that is only named like a credential gets a warning, unless it names a Secret or one of its keys. The finding never repeats it.",
   reason:
     "All of `dist/` is committed, so everyone who can read the repository or its history has the credential.",
   remedy:
@@ -61,7 +69,19 @@ export const secretMaterial: ManifestRule & FleetRule = {
   },
 };
 
-/** The settings that may hold one, and how each program gets its credentials instead. */
+/** No key or token is a sentence or a few letters long, and no password is a copy of /etc/passwd. */
+function isImplausible({ path, text, form }: Credential): boolean {
+  if (form !== undefined || hasUrlPassword(text)) return false;
+  if (!/(?:key|token)$/i.test(String(path.at(-1)))) return /^[\w-]+:[x*]:\d+:\d+:/.test(text);
+  return text.length < 4 || /^(?:[A-Za-z,]+ ){3}/.test(text);
+}
+
+/** What may be a credential in some data. `objects` are those that were rendered from it. */
+function suspectsIn(tree: JsonMap | readonly JsonMap[], objects?: readonly JsonMap[]): Credential[] {
+  return credentialsIn(tree).filter((one) => !isImplausible(one) && !onlyNamesSecret(one, tree, objects));
+}
+
+/** The settings that may hold a credential, and how each program gets its credentials instead. */
 const SETTINGS = [
   ["git", "Remove it, and register the repository's credentials with Argo CD."],
   ["argocd", "Remove it."],
@@ -72,7 +92,7 @@ const SETTINGS = [
 
 function* inSettings({ id, at, settings, layers }: Cluster): Generator<FleetFinding> {
   for (const [section, remedy] of SETTINGS) {
-    for (const { path, form } of credentialsIn(mapOf(settings[section] as JsonMap))) {
+    for (const { path, form } of suspectsIn(mapOf(settings[section] as JsonMap))) {
       // Only git and Terraform give a name or a URL a meaning that leaves no doubt.
       const isSure =
         form !== undefined || section === "git" || (section === "terraform" && path[0] !== "tags");
@@ -88,7 +108,7 @@ function* inSettings({ id, at, settings, layers }: Cluster): Generator<FleetFind
 }
 
 function* inValues(app: App): Generator<FleetFinding> {
-  for (const { path, form, text } of credentialsIn(app.helmValues)) {
+  for (const { path, form, text } of suspectsIn(app.helmValues, app.objects)) {
     const at = positionOf(app.valueLayers, path);
     // A name alone says little of a chart's own default.
     if (form === undefined && at === undefined) continue;
@@ -106,10 +126,10 @@ function* inValues(app: App): Generator<FleetFinding> {
   }
 }
 
-/** What has a credential's form is reported in the patched object. */
-function* inPatches({ name, settings, cluster, at }: App): Generator<FleetFinding> {
+/** A value that has a credential's form is reported in the patched object instead. */
+function* inPatches({ name, settings, cluster, at, objects }: App): Generator<FleetFinding> {
   if (settings.patches === undefined) return;
-  for (const { path, form } of credentialsIn(settings.patches as JsonMap[])) {
+  for (const { path, form } of suspectsIn(settings.patches as JsonMap[], objects)) {
     if (form !== undefined) continue;
     const key = ["apps", name, "patches", ...path];
     yield {

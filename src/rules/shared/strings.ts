@@ -1,5 +1,6 @@
-import { isList, type Json, type JsonMap } from "../../base/json.js";
+import { isList, mapText, type Json, type JsonMap } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";
+import { fromBase64 } from "../../base/secrets.js";
 import type { FieldFinding, Finding } from "../rule.js";
 
 const NONE: readonly FieldFinding[] = [];
@@ -25,4 +26,14 @@ export function stringSearch(inspect: (text: string, step: string | number) => F
     return found ?? NONE;
   });
   return search;
+}
+
+/** Runs a search on an object. A Secret's `data` is searched as plain text. */
+export function searchDecoded(
+  search: ReturnType<typeof stringSearch>,
+  object: JsonMap,
+): readonly FieldFinding[] {
+  if (object.kind !== "Secret") return search(object);
+  const decode = (text: string) => (/^[\w+/=\s]*$/.test(text) ? fromBase64(text) : text);
+  return search({ ...object, data: mapText(object.data ?? null, decode) });
 }

@@ -1,6 +1,6 @@
 // Turns one cluster into questions for a server. Two clusters share a question only if the answer must be the same.
 import { createHash } from "node:crypto";
-import { applyMethodOf, hookEventsOf, isHook, syncOptionOf } from "../../../argocd/annotations.js";
+import { applyMethodOf, hookEventsOf, isHook, isRecreated } from "../../../argocd/annotations.js";
 import { valueAt, type JsonMap } from "../../../base/json.js";
 import { byIdentity, entry, groupBy } from "../../../base/memo.js";
 import { isBuiltInGroup } from "../../../kubernetes/catalog.js";
@@ -197,7 +197,7 @@ export function trialsOf(input: ClusterInput, known: Map<string, Trial>): Cluste
 
     const options = listAt(syncPolicyOf(app), "syncOptions");
     const method = applyMethodOf(object, options);
-    const isMadeAnew = isHook(object) || (method === "replace" && syncOptionOf(object, "Force", options));
+    const isMadeAnew = isRecreated(object, options);
     const old = earlier.get(identity);
     // A Namespace has nothing that cannot change. A stored APIService would be called.
     const isUpdate =

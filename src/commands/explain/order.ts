@@ -1,0 +1,77 @@
+// What each app of a cluster waits for, and why.
+import { declaredDependencies, orderApps, type AppDependency } from "../../argocd/order.js";
+import { throwIfErrors } from "../../base/errors.js";
+import { hasErrors, type Colors, type Problem } from "../../base/problem.js";
+import { listSome, printable } from "../../base/text.js";
+import { renderFleet, type CompileOptions } from "../../compile/compile.js";
+import type { Cluster } from "../../model/cluster.js";
+
+interface Wait {
+  readonly app: string;
+  readonly reason: string;
+}
+
+export interface OrderExplanation {
+  readonly step: number;
+  /** Whether `argocd.ordered` is on. */
+  readonly enforced: boolean;
+  readonly waitsFor: readonly Wait[];
+  /** What the app needs from apps that also need it. */
+  readonly circular: readonly Wait[];
+  /** False when an app of the cluster could not be rendered, so that what it gives is not known. */
+  readonly complete: boolean;
+}
+
+/** Renders all of a cluster's apps, since any of them may give another a CRD or a Namespace. */
+export async function explainOrder(
+  project: string,
+  cluster: Cluster,
+  options: CompileOptions,
+): Promise<(app: string) => OrderExplanation> {
+  throwIfErrors(declaredDependencies(cluster).problems);
+  const problems: Problem[] = [];
+  const { apps } = await renderFleet(
+    project,
+    { ...options, wanted: (one) => one.cluster.id === cluster.id },
+    problems,
+  );
+  const { dependencies, dropped, stepOf } = orderApps(cluster, apps);
+  const complete = !hasErrors(problems.filter(({ clusters }) => clusters?.includes(cluster.id) ?? true));
+
+  return (name) => {
+    const whole = cluster.settings.apps?.[name]?.partOf ?? name;
+    const waits = (some: readonly AppDependency[]) =>
+      some.filter(({ app }) => app === whole).map(describeWait);
+    const enforced = cluster.settings.argocd.ordered ?? false;
+    return {
+      step: stepOf(whole),
+      enforced,
+      waitsFor: waits(dependencies),
+      circular: waits(dropped),
+      complete,
+    };
+  };
+}
+
+function describeWait({ on, at, needs }: AppDependency): Wait {
+  return { app: on, reason: at ? `dependsOn, at ${at.file}:${at.line}` : `it gives ${listSome(needs)}` };
+}
+
+/** Undefined when there is nothing to say. */
+export function orderText(name: string, order: OrderExplanation, colors: Colors): string | undefined {
+  const { step, enforced, waitsFor, circular, complete } = order;
+  const line = (fact: string, reason: string) =>
+    `  ${printable(fact)}  ${colors.dim(printable(`# ${reason}`))}`;
+  const lines = [
+    ...waitsFor.map(({ app, reason }) => line(`waits for ${app}`, reason)),
+    ...circular.map(({ app, reason }) =>
+      line(`retries until ${app} has synced`, `${reason}, and needs ${name} in turn`),
+    ),
+    ...(complete
+      ? []
+      : [line("not checked in full", "an app of the cluster does not render; run fleetc synth")]),
+  ];
+  if (lines.length === 0) return undefined;
+  const state = enforced ? `step ${step}` : "not enforced, since argocd.ordered is off";
+  return [colors.bold(`Order of ${name}: ${state}`), ...lines].join("\n");
+}

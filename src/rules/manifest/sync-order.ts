@@ -1,0 +1,89 @@
+import {
+  ARGO_HOOK,
+  annotationOf,
+  firstPhaseOf,
+  hookEventsOf,
+  PHASES,
+  waveOf,
+} from "../../argocd/annotations.js";
+import type { JsonMap } from "../../base/json.js";
+import { byIdentity } from "../../base/memo.js";
+import { mapOf } from "../../kubernetes/fields.js";
+import { podNeeds } from "../../kubernetes/needs.js";
+import { describeSubject, type Subject } from "../objects.js";
+import type { ManifestRule } from "../rule.js";
+import { providersFor } from "../shared/providers.js";
+import { lookups } from "../shared/selections.js";
+
+/** When a sync first applies an object. */
+interface Turn {
+  readonly phase: (typeof PHASES)[number];
+  readonly wave: number;
+}
+
+const turnOf = byIdentity((object: JsonMap): Turn | undefined => {
+  const phase = firstPhaseOf(object);
+  return phase && { phase, wave: waveOf(object) };
+});
+
+function isLater(a: Turn | undefined, b: Turn): boolean {
+  return a !== undefined && (PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.wave - b.wave) > 0;
+}
+
+function describeTurn({ phase, wave }: Turn, other: Turn): string {
+  return phase === other.phase ? `wave ${wave}` : `the ${phase} phase`;
+}
+
+/** Argo CD has no pod to wait for with these. */
+const NO_PODS_AT_FIRST = /^(?:CronJob\.batch|PodTemplate|ScaledJob\.keda\.sh)$/;
+
+function holdsUpSync({ type, object, origin }: Subject): boolean {
+  if (NO_PODS_AT_FIRST.test(type) || mapOf(object.spec).replicas === 0) return false;
+  // `lint` may be looking at a chart for Helm, which runs no upgrade hook at an install.
+  const events = annotationOf(object, ARGO_HOOK) === undefined ? hookEventsOf(object) : [];
+  return origin.isApp === true || !events.includes("pre-upgrade") || events.includes("pre-install");
+}
+
+/** In `lint`, a folder stands for an app. */
+function isSameApp({ origin: a }: Subject, { origin: b }: Subject): boolean {
+  return a.isApp ? a.name === b.name : a.folder === b.folder;
+}
+
+export const syncOrder: ManifestRule = {
+  id: "sync-order",
+  severity: "warning",
+  summary:
+    "A hook or an early wave has pods that need a ServiceAccount, ConfigMap, Secret or claim which its app applies later.",
+  reason:
+    "Argo CD waits for the pods before it goes on, so the first sync on a cluster never finishes. It runs Helm's upgrade hooks at that sync too. A Namespace or CRD is no such case: Argo CD moves it before the first object that needs it.",
+  remedy: "Apply what the pods need in the same phase, and in the same or an earlier wave.",
+
+  *checkCluster(cluster) {
+    for (const subject of lookups(cluster).workloads) {
+      const turn = turnOf(subject.object);
+      if (turn === undefined || !holdsUpSync(subject)) continue;
+      const reported = new Set<Subject>();
+      for (const need of podNeeds(subject.object)) {
+        if (need.optional || (need.type === "ServiceAccount" && need.name === "default")) continue;
+        const providers = providersFor(cluster, subject, need).map((one) => one.subject);
+        const [provider] = providers;
+        const later = provider && turnOf(provider.object);
+        const isTooLate = (one: Subject) => isSameApp(one, subject) && isLater(turnOf(one.object), turn);
+        if (!provider || !later || reported.has(provider) || !providers.every(isTooLate)) continue;
+
+        reported.add(provider);
+        const name = describeSubject(provider.object);
+        const needed = provider.type === need.type ? name : `the Secret "${need.name}" of ${name}`;
+        yield {
+          subject,
+          path: need.path,
+          message: `it is applied in ${describeTurn(turn, later)} and needs ${needed}, which comes only in ${describeTurn(later, turn)}`,
+          remedy:
+            turn.phase === later.phase
+              ? `Give ${name} the annotation argocd.argoproj.io/sync-wave: "${turn.wave}".`
+              : "Make both part of the Sync phase: a hook with argocd.argoproj.io/hook: Sync, and with a sync-wave no lower than that of what it needs.",
+        };
+      }
+    }
+  },
+};
