@@ -1,9 +1,9 @@
 // `apps.<name>.patches`, for what a chart has no value for.
 import { isDeepStrictEqual } from "node:util";
 import jsonPatch, { type Operation } from "fast-json-patch";
+import { memoised } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
 import { copyData, formatPath, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
-import { byIdentity, entry } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { suggest } from "../base/text.js";
 import { isLateBound } from "../config/placeholders.js";
@@ -49,9 +49,7 @@ export function applyPatches(app: App): App {
       if (!isTarget(object, target)) return [object];
       if (verb === "delete") return [];
       try {
-        const result = entry(resultsOf(object), JSON.stringify(patch), () =>
-          patched(object, patch, crds, app),
-        );
+        const result = patched(object, { patch, crds, namespace: app.namespace });
         earlier.set(result, {
           object,
           at: (path) => lineOf([verb, ...(verb === "merge" ? withinMaps(path) : [])]),
@@ -86,16 +84,22 @@ function verbOf(patch: JsonMap, { name, delivery }: App, refuse: RefusePatch): s
   return verb;
 }
 
-// An object that many clusters share stays one object.
-const resultsOf = byIdentity<Manifest, Map<string, Manifest>>(() => new Map());
-
 /** An item's index in a patch is not its index in the object. */
 function withinMaps(path: Path): Path {
   const list = path.findIndex((step) => typeof step === "number");
   return list < 0 ? path : path.slice(0, list);
 }
 
-function patched(object: Manifest, patch: JsonMap, crds: readonly Manifest[], { namespace }: App): Manifest {
+interface PatchInput {
+  readonly patch: JsonMap;
+  readonly crds: readonly Manifest[];
+  readonly namespace: string;
+}
+
+// An object that many clusters share stays one object.
+const patched = memoised(applyPatch);
+
+function applyPatch(object: Manifest, { patch, crds, namespace }: PatchInput): Manifest {
   const result = patch.merge
     ? strategicMerge(object, mapOf(patch.merge), crds)
     : withOperations(object, listOf(patch.json));

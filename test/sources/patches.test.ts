@@ -1,7 +1,9 @@
-import { expect, test } from "vitest";
-import { appOf, configMap, errorsOf, fleet, HELM_DELIVERY } from "./fleet.js";
+import { expect, test, vi } from "vitest";
+import { compile } from "../../src/compile/compile.js";
 import { fleetFiles } from "../argocd/support.js";
-import { problemsOf } from "../support/project.js";
+import { missing, PATH } from "../support/programs.js";
+import { problemsOf, project } from "../support/project.js";
+import { appOf, configMap, demoChart, errorsOf, fleet, HELM_DELIVERY, vendored } from "./fleet.js";
 
 const DEPLOYMENT = `
 apiVersion: apps/v1
@@ -96,6 +98,20 @@ test("a custom resource's lists merge by its CRD's keys", async () => {
     { id: "b", size: 2 },
   ]);
 });
+
+test.skipIf(missing("helm"))(
+  "a cluster whose chart ships no CRD does not get another's merged list",
+  async () => {
+    vi.stubEnv("PATH", PATH);
+    const [crd, pool] = CUSTOM.replace("{name: p}", "{name: p, namespace: app}").split("---");
+    const chart = demoChart({ "templates/values.yaml": `{{ if .Values.crd }}${crd}{{ end }}\n---${pool}` });
+    const clusters = { one: { apps: { app: { values: { crd: true } } } }, two: {} };
+    const patches = "    patches: [{target: {kind: Pool}, merge: {members: [{id: c}]}}]";
+    const { apps } = (await compile(project(vendored(chart, patches, { clusters })))).fleet;
+    const members = apps.map(({ objects }) => objects.find(({ kind }) => kind === "Pool").members);
+    expect(members.map(({ length }) => length)).toEqual([3, 1]);
+  },
+);
 
 test("json and delete apply in order", async () => {
   const files = patched(
