@@ -89,8 +89,8 @@ function builderOf({ name, provider, account, app, resources, outputs }: StackDr
         const remedy = "A stack has one provider, pinned to one account. Open another stack.";
         throw new ChartError(`${address} is not a resource of the ${provider} provider`, remedy);
       }
-      // Only JSON.stringify and readers that expect anything see the arguments.
-      resources.set(address, { type, label, args: args as JsonMap, causedBy: options?.causedBy });
+      // The stack is printed later, and the chart may change its object meanwhile.
+      resources.set(address, { type, label, args: copyData(args) as JsonMap, causedBy: options?.causedBy });
       return { address, ref: (attribute) => reference(address, attribute) };
     },
     output: (label, value) => void outputs.set(identifier(label), value),
