@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "../base/decode.js";
+import { memoised } from "../base/digest.js";
 import { attempt, errorCode, InputError, UsageError } from "../base/errors.js";
 import { contentOf, isBinary, listFiles, type Files } from "../base/files.js";
 import { entry } from "../base/memo.js";
@@ -33,10 +34,13 @@ export function readFolder(folder: string, name: string): Files {
 
 /** A stored file's content: text however it was saved. Helm gets a chart's file as it is, so that keeps its bytes. */
 export function storedContent(path: string, bytes: Buffer): string {
-  const isUtf16 = bytes.includes(0) && HELM_TEXT.test(path);
-  if (scopeOf(path).area === "chart" && !isUtf16) {
-    const content = contentOf(bytes);
-    if (isBinary(content)) return content;
-  }
-  return attempt([], () => decodeText(bytes, path)) ?? contentOf(bytes);
+  return decoded(bytes, scopeOf(path).area !== "chart" ? "text" : HELM_TEXT.test(path) ? "template" : "data");
 }
+
+// git hands out one buffer for all the files that have the same bytes.
+const decoded = memoised((bytes: Buffer, use: "text" | "template" | "data") => {
+  const isUtf16 = use === "template" && bytes.includes(0);
+  const content = use === "text" || isUtf16 ? undefined : contentOf(bytes);
+  if (content !== undefined && isBinary(content)) return content;
+  return attempt([], () => decodeText(bytes, "")) ?? contentOf(bytes);
+});

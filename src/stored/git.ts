@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { isPinned } from "../argocd/revisions.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
-import { entry } from "../base/memo.js";
 import { openProject, Project } from "../base/project.js";
 import { isForeign, isSharedCrd } from "../model/layout.js";
 import { storedContent } from "./folder.js";
@@ -72,10 +71,9 @@ export function openHistory(project: Project | string): History {
         });
       const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
       const bytes = splitBatch(git(["cat-file", "--batch", "--buffer"], distinct.join("")));
-      const texts = new Map<string, string>();
-      const contentAt = (blob: string, path: string) =>
-        entry(texts, blob, () => storedContent(path, bytes.get(blob) ?? Buffer.of()));
-      return new Map(blobs.map(({ blob, path }) => [path, contentAt(blob, path)]));
+      return new Map(
+        blobs.map(({ blob, path }) => [path, storedContent(path, bytes.get(blob) ?? Buffer.of())]),
+      );
     },
   };
 }
