@@ -1,9 +1,7 @@
 import * as f from "fleetc";
-import { cosmosDatabase, cosmosEndpoint } from "./names.js";
+import { ASSIGNMENT, CONTAINER, cosmosDatabase, cosmosEndpoint } from "./names.js";
 import type { Values } from "./values.gen.js";
 
-const CONTAINER = "azurerm_cosmosdb_sql_container";
-const ASSIGNMENT = "azurerm_cosmosdb_sql_role_assignment";
 const ENDPOINT = /^https:\/\/([a-z0-9-]+)\.documents\.azure\.(?:com|us|cn)(?::443)?\/?$/;
 
 export default f.defineRule<Values>({

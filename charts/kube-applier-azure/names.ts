@@ -7,3 +7,6 @@ export const cosmosEndpoint = (account: string) => `https://${account}.documents
 
 /** An account's one database is named after it. */
 export const cosmosDatabase = (account: string) => account;
+
+export const CONTAINER = "azurerm_cosmosdb_sql_container";
+export const ASSIGNMENT = "azurerm_cosmosdb_sql_role_assignment";

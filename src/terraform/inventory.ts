@@ -20,8 +20,6 @@ export const TABLE = "aws_dynamodb_table";
 export const QUEUE = "aws_sqs_queue";
 export const PIPE = "aws_pipes_pipe";
 export const ASSOCIATION = "aws_eks_pod_identity_association";
-export const CONTAINER = "azurerm_cosmosdb_sql_container";
-export const ASSIGNMENT = "azurerm_cosmosdb_sql_role_assignment";
 
 export const KINDS = new Map<string, Kind>([
   [ROLE, { noun: "IAM role", longestName: 64, arn: ["iam", "role/"] }],
@@ -32,8 +30,6 @@ export const KINDS = new Map<string, Kind>([
   [PIPE, { noun: "pipe", longestName: 64, arn: ["pipes", "pipe/"] }],
   ["aws_kms_alias", { noun: "key alias", longestName: 256, arn: ["kms", ""] }],
   [ASSOCIATION, { noun: "Pod Identity association", longestName: Infinity }],
-  [CONTAINER, { noun: "container", longestName: 255 }],
-  [ASSIGNMENT, { noun: "role assignment", longestName: 36 }],
 ]);
 
 /** A stack, and how to read its strings. */

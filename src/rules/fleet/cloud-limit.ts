@@ -6,7 +6,6 @@ import type { Fleet } from "../../model/fleet.js";
 import { positionOf } from "../../model/layer.js";
 import { WITHOUT_PIPES } from "../../terraform/aws.js";
 import {
-  arnOf,
   created,
   describeResource,
   KINDS,
@@ -14,12 +13,12 @@ import {
   PIPE,
   QUEUE,
   ROLE,
-  TABLE,
   type Created,
 } from "../../terraform/inventory.js";
-import { documentOf, oneOrMany, policyOf } from "../../terraform/policy.js";
+import { documentOf, oneOrMany } from "../../terraform/policy.js";
 import type { FleetFinding, FleetRule } from "../rule.js";
 import { findingIn, rolesOf } from "../shared/stacks.js";
+import { streamFindings } from "../shared/streams.js";
 
 export const cloudLimit: FleetRule = {
   id: "cloud-limit",
@@ -33,7 +32,7 @@ export const cloudLimit: FleetRule = {
     ...longNames(fleet),
     ...missingServices(fleet),
     ...policyFindings(fleet),
-    ...crowdedStreams(fleet),
+    ...streamFindings(fleet),
   ],
 };
 
@@ -82,21 +81,6 @@ function* missingServices(fleet: Fleet): Generator<FleetFinding> {
   }
 }
 
-const MOST_READERS = 2;
-
-/** Only a chart knows how many of its pods read a stream, so this counts the pipes alone. */
-function* crowdedStreams(fleet: Fleet): Generator<FleetFinding> {
-  const pipesOn = groupBy(created(fleet, PIPE), ({ scope, args }) =>
-    scope.read(args.source).replace(/\/stream\/.*/, ""),
-  );
-  for (const table of pipesOn.size > 0 ? created(fleet, TABLE) : []) {
-    const readers = pipesOn.get(arnOf(table))?.length ?? 0;
-    if (readers <= MOST_READERS) continue;
-    const message = `the stream of ${nameOf(table)} has ${readers} readers, and a stream takes at most ${MOST_READERS}`;
-    yield findingIn(table.scope, message, "Have one pipe read it, and fan out from a topic.");
-  }
-}
-
 /** A type, the argument that holds its policy, and the most that it may hold: characters, then statements. */
 const LIMITS: readonly (readonly [string, string, number, number?])[] = [
   [ROLE, "assume_role_policy", 2048],
@@ -112,11 +96,6 @@ const MANAGED_PER_ROLE = 10;
 
 const SHRINK =
   "Match the resources with a wildcard and a condition, or grant access in each resource's own policy.";
-const INVALID_IN = {
-  table: /^dynamodb:(?:ListStreams|DescribeStream|GetRecords|GetShardIterator)$/i,
-  stream: /^dynamodb:(?:ListStreams|Scan|Query|\w+Item|\w+Table)$/i,
-};
-
 function* policyFindings(fleet: Fleet): Generator<FleetFinding> {
   for (const [type, argument, longest, most = Infinity] of LIMITS) {
     for (const resource of created(fleet, type)) {
@@ -143,8 +122,6 @@ function* policyFindings(fleet: Fleet): Generator<FleetFinding> {
     if (attachments.length > MANAGED_PER_ROLE)
       yield over(`${attachments.length} managed policies`, MANAGED_PER_ROLE);
   }
-
-  for (const resource of created(fleet, "aws_dynamodb_resource_policy")) yield* invalidActions(resource);
 }
 
 /** As `jsonencode` writes them, with no white space. Most are so far below `limit` that an estimate shows it. */
@@ -162,19 +139,4 @@ function atMost(value: Json | undefined): number {
   if (isList(value)) for (const item of value) size += atMost(item);
   else if (isMap(value)) for (const key in value) size += key.length + 4 + atMost(value[key]);
   return size;
-}
-
-function* invalidActions(resource: Created): Generator<FleetFinding> {
-  const { scope, args } = resource;
-  const target = scope.read(args.resource_arn).includes("/stream/") ? "stream" : "table";
-  for (const { Action } of policyOf(scope, args.policy).statements) {
-    for (const action of oneOrMany(Action)) {
-      if (typeof action !== "string" || !INVALID_IN[target].test(action)) continue;
-      yield findingIn(
-        scope,
-        `${describeResource(resource)} has ${action}, which is invalid in a ${target}'s policy`,
-        "A table and its stream each take their own actions, in a policy of their own. ListStreams goes in the role's policy.",
-      );
-    }
-  }
 }

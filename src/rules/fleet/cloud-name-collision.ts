@@ -1,12 +1,4 @@
-import {
-  ASSIGNMENT,
-  ASSOCIATION,
-  CONTAINER,
-  created,
-  KINDS,
-  nameOf,
-  type Created,
-} from "../../terraform/inventory.js";
+import { ASSOCIATION, created, KINDS, nameOf, type Created } from "../../terraform/inventory.js";
 import { withoutStandIns } from "../../terraform/rendered.js";
 import type { FleetRule } from "../rule.js";
 import { findingIn } from "../shared/stacks.js";
@@ -56,16 +48,12 @@ function uniqueNameOf(resource: Created): string {
 }
 
 /** Where the name must be unique. */
-function placeOf({ type, scope, args }: Created): string {
-  if (type === ASSIGNMENT) return `the Cosmos DB account ${scope.read(args.account_name)}`;
-  if (type === CONTAINER)
-    return `database ${scope.read(args.database_name)} of the Cosmos DB account ${scope.read(args.account_name)}`;
+function placeOf({ type, scope }: Created): string {
   return `account ${scope.account}${isIam(type) ? "" : ` in ${scope.stack.app.cluster.region}`}`;
 }
 
 function remedyFor({ type, scope }: Created): string | undefined {
   const { namedAfter } = scope.stack;
-  if (type === ASSIGNMENT) return "Grant it in one place only.";
   if (type === ASSOCIATION)
     return "Give each cluster its own aws.eksClusterName, and each app its own ServiceAccount.";
   if (namedAfter !== undefined) return `Give each cluster its own ${namedAfter}.`;

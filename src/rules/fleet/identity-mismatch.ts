@@ -6,7 +6,7 @@ import type { Manifest } from "../../kubernetes/manifest.js";
 import type { App } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
 import { appsByCluster, type Fleet } from "../../model/fleet.js";
-import { ASSIGNMENT, created } from "../../terraform/inventory.js";
+import { everythingCreated } from "../../terraform/inventory.js";
 import { coversAction, matchesPattern, policyOf, textsIn } from "../../terraform/policy.js";
 import { withoutStandIns, workloadsOf, type Workload } from "../../terraform/rendered.js";
 import type { Finding, FleetFinding, FleetRule } from "../rule.js";
@@ -93,7 +93,10 @@ function distrust({
 
 /** An app's stack gives a role to one of the cluster's identities, and its pods sign in as another. */
 function* azureFindings(fleet: Fleet): Generator<FleetFinding> {
-  for (const [app, assignments] of groupBy(created(fleet, ASSIGNMENT), ({ scope }) => scope.stack.app)) {
+  const grants = [...everythingCreated(fleet)].filter(
+    ({ type, args }) => /^azurerm_\w*role_assignment$/.test(type) && args.principal_id,
+  );
+  for (const [app, assignments] of groupBy(grants, ({ scope }) => scope.stack.app)) {
     const { cluster } = app;
     const account = workloadsOf(app)
       .map(serviceAccountOf)
