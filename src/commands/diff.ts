@@ -1,8 +1,9 @@
 import { Option, type Command } from "commander";
 import { UsageError } from "../base/errors.js";
+import { Project } from "../base/project.js";
 import { formatDiff, type DiffFormat } from "../diff/formats/format.js";
 import type { Selection } from "../model/selection.js";
-import { examples, formatOption, onlyOption, overlayOption, projectFolder } from "./options.js";
+import { examples, formatOption, onlyOption, overlayOption, projectOf } from "./options.js";
 import { colorsFor, print, progress, reportProblems } from "./terminal.js";
 
 interface DiffFlags {
@@ -37,7 +38,7 @@ export function diff(program: Command): void {
     )
     .action(
       async (old: string | undefined, now: string | undefined, options: DiffFlags, command: Command) => {
-        const found = await compare(projectFolder(command), old, now, options);
+        const found = await compare(projectOf(command), old, now, options);
         print(await formatDiff(found, options.format, colorsFor(process.stdout)));
         if ((options.exitCode && found.changes.length > 0) || (options.failOn && found.risks.length > 0))
           process.exitCode = 1;
@@ -46,7 +47,7 @@ export function diff(program: Command): void {
 }
 
 async function compare(
-  project: string,
+  project: Project,
   old: string | undefined,
   now: string | undefined,
   options: DiffFlags,
@@ -62,5 +63,5 @@ async function compare(
     throw new UsageError(`give two folders, or none. To compare with a git ref, use --base ${old}`);
   if (base !== undefined || overlays)
     throw new UsageError("--base and --overlay are for a project, and do not go with two folders");
-  return diffFolders(project, old, now, { only, progress });
+  return diffFolders(project.root, old, now, { only, progress });
 }

@@ -1,5 +1,6 @@
 import type { Files } from "../base/files.js";
 import { withScratchFolder } from "../base/programs.js";
+import { Project } from "../base/project.js";
 import type { Scope } from "../model/layout.js";
 import { indexOutput, type Sides } from "../model/output.js";
 import { covers, type Selection } from "../model/selection.js";
@@ -11,8 +12,8 @@ import { applyPins, type PinOptions } from "./pins.js";
 
 export interface DiffOptions extends Pick<PinOptions, "history" | "branchAt"> {
   readonly only?: readonly Selection[];
-  /** The folder whose cache and lock serve Helm. @default - nothing is kept */
-  readonly project?: string;
+  /** The project whose cache and lock serve Helm. @default - nothing is kept */
+  readonly project?: Project;
   /** Hears how many releases have been rendered. */
   readonly progress?: (stage: string) => void;
 }
@@ -28,7 +29,9 @@ export interface Diff extends Differences {
 export async function diffOutputs(before: Files, after: Files, options: DiffOptions = {}): Promise<Diff> {
   const { only, project } = options;
   if (project === undefined)
-    return withScratchFolder((folder) => diffOutputs(before, after, { ...options, project: folder }));
+    return withScratchFolder((folder) =>
+      diffOutputs(before, after, { ...options, project: new Project(folder) }),
+    );
   const render = withProgress(releaseRenderer(project), options.progress);
   const sides = { before: indexOutput(before), after: indexOutput(after) };
   const selected = (target: string) => covers(only, target.split("/"));

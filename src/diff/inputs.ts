@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
 import type { Problem } from "../base/problem.js";
+import { openProject, Project } from "../base/project.js";
 import type { CompileOptions } from "../compile/compile.js";
 import { ownerOf, scopeOf } from "../model/layout.js";
 import { covers, type Selection } from "../model/selection.js";
@@ -11,11 +12,12 @@ import { diffOutputs, type Diff, type DiffOptions } from "./diff.js";
 
 /** The working config's output against the one committed at `base`, and the compile's warnings that it does not account for. */
 export async function diffProject(
-  project: string,
+  root: Project | string,
   base: string,
   options: CompileOptions = {},
 ): Promise<{ diff: Diff; warnings: readonly Problem[] }> {
   const { only, progress } = options;
+  const project = openProject(root);
   const history = openHistory(project);
   // One cluster's revision stands in its region's ApplicationSet, so whole regions are read.
   const regions = only?.map(([environment, region]): Selection => [environment, region]);

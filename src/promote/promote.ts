@@ -79,7 +79,7 @@ export async function promoteTo(
   const diff = await diffOutputs(new Map([...files, ...earlier]), files, {
     only,
     history,
-    project: project.root,
+    project,
     branchAt,
   });
 

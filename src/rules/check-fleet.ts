@@ -41,7 +41,7 @@ export function checkFleet(
   const { cache } = fleet.project;
   const memoryFor = (cluster: Cluster, crds: readonly JsonMap[]) =>
     appsOn.get(cluster)?.some(({ source }) => isThirdParty(source))
-      ? { cache, crds: [...crds, ...crdsFor(cluster)] }
+      ? { cache, crds: [...crdsFor(cluster), ...crds] }
       : undefined;
   const appsOn = appsByCluster(fleet);
 

@@ -1,14 +1,13 @@
 import { applyMethodOf } from "../argocd/annotations.js";
-import { formatPath, own, valueAt, type JsonMap } from "../base/json.js";
-import { byIdentity, once } from "../base/memo.js";
+import { formatPath, own, valueAt } from "../base/json.js";
 import type { Problem, Severity } from "../base/problem.js";
 import { textOf } from "../kubernetes/fields.js";
 import { hideSecretValues } from "../kubernetes/secrets.js";
 import { MANIFEST_RULES } from "./index.gen.js";
 import { describeSubject, type ClusterObjects, type InputObject } from "./objects.js";
 import type { Policy } from "./policy.js";
-import { rememberedFor, rememberedForCluster, type RawFinding } from "./remembered.js";
-import type { FieldFinding, Finding, ManifestRule, Rule } from "./rule.js";
+import { rawFindings } from "./raw-findings.js";
+import type { FieldFinding, Finding, Rule } from "./rule.js";
 import { suppressionsOf, type SuppressionLog } from "./suppressions.js";
 
 export interface RuleProblem extends Problem {
@@ -30,19 +29,6 @@ export function severityOf(
   if (level !== undefined) return level === "off" ? undefined : level;
   return finding.unsure || (thirdParty && rule.softForThirdParty) ? "warning" : rule.severity;
 }
-
-const ownFindings = byIdentity((object: JsonMap) => {
-  const found: Omit<RawFinding, "subject">[] = [];
-  for (const rule of MANIFEST_RULES) {
-    if (rule.checkObject && !rule.offByDefault)
-      for (const finding of rule.checkObject(object)) found.push({ rule: rule.id, finding });
-  }
-  return found;
-});
-
-const optionalFindings = byIdentity((rule: ManifestRule) =>
-  byIdentity((object: JsonMap) => [...(rule.checkObject?.(object) ?? [])]),
-);
 
 function isAppliedServerSide({ object, origin }: InputObject): boolean {
   const options = origin.syncOptions?.() ?? ["ServerSideApply=true"];
@@ -90,28 +76,8 @@ const RULES_BY_ID = new Map(MANIFEST_RULES.map((rule) => [rule.id, rule]));
 export function checkCluster(cluster: ClusterObjects, suppressionLog: SuppressionLog): RuleProblem[] {
   const { subjects, policy } = cluster;
   for (const subject of subjects) suppressionLog.declare(suppressionsOf(subject), policy);
-  return rememberedForCluster(cluster, () => findingsIn(cluster)).flatMap((found) => {
+  return rawFindings(cluster).flatMap((found) => {
     const [rule, subject] = [RULES_BY_ID.get(found.rule), subjects[found.subject]];
     return (rule && subject && objectProblem(rule, found.finding, subject, policy, suppressionLog)) ?? [];
   });
-}
-
-function findingsIn(cluster: ClusterObjects): RawFinding[] {
-  const { subjects, policy, memory } = cluster;
-  const found: RawFinding[] = [];
-  for (const [subject, { object }] of subjects.entries()) {
-    for (const one of rememberedFor(object, "own", memory, () => ownFindings(object)))
-      found.push({ ...one, subject });
-  }
-  const indexes = once(() => new Map(subjects.map((subject, index) => [subject, index])));
-  for (const rule of MANIFEST_RULES) {
-    if (rule.offByDefault) {
-      if ((own(policy.rules, rule.id) ?? "off") === "off") continue;
-      for (const [subject, { object }] of subjects.entries())
-        for (const finding of optionalFindings(rule)(object)) found.push({ rule: rule.id, subject, finding });
-    }
-    for (const { subject, ...finding } of rule.checkCluster?.(cluster) ?? [])
-      found.push({ rule: rule.id, subject: indexes().get(subject) ?? -1, finding });
-  }
-  return found;
 }

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { isPinned } from "../argocd/revisions.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
-import { openProject, Project } from "../base/project.js";
+import { Project } from "../base/project.js";
 import { isForeign, isSharedCrd } from "../model/layout.js";
 import { storedContent } from "./folder.js";
 
@@ -23,9 +23,9 @@ export interface History {
   output(commit: string, wanted: (path: string) => boolean): Files;
 }
 
-export function openHistory(project: Project | string): History {
+export function openHistory(project: Project): History {
   const call = (args: readonly string[], input = "") =>
-    spawnSync("git", args, { cwd: openProject(project).root, input, maxBuffer: Infinity });
+    spawnSync("git", args, { cwd: project.root, input, maxBuffer: Infinity });
   const git = (args: readonly string[], input = "") => {
     const { status, stdout, stderr, error } = call(args, input);
     if (errorCode(error) === "ENOENT")

@@ -3,7 +3,7 @@ import { bytesOf, type Files } from "../base/files.js";
 import { mapText, valueAt, type Json } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
 import { startOf } from "../base/problem.js";
-import { openProject, Project } from "../base/project.js";
+import { Project } from "../base/project.js";
 import { LOCK_FILE, openLock } from "../config/lock.js";
 import { mergeKeepingNulls } from "../config/merge.js";
 import { lateBound, lateBoundParts } from "../config/placeholders.js";
@@ -34,8 +34,7 @@ export interface StoredRelease {
 export type ReleaseRenderer = (release: StoredRelease) => Promise<readonly Manifest[] | string>;
 
 /** Uses a project's cache and lock. A chart in a repository is not in dist/, so that is fetched. */
-export function releaseRenderer(root: Project | string): ReleaseRenderer {
-  const project = openProject(root);
+export function releaseRenderer(project: Project): ReleaseRenderer {
   const helmOnPath = once(() => findHelm(project));
   const lock = openLock(project);
 

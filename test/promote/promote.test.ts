@@ -8,6 +8,7 @@ import { withValue } from "../../src/base/json.js";
 import { withString } from "../../src/base/yaml/edit.js";
 import { promoteTo } from "../../src/promote/promote.js";
 import { openRollout } from "../../src/promote/rollout.js";
+import { Project } from "../../src/base/project.js";
 import { compile } from "../../src/compile/compile.js";
 import { publish } from "../../src/compile/publish/publish.js";
 import { readTree, writeTree } from "../support/files.js";
@@ -50,13 +51,14 @@ async function released(config) {
     ...config?.(first),
   });
   const commits = [first, await release(2), await release(3)];
-  const promote = (revision, { app, ...options } = {}) => promoteTo(openRollout(dir, app), revision, options);
+  const promote = (revision, { app, ...options } = {}) =>
+    promoteTo(openRollout(new Project(dir), app), revision, options);
   return {
     ...{ dir, empty, commits, promote },
     read: (name) => readFileSync(join(dir, "config", name), "utf8"),
     /** The release that each cluster is pinned to, or its branch. */
     pins: (app) =>
-      openRollout(dir)
+      openRollout(new Project(dir))
         .clusters.map((one) => revisionFor(one, app))
         .map((pin) => commits.indexOf(pin) + 1 || pin)
         .join(" "),

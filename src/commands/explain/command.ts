@@ -3,7 +3,7 @@ import { throwIfErrors } from "../../base/errors.js";
 import type { Problem } from "../../base/problem.js";
 import type { Placement } from "../../model/app.js";
 import { named, parseSelection } from "../../model/selection.js";
-import { examples, formatOption, overlayOption, projectFolder } from "../options.js";
+import { examples, formatOption, overlayOption, projectOf } from "../options.js";
 import { colorsFor, print, progress } from "../terminal.js";
 
 interface ExplainFlags {
@@ -37,7 +37,7 @@ async function run(
   options: ExplainFlags,
   command: Command,
 ) {
-  const project = projectFolder(command);
+  const project = projectOf(command);
   const { findCluster } = await import("../find-cluster.js");
   const { resolveFleet } = await import("../../compile/compile.js");
   const { credentialHider, explainApp, explainCluster, explanationText, under } =

@@ -2,6 +2,7 @@
 import { declaredDependencies, orderApps, type AppDependency } from "../../argocd/order.js";
 import { throwIfErrors } from "../../base/errors.js";
 import { hasErrors, type Colors, type Problem } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import { listSome, printable } from "../../base/text.js";
 import { renderFleet, type CompileOptions } from "../../compile/compile.js";
 import type { Cluster } from "../../model/cluster.js";
@@ -24,7 +25,7 @@ export interface OrderExplanation {
 
 /** Renders all of a cluster's apps, since any of them may give another a CRD or a Namespace. */
 export async function explainOrder(
-  project: string,
+  project: Project,
   cluster: Cluster,
   options: CompileOptions,
 ): Promise<(app: string) => OrderExplanation> {

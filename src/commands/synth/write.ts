@@ -71,7 +71,7 @@ export async function compileInto(
   // The first run into an empty folder would list everything.
   if (before?.size && changes.length > 0) {
     const { diffOutputs } = await import("../../diff/diff.js");
-    const diff = await diffOutputs(before, readFolder(folder, name), { only, project: project.root });
+    const diff = await diffOutputs(before, readFolder(folder, name), { only, project });
     print(await formatDiff(diff, "text", colorsFor(process.stdout)));
   }
   if (cdk8s?.output === "default") cdk8s.leaveReceipt(name, files);

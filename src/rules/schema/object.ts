@@ -1,12 +1,12 @@
+import { cachedData } from "../../base/cache.js";
 import { formatPath, type JsonMap } from "../../base/json.js";
 import { byIdentity, once } from "../../base/memo.js";
 import { closest, suggest } from "../../base/text.js";
 import { availabilityOf, builtInKind, catalog, isBuiltInGroup } from "../../kubernetes/catalog.js";
 import { mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
-import { groupOf } from "../../kubernetes/manifest.js";
-import { builtInKinds, type Schemas } from "../../kubernetes/schemas.js";
-import type { ClusterObjects, Subject } from "../objects.js";
-import { rememberedFor } from "../remembered.js";
+import { groupOf, isCrd } from "../../kubernetes/manifest.js";
+import { builtInKinds, SHIPPED_SCHEMAS, type Schemas } from "../../kubernetes/schemas.js";
+import { perCrd, type ClusterObjects, type Subject } from "../objects.js";
 import type { FieldFinding } from "../rule.js";
 import { MISSING, objectCheck, type SchemaFinding } from "./validate.js";
 
@@ -46,7 +46,8 @@ export const schemaFindings = byIdentity(({ subjects, schemas, policy, memory }:
   const findings: (SchemaFinding & { subject: Subject })[] = [];
   for (const subject of subjects) {
     const { object } = subject;
-    const found = rememberedFor(object, "schema", memory, () => objectFindings(object, schemas));
+    const found =
+      memory && isCrd(object) ? findingsOfCrd(memory.cache)(object) : objectFindings(object, schemas);
     // An API of another version of Kubernetes has no schema here, and api-unserved has the verdict on it.
     if (found.length === 0 || (version !== undefined && isOfAnotherVersion(object, version))) continue;
     for (const finding of found) findings.push({ ...finding, subject });
@@ -90,3 +91,7 @@ function objectFindings(object: JsonMap, schemas: Schemas): readonly SchemaFindi
   }
   return findings;
 }
+
+const findingsOfCrd = perCrd(
+  cachedData("schema of a CRD", (crd: JsonMap) => objectFindings(crd, SHIPPED_SCHEMAS)),
+);
