@@ -1,12 +1,12 @@
 // Argo CD is not Helm. This makes an app behave under Argo CD as its author meant it to. docs/third-party.md
 // lists each change.
-import { mapText, valueAt, type JsonMap } from "../base/json.js";
+import { mapText, type JsonMap } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import { listSome } from "../base/text.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { TEXT_STAND_IN } from "../config/stand-ins.js";
 import { isBuiltInGroup } from "../kubernetes/catalog.js";
-import { namesOf, textOf, typeName } from "../kubernetes/fields.js";
+import { namesOf, typeDefinedBy } from "../kubernetes/fields.js";
 import { describeObject, groupOf, isCrd, type Manifest } from "../kubernetes/manifest.js";
 import { argoCdSettingsOf, isThirdParty, type App, type RenderNote } from "../model/app.js";
 import {
@@ -74,11 +74,7 @@ function isKept(object: Manifest): boolean {
 function withoutTheirCrds(objects: readonly Manifest[]): Manifest[] {
   const custom = objects.filter(({ apiVersion }) => !isBuiltInGroup(groupOf(apiVersion)));
   if (custom.length === 0) return [];
-  const defined = objects
-    .filter(isCrd)
-    .map(({ spec }) =>
-      typeName(textOf(valueAt(spec, ["group"])) ?? "", textOf(valueAt(spec, ["names", "kind"])) ?? ""),
-    );
+  const defined = objects.filter(isCrd).map(typeDefinedBy);
   return custom.filter((object) => !defined.includes(namesOf(object).type));
 }
 

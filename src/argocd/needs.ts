@@ -1,7 +1,7 @@
 // What one app needs from another: the CRD of a kind that it uses, or a Namespace that its objects go in.
 import type { JsonMap } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
-import { CRD, mapOf, namesOf, textOf, typeName } from "../kubernetes/fields.js";
+import { CRD, namesOf, typeDefinedBy } from "../kubernetes/fields.js";
 
 /** Names a CRD or a Namespace as a message does: `the CRD of Widget.example.com`, `the Namespace shop`. */
 export type Need = string;
@@ -13,9 +13,7 @@ const namespaceCalled = (name: string): Need => `the Namespace ${name}`;
 export const needMetBy = byIdentity((object: JsonMap): Need | undefined => {
   const { type, name } = namesOf(object);
   if (type === "Namespace") return namespaceCalled(name);
-  if (type !== CRD) return undefined;
-  const { group, names } = mapOf(object.spec);
-  return crdOf(typeName(textOf(group) ?? "", textOf(mapOf(names).kind) ?? ""));
+  return type === CRD ? crdOf(typeDefinedBy(object)) : undefined;
 });
 
 /** All that some objects need. `appNamespace` is their Application's, which Argo CD creates if nothing else has. */

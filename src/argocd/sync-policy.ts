@@ -33,10 +33,10 @@ export function syncPolicyOf(placement: Placement, empty: boolean, needed: reado
   return merge(chosen, { automated, syncOptions });
 }
 
-/** RollingSync turns automated sync off, and self-heal with it. */
+/** Under RollingSync, Argo CD 3.4 syncs an app again whenever it drifts, whatever `selfHeal` says. */
 export function selfHeals(placement: Placement): boolean {
-  const isOn = valueAt(syncPolicyOf(placement, false), ["automated", "selfHeal"]) === true;
-  return isOn && !placement.cluster.settings.argocd.ordered;
+  if (placement.cluster.settings.argocd.ordered) return !isManual(placement);
+  return valueAt(syncPolicyOf(placement, false), ["automated", "selfHeal"]) === true;
 }
 
 function withDefaults(options: readonly string[], defaults: readonly string[]): string[] {

@@ -53,6 +53,12 @@ export function typeOf({ apiVersion, kind }: JsonMap): string {
   return typeName(groupOf(textOf(apiVersion) ?? ""), textOf(kind) ?? "");
 }
 
+/** The type of the objects that a CRD defines. */
+export function typeDefinedBy(crd: JsonMap): string {
+  const { group, names } = mapOf(crd.spec);
+  return typeName(textOf(group) ?? "", textOf(mapOf(names).kind) ?? "");
+}
+
 export const namesOf = byIdentity((object: JsonMap) => {
   const { name, namespace } = mapOf(object.metadata);
   return {

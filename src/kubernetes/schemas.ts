@@ -3,7 +3,7 @@ import { byIdentity, once } from "../base/memo.js";
 import { readPackageJson } from "../base/package.js";
 import { builtInDefinition } from "./built-in.js";
 import { catalog, type BuiltInKind } from "./catalog.js";
-import { listOf, mapOf, textOf, typeName } from "./fields.js";
+import { listOf, mapOf, textOf, typeDefinedBy, typeName } from "./fields.js";
 import { groupOf } from "./manifest.js";
 
 /** How to read a schema. The server decodes built-in kinds into Go types, and validates the others. */
@@ -83,8 +83,7 @@ const definedBy = byIdentity((crd: JsonMap): [string, KindSchema] => {
     const root = mapOf(schema).openAPIV3Schema;
     if (served === true) versions.set(`${group}/${textOf(name) ?? ""}`, isMap(root) ? root : {});
   }
-  const type = typeName(group, textOf(mapOf(spec.names).kind) ?? "");
-  return [type, { namespaced: spec.scope !== "Cluster", dialect: FROM_CRD, versions }];
+  return [typeDefinedBy(crd), { namespaced: spec.scope !== "Cluster", dialect: FROM_CRD, versions }];
 });
 
 /** Adds the kinds that some CRDs define, in preference to what `others` says of them. */

@@ -81,6 +81,7 @@ export async function promoteTo(
     history,
     project,
     branchAt,
+    progress: options.progress,
   });
 
   const { extra } = await withFiles(project, edited, () => publish(dist, files, { onWait: options.onWait }));

@@ -8,10 +8,11 @@ import {
 } from "../../argocd/annotations.js";
 import type { JsonMap } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";
-import { mapOf } from "../../kubernetes/fields.js";
+import { mapOf, namesOf, typeDefinedBy } from "../../kubernetes/fields.js";
 import { podNeeds } from "../../kubernetes/needs.js";
+import { chartLine, type App, type CrdUse } from "../../model/app.js";
 import { describeSubject, type Subject } from "../objects.js";
-import type { ManifestRule } from "../rule.js";
+import type { FleetFinding, FleetRule, ManifestRule } from "../rule.js";
 import { providersFor } from "../shared/providers.js";
 import { lookups } from "../shared/selections.js";
 
@@ -49,13 +50,13 @@ function isSameApp({ origin: a }: Subject, { origin: b }: Subject): boolean {
   return a.isApp ? a.name === b.name : a.folder === b.folder;
 }
 
-export const syncOrder: ManifestRule = {
+export const syncOrder: ManifestRule & FleetRule = {
   id: "sync-order",
   severity: "warning",
   summary:
-    "A hook or an early wave has pods that need a ServiceAccount, ConfigMap, Secret or claim which its app applies later.",
+    "A hook or an early wave has pods that need a ServiceAccount, ConfigMap, Secret or claim which its app applies later. Or it is a custom resource whose CRD a later workload applies.",
   reason:
-    "Argo CD waits for the pods before it goes on, so the first sync on a cluster never finishes. It runs Helm's upgrade hooks at that sync too. A Namespace or CRD is no such case: Argo CD moves it before the first object that needs it.",
+    "Argo CD waits for the pods before it goes on, so the first sync on a cluster never finishes. It runs Helm's upgrade hooks at that sync too. A Namespace or CRD that the app ships is no such case: Argo CD moves it before the first object that needs it.",
   remedy: "Apply what the pods need in the same phase, and in the same or an earlier wave.",
 
   *checkCluster(cluster) {
@@ -86,4 +87,30 @@ export const syncOrder: ManifestRule = {
       }
     }
   },
+
+  *checkFleet({ apps }) {
+    for (const app of apps) {
+      for (const crd of app.crds) if (crd.appliedBy !== undefined) yield* beforeTheirCrd(app, crd);
+    }
+  },
 };
+
+/** Argo CD cannot move a CRD that a workload applies at start-up. */
+function* beforeTheirCrd(app: App, { definition, appliedBy }: CrdUse): Generator<FleetFinding> {
+  const appliers = app.objects.filter((object) =>
+    podNeeds(object).some(({ type, name }) => type === "ServiceAccount" && name === appliedBy),
+  );
+  const [applier] = appliers;
+  for (const object of app.objects) {
+    const turn = turnOf(object);
+    if (!applier || !turn || namesOf(object).type !== typeDefinedBy(definition)) continue;
+    if (!appliers.every((one) => isLater(turnOf(one), turn))) continue;
+    yield {
+      message: `${describeSubject(object)}: it is applied before ${describeSubject(applier)}, which applies its CRD`,
+      remedy: "Apply it in the same phase and wave as that workload, or in a later one.",
+      at: app.blame(object, ["metadata", "annotations"]) ?? chartLine(app),
+      cluster: app.cluster.id,
+      app: app.name,
+    };
+  }
+}

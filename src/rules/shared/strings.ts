@@ -1,4 +1,4 @@
-import { isList, mapText, type Json, type JsonMap } from "../../base/json.js";
+import { isList, mapChildren, type Json, type JsonMap } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";
 import { fromBase64 } from "../../base/secrets.js";
 import type { FieldFinding, Finding } from "../rule.js";
@@ -34,6 +34,7 @@ export function searchDecoded(
   object: JsonMap,
 ): readonly FieldFinding[] {
   if (object.kind !== "Secret") return search(object);
-  const decode = (text: string) => (/^[\w+/=\s]*$/.test(text) ? fromBase64(text) : text);
-  return search({ ...object, data: mapText(object.data ?? null, decode) });
+  const decode = (value: Json) =>
+    typeof value === "string" && /^[\w+/=\s]*$/.test(value) ? fromBase64(value) : value;
+  return search({ ...object, data: mapChildren(object.data ?? null, decode) });
 }

@@ -1,11 +1,11 @@
 // Turns one cluster into questions for a server. Two clusters share a question only if the answer must be the same.
 import { createHash } from "node:crypto";
-import { applyMethodOf, hookEventsOf, isHook, isRecreated } from "../../../argocd/annotations.js";
+import { applyMethodOf, hookEventsOf, isRecreated } from "../../../argocd/annotations.js";
 import { valueAt, type JsonMap } from "../../../base/json.js";
 import { byIdentity, entry, groupBy } from "../../../base/memo.js";
 import { isBuiltInGroup } from "../../../kubernetes/catalog.js";
 import { listAt } from "../../../kubernetes/client/api.js";
-import { listOf, mapOf, namesOf, textOf, typeName } from "../../../kubernetes/fields.js";
+import { listOf, mapOf, namesOf, textOf, typeDefinedBy } from "../../../kubernetes/fields.js";
 import { groupOf, isCrd, type Manifest } from "../../../kubernetes/manifest.js";
 import { podOf } from "../../../kubernetes/pods.js";
 import { schemasWith, SHIPPED_SCHEMAS } from "../../../kubernetes/schemas.js";
@@ -87,9 +87,6 @@ const inNamespace = byIdentity((object: Manifest) => {
   return (namespace: string) =>
     entry(copies, namespace, () => ({ ...object, metadata: { ...object.metadata, namespace } }));
 });
-
-const typeDefinedBy = ({ spec }: Manifest) =>
-  typeName(textOf(valueAt(spec, ["group"])) ?? "", textOf(valueAt(spec, ["names", "kind"])) ?? "");
 
 /** `known` holds the trials of the clusters so far, by key. */
 export function trialsOf(input: ClusterInput, known: Map<string, Trial>): ClusterTrials {
