@@ -7,6 +7,7 @@ import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.js";
 import { missing, PATH } from "../support/programs.js";
 import { project } from "../support/project.js";
 import { caseApp, CASES } from "./cases.js";
+import { HOOK, job, WAVE } from "./support.js";
 
 vi.stubEnv("PATH", PATH);
 
@@ -64,6 +65,11 @@ describe("plain manifests", () => {
       object("Secret", { "helm.sh/hook": "pre-install", "helm.sh/hook-weight": "-5" }),
     ],
     ["a claim that is a hook of every upgrade", claim({ "helm.sh/hook": "pre-install,pre-upgrade" })],
+    ["a claim that is Argo CD's hook", claim({ [HOOK]: "PreSync", [WAVE]: "-3" })],
+    [
+      "a Namespace that is Argo CD's hook",
+      object("Namespace", { [HOOK]: "Sync", "argocd.argoproj.io/hook-delete-policy": "BeforeHookCreation" }),
+    ],
   ])("turn %s into an object that stays", async (_, hook) => {
     expect(annotationsOf(await ofManifests([hook]))).toEqual([KEPT]);
   });
@@ -74,6 +80,26 @@ describe("plain manifests", () => {
     { "argocd.argoproj.io/hook": "PreSync" },
   ])("leave a hook that is meant to come and go: %j", async (annotations) => {
     expect(annotationsOf(await ofManifests([object("ConfigMap", annotations)]))).toEqual([annotations]);
+  });
+
+  it.each([
+    { [HOOK]: "PreSync", "argocd.argoproj.io/hook-delete-policy": "HookSucceeded" },
+    { [HOOK]: "Skip" },
+  ])("leave a claim that is not meant to stay: %j", async (annotations) =>
+    expect(annotationsOf(await ofManifests([claim(annotations)]))).toEqual([annotations]),
+  );
+
+  it.each([
+    ["a PreSync hook", { [HOOK]: "PreSync" }, "-1"],
+    ["an early wave", { [WAVE]: "-5" }, "-5"],
+  ])("apply a claim that was a hook together with %s that mounts it", async (_, annotations, wave) => {
+    const pod = { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "thing" } }] };
+    const result = await ofManifests([
+      claim({ [HOOK]: "PreSync", [WAVE]: "-3" }),
+      job("seed", { annotations, pod }),
+    ]);
+    expect(annotationsOf(result).map((all) => all[WAVE])).toEqual([wave, wave]);
+    expect(result.warnings).toEqual([]);
   });
 
   it("keep the other events of a delete hook, and join copies of one hook", async () => {

@@ -5,9 +5,12 @@ import { deliveries } from "./live/deliveries.js";
 import { helmDifferences } from "./live/helm-differences.js";
 import { hub } from "./live/hub.js";
 import { migration } from "./live/migration.js";
+import { order } from "./live/order.js";
+import { projects } from "./live/projects.js";
 import { revisions } from "./live/revisions.js";
 import { secrets } from "./live/secrets.js";
 import { sharedCrd } from "./live/shared-crd.js";
+import { syncs } from "./live/syncs.js";
 import { thirdParty } from "./live/third-party.js";
 import { startWorld, stopWorld } from "./live/world.js";
 
@@ -23,4 +26,7 @@ describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_0
   helmDifferences();
   sharedCrd();
   migration();
+  order();
+  syncs();
+  projects();
 });

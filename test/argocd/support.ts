@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { parse } from "yaml";
+import { template, yamlOf } from "../rules/support.js";
 import { readTree } from "../support/files.js";
 import { exampleConfig } from "../support/project.js";
 
@@ -13,6 +14,56 @@ export const REPO = "https://git.example.com/fleet.git";
 
 /** An app that is one ConfigMap, which holds `data`. */
 export const echo = (data = {}, settings = {}) => ({ chart: "echo", values: { data }, ...settings });
+
+/** An object without a namespace. */
+export const manifest = (apiVersion, kind, name, rest = {}, annotations = undefined) => ({
+  apiVersion,
+  kind,
+  metadata: { name, annotations },
+  ...rest,
+});
+
+export const HOOK = "argocd.argoproj.io/hook";
+export const WAVE = "argocd.argoproj.io/sync-wave";
+
+export const claim = (name, annotations = undefined) =>
+  manifest(
+    "v1",
+    "PersistentVolumeClaim",
+    name,
+    {
+      spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
+    },
+    annotations,
+  );
+
+export const job = (name, { annotations = undefined, pod = {}, ...spec } = {}) =>
+  manifest(
+    "batch/v1",
+    "Job",
+    name,
+    {
+      spec: { template: template({ pod: { restartPolicy: "Never", ...pod } }), ...spec },
+    },
+    annotations,
+  );
+
+/** Apps of plain manifests, from each one's objects and other settings: the config's `apps`, and the project's files. */
+export function plainApps(objectsByApp, settingsByApp = {}) {
+  const entries = Object.entries(objectsByApp);
+  return {
+    apps: Object.fromEntries(
+      entries.map(([name]) => [name, { chart: { manifests: `plain/${name}` }, ...settingsByApp[name] }]),
+    ),
+    files: Object.fromEntries(entries.map(([name, objects]) => [`plain/${name}/all.yaml`, yamlOf(objects)])),
+  };
+}
+
+/** A project with such apps on one cluster, test/one/mc01. */
+export function plainFleet(objectsByApp, settingsByApp = {}, region = {}) {
+  const { apps, files } = plainApps(objectsByApp, settingsByApp);
+  return { ...fleetFiles({ "test/one": { apps, ...region } }), ...files };
+}
 
 /** A project's files, from the content of each region's file by `<environment>/<region>`. */
 export function fleetFiles(regions, git = { repo: REPO }) {

@@ -24,3 +24,37 @@ warns("a misspelt name", [configMap({ level: "x" }), reading({ name: "agnet" })]
 accepts("optional", [configMap({ a: "x" }), reading({ optional: true })]);
 accepts("one that something else fills", [configMap(), reading()]);
 accepts("one that is made elsewhere", [configMap({ a: "x" }), reading({ name: "agent-tls" })]);
+
+const readingSecret = (reference = {}) =>
+  deployment({
+    env: [{ name: "A", valueFrom: { secretKeyRef: { name: "agent", key: "level", ...reference } } }],
+  });
+const SECRET = `${CONTAINER}.env[0].valueFrom.secretKeyRef`;
+const external = (spec, metadata = {}) =>
+  object("external-secrets.io/v1", "ExternalSecret", { spec, metadata });
+const sealed = (encryptedData) => object("bitnami.com/v1alpha1", "SealedSecret", { spec: { encryptedData } });
+const data = [{ secretKey: "other" }];
+
+warns("a key that an ExternalSecret lacks", [external({ data }), readingSecret()], `${SECRET}.key`);
+warns("a key that a SealedSecret lacks", [sealed({ other: "AgA" }), readingSecret()], `${SECRET}.key`);
+warns(
+  "a SealedSecret's misspelt name",
+  [sealed({ level: "AgA" }), readingSecret({ name: "agnet" })],
+  `${SECRET}.name`,
+);
+accepts("a SealedSecret's key", [sealed({ level: "AgA" }), readingSecret()]);
+accepts("an ExternalSecret with dataFrom", [external({ data, dataFrom: [{}] }), readingSecret()]);
+accepts("a key of its template", [
+  external({ data, target: { template: { data: { level: "" } } } }),
+  readingSecret(),
+]);
+accepts("one that is merged into a Secret", [
+  object("v1", "Secret", { stringData: { a: "" } }),
+  external({ data: [{ secretKey: "level" }], target: { creationPolicy: "Merge" } }),
+  readingSecret(),
+]);
+accepts("an ExternalSecret's target, beside a Secret of nearly that name", [
+  external({ target: { name: "agents" } }, { name: "other" }),
+  object("v1", "Secret"),
+  readingSecret({ name: "agents" }),
+]);

@@ -1,4 +1,8 @@
-import { casesFor, configMap, object, service, widgetCrd } from "./support.js";
+import { describe, expect, test, vi } from "vitest";
+import { demoChart, errorsOf, vendored } from "../sources/fleet.js";
+import { missing, PATH } from "../support/programs.js";
+import { compiled } from "../support/project.js";
+import { casesFor, configMap, object, service, widgetCrd, yamlOf } from "./support.js";
 
 const { raises, accepts } = casesFor("duplicate-object");
 const role = (namespace) =>
@@ -22,3 +26,28 @@ accepts("a copy that is a hook", [
   configMap({}, { annotations: { "helm.sh/hook": "pre-install" } }),
 ]);
 raises("and says where the first is", [configMap(), configMap()], "metadata.name", { says: "<stdin>:4:3" });
+
+describe.skipIf(missing("helm"))("in one Helm chart", () => {
+  vi.stubEnv("PATH", PATH);
+  const chart = (first = {}, second = {}) =>
+    demoChart({
+      "templates/first.yaml": yamlOf(configMap({ copy: "first" }, { annotations: first })),
+      "templates/second.yaml": yamlOf(configMap({ copy: "last" }, { annotations: second })),
+    });
+  const BOTH = "renders it twice, in demo/templates/first.yaml and demo/templates/second.yaml";
+
+  test("both templates are named, also for hooks that differ", async () => {
+    const hooks = chart({ "helm.sh/hook": "pre-upgrade" }, { "helm.sh/hook": "post-upgrade" });
+    for (const files of [chart(), hooks])
+      expect(await errorsOf(vendored(files))).toEqual([expect.stringContaining(BOTH)]);
+  });
+
+  test("the last one wins once the rule is suppressed", async () => {
+    const files = await compiled(vendored(chart(), "    suppress: {duplicate-object: It runs today.}\n"));
+    expect(
+      Object.values(files)
+        .join()
+        .match(/copy: \w+/g),
+    ).toEqual(["copy: last"]);
+  });
+});

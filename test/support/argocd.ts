@@ -85,6 +85,7 @@ export async function startArgoCd(cluster, spokes = []) {
       "argocd",
       [
         ...["--namespace=argocd", `--argocd-repo-server=${repoServer}`, "--repo-server-plaintext"],
+        "--enable-progressive-syncs",
         ...["metrics", "probe", "webhook"].map(
           (use, index) => `--${use}-addr=127.0.0.1:${unused[index + 1]}`,
         ),

@@ -12,6 +12,7 @@ const APIS = {
   configmap: "api/v1",
   customresourcedefinition: "apis/apiextensions.k8s.io/v1",
   deployment: "apis/apps/v1",
+  job: "apis/batch/v1",
   namespace: "api/v1",
   persistentvolumeclaim: "api/v1",
   secret: "api/v1",
@@ -19,6 +20,7 @@ const APIS = {
   validatingwebhookconfiguration: "apis/admissionregistration.k8s.io/v1",
   servicemonitor: "apis/monitoring.coreos.com/v1",
   widget: "apis/example.com/v1",
+  cog: "apis/early.example.com/v1",
   gear: "apis/once.example.com/v1",
 };
 
