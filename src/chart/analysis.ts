@@ -287,7 +287,7 @@ export function loopOver(over: Expression): Loop {
   const key = union(list ? COUNT : NEVER, map ? TEXT : NEVER);
   return {
     over,
-    item: { node: "variable", name: "item", type: item },
+    item: { node: "variable", name: "item", type: item, itemOf: over },
     key: { node: "variable", name: "key", type: key },
   };
 }

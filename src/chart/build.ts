@@ -19,6 +19,7 @@ import { addFailure, resetState, state, within, type Failure } from "./trace/sta
 /** Runs a chart's code and collects what it made. `build` returns the notes. Throws what the code throws. */
 export function buildTemplate(session: Session, build: (chart: Chart) => unknown): Template {
   resetState();
+ state.followsCopies = session.followsCopies ?? false;
   const run = () => {
     const chart = new ReleaseChart();
     const notes = build(chart);
@@ -72,6 +73,7 @@ function collect(chart: Chart, notes: unknown): Template {
     crds: listOf(...stated("crd").map((one) => underConditions(one, one.statement.use))),
     notes: text,
     decisions: listOf(...state.decisions),
+ branches: state.branches, suspects: state.suspects,
   };
 }
 

@@ -20,6 +20,8 @@ export interface Variable {
   readonly name: "Values" | "Release" | "item" | "key" | "carried";
   readonly type: ValueType;
   readonly schema?: Schema | undefined;
+  /** For a loop's item: the list or map that it is from. */
+  readonly itemOf?: Expression;
   /** For a variable that one round of a loop hands to the next. It is set once the loop's body is known. */
   carry?: { readonly loop: Loop; readonly initial: Expression; readonly next: Expression };
 }

@@ -57,12 +57,14 @@ export function refuseDisagreement(
         ({ body }) =>
           traced && evaluateList(body, bindingsOf(app)).some((one) => !firstDifference(one, traced)),
       ) ?? template.objects.find(({ kind }) => kind === object.kind);
-    const what = path.length === 0 ? "whether it exists" : formatPath(path);
+    const suspect = template.suspects.find(({ isLikely }) => isLikely) ?? template.suspects[0];
+    const cause = suspect
+      ? `${suspect.reason} Make the result depend on the values alone, or`
+      : "No statement is known to cause this, so please report it with the chart. Until then, write the field another way, or";
     throw InputError.of(
-      made?.at ?? startOf(`charts/${app.source.name}/chart.ts`),
-      `${object.kind} ${object.metadata.name} comes out differently from the Helm template than from the code: ${what}`,
-      "The code depends on more than its values, such as the clock or an earlier run, or a library looks into a value. " +
-        "Remove that, or use defineConcreteChart(), which gives no Helm chart.",
+      suspect?.at ?? made?.at ?? startOf(`charts/${app.source.name}/chart.ts`),
+      `${object.kind} ${object.metadata.name} comes out differently from the Helm template than from the code: ${formatPath(path) || "whether it exists"}`,
+      `${cause} use defineConcreteChart(), which gives no Helm chart.`,
     );
   }
 }

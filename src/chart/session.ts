@@ -7,7 +7,9 @@ export interface Session {
    */
   readonly mode: "references" | "plain" | "traced";
   readonly chart: { readonly name: string; readonly path: string };
-  /** In a plain run. */
+  /** In a trace: whether searches and lookups lead back to the chart's own objects. */
+ readonly followsCopies?: boolean;
+ /** In a plain run. */
   readonly release?: { readonly Name: string; readonly Namespace: string };
 }
 

@@ -1,6 +1,6 @@
 import type { Position } from "../base/problem.js";
 import type { Expression, ListOf, Part } from "./expression.js";
-import type { Failure } from "./trace/state.js";
+import type { BranchSide, Failure, Suspect } from "./trace/state.js";
 
 /** A built chart: objects with holes, and what the chart states beside them. */
 export interface Template {
@@ -13,6 +13,8 @@ export interface Template {
   readonly notes?: Expression | undefined;
   /** A list that is the same for two sets of values if the code takes the same branches for both. */
   readonly decisions: Expression;
+ readonly branches: readonly BranchSide[];
+ readonly suspects: readonly Suspect[];
 }
 
 export interface TemplateObject {

@@ -1,5 +1,5 @@
 // Loads a second copy of a chart's code, rewritten so that it can run on unknown values. So are the project's files
-// that it imports, and libraries of constructs. Any other package is the copy that the plain run uses.
+// that it imports, and packages of constructs or helpers. Any other package is the copy that the plain run uses.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname, join, relative, sep } from "node:path";
@@ -18,6 +18,7 @@ import { within } from "../chart/trace/state.js";
 import * as api from "../index.js";
 import type { ChartFolder } from "./chart-folders.js";
 import { jiti } from "./import-chart.js";
+import { declareStateless } from "../chart/trace/foreign.js";
 
 const require = createRequire(import.meta.url);
 
@@ -106,7 +107,8 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
   }
 
   function importFrom(id: string, parent: string, mayWait: boolean): unknown {
-    if (isBuiltin(id)) return withDefault(require(id));
+    if (isBuiltin(id) || id === "cdk8s") declareStateless(require(id));
+ if (isBuiltin(id)) return withDefault(require(id));
     if (id === "fleetc")
       return entry(shared, id, () => (declareAware(...Object.values(api)), adopt({ ...api })));
     if (id === "constructs")
@@ -121,7 +123,7 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
     if (id === "cdk8s-plus-28") return load(require.resolve(id), false);
     const path = resolveFrom(id, parent);
     const isTraceable =
-      /\.[cm]?[jt]s$/.test(path) && (id.startsWith(".") || isOwn(path) || usesConstructs(path));
+      /\.[cm]?[jt]s$/.test(path) && (id.startsWith(".") || isOwn(path) || isChartLibrary(path));
     const exports = isTraceable ? load(path, mayWait) : adopt(jiti()(path) as unknown);
     return exports instanceof Promise ? exports.then(withDefault) : withDefault(exports);
   }
@@ -139,11 +141,11 @@ function resolveFrom(id: string, parent: string): string {
   return fileURLToPath(jiti().esmResolve(id, { parentURL: pathToFileURL(parent) }));
 }
 
-/** Whether a package is a library of constructs, by its entry file or its package.json. */
-function usesConstructs(path: string): boolean {
+/** Whether a package holds constructs or chart helpers: its entry file or package.json names cdk8s or fleetc. */
+function isChartLibrary(path: string): boolean {
   const [root = path] = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(path) ?? [];
   return [path, join(root, "package.json")].some((file) =>
-    /["'](cdk8s[\w-]*|constructs)["']/.test(readIfPossible(file) ?? ""),
+    /["'](cdk8s[\w-]*|constructs|fleetc)["']/.test(readIfPossible(file) ?? ""),
   );
 }
 

@@ -16,6 +16,7 @@ import { factsOf, type Rendering, type ResolvedApp, type Source } from "../model
 import type { ChartFolder } from "./chart-folders.js";
 import { inputErrorFor, runChartCode } from "./import-chart.js";
 import { importTraced } from "./import-traced.js";
+import { CopyError } from "../chart/trace/copies.js";
 
 interface ChartRenderer extends Pick<Source, "render" | "compareWithPlainRun"> {
   /** The chart built once, for any values. */
@@ -64,15 +65,17 @@ function buildForAnyValues(
   });
 }
 
-async function trace(folder: ChartFolder, schema: Schema): Promise<Template> {
+async function trace(folder: ChartFolder, schema: Schema, followsCopies = false): Promise<Template> {
   try {
     const definition = (await importTraced(folder)) as OrdinaryChartProps<unknown>;
-    return buildForAnyValues({ mode: "traced", chart: folder }, definition, schema);
+    return buildForAnyValues({ mode: "traced", chart: folder, followsCopies }, definition, schema);
   } catch (thrown) {
-    throw inputErrorFor(thrown, folder, thrown === DEAD_END ? state.failures.at(-1)?.at : state.site);
+    if (!(thrown instanceof CopyError) || followsCopies)
+      throw inputErrorFor(thrown, folder, thrown === DEAD_END ? state.failures.at(-1)?.at : state.site);
   } finally {
     resetState();
   }
+  return trace(folder, schema, true);
 }
 
 function ordinaryRenderer(

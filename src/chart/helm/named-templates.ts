@@ -38,6 +38,18 @@ else
   "[]"
 end`,
 
+  byRank: `A list in the order of a second one, which gives each item its place, as JSON.
+$ranks := last .
+$byRank := dict
+range $index, $item := first .
+  $_ := set $byRank (printf "%09d" (int (index $ranks $index))) $item
+end
+$items := list
+range $byRank
+  $items = append $items .
+end
+toJson $items`,
+
   trim: `JavaScript's trim.
 $space := ${goString(`[${SPACES}]+`)}
 regexReplaceAll (printf "^%s|%s$" $space $space) (first .) ""`,

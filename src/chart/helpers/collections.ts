@@ -3,7 +3,7 @@ import { loopOver, typeOf } from "../analysis.js";
 import { evaluateConstant } from "../evaluate.js";
 import { schemaOf, TRUE, type Loop, type Part } from "../expression.js";
 import { goEntries } from "../go-json.js";
-import { HAS_KEY, INCLUDES, JOIN } from "../operators/collections.js";
+import { HAS_KEY, INCLUDES, INCLUDES_NUMBER, JOIN } from "../operators/collections.js";
 import { MERGE } from "../operators/documents.js";
 import { isOrdinary, isTraced } from "../session.js";
 import { apply, lift, reference } from "../symbolic.js";
@@ -106,7 +106,8 @@ export function join(texts: Input<readonly string[] | undefined>, separator: str
 }
 
 export function includes(list: Input<readonly string[] | undefined>, item: Input<string>): Ref<boolean> {
-  return apply(INCLUDES, [list, item]);
+  const mayBeNumber = typeof item === "number" || (typeof item === "object" && typeOf(lift(item)).kinds & KIND.number);
+ return apply(mayBeNumber ? INCLUDES_NUMBER : INCLUDES, [list, item]);
 }
 
 export function hasKey(

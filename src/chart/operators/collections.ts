@@ -69,6 +69,30 @@ export const WITHOUT: Operator = {
   go: (list, text) => `default (list) (without ${list.code} ${text.code})`,
 };
 
+/** Helm holds a number as a float from a file, and as an integer from `--set` or a template. JSON makes them one. */
+export const WITHOUT_NUMBER: Operator = {
+  value: WITHOUT.value,
+  go: (list, number) =>
+    `default (list) (without (toJson ${list.code} | fromJsonArray) (list ${number.code} | toJson | fromJsonArray | first))`,
+};
+
+/** As `INCLUDES`, for items that may be numbers. */
+export const INCLUDES_NUMBER: Operator = {
+  ...INCLUDES,
+  go: (list, item) =>
+    `has (list ${item.code} | toJson | fromJsonArray | first) (default (list) ${list.code} | toJson | fromJsonArray)`,
+};
+
+/** A list in the order of a second one, which gives each item its place. */
+export const BY_RANK: Operator = {
+  name: "sorted",
+  value(list, ranks) {
+    const byRank = new Map(itemsOf(list).map((item, index) => [Number(itemsOf(ranks)[index]), item]));
+    return [...byRank].sort(([a], [b]) => a - b).map(([, item]) => item);
+  },
+  go: (list, ranks) => `${helper("byRank", list.code, ranks.code)} | fromJsonArray`,
+};
+
 export const MOST_ROUNDS = 100_000;
 
 /** 0, 1 and so on, below a number. */

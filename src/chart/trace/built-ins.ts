@@ -16,7 +16,7 @@ import {
   mapItems,
   type ItemCallback,
 } from "./lists.js";
-import { append, cellOf, eachPart, readCell, writeCell } from "./loops.js";
+import { append, cellOf, eachPart, eachTarget, readCell, writeCell } from "./loops.js";
 import { extreme, isGreater, isInteger, leadingInteger, round, subtract, toNumber } from "./numbers.js";
 import {
   addEntry,
@@ -27,12 +27,12 @@ import {
   mapValues,
   objectOf,
   spreadParts,
-  valueIn,
+  storedValue,
   writeProperty,
 } from "./objects.js";
 import { match, matchTest, refuseCharacters } from "./patterns.js";
 import { get, propertyKey } from "./properties.js";
-import { born, refuseIf, unsupported } from "./state.js";
+import { birthOf, born, refuseIf, stepsSince, unsupported } from "./state.js";
 import { concat, join, TEXT_METHODS, textOperand, toText } from "./text.js";
 import {
   KeyValue,
@@ -45,11 +45,13 @@ import {
   isSymbolic,
   kindsOf,
   logs,
-  partsOfObject,
-  settle,
+  partsOfObject, Picked,
+Segment, settle,
   truthOf,
   Unknown,
 } from "./values.js";
+import { changeError } from "./copies.js";
+import { SORT_METHODS } from "./sorting.js";
 
 /** Stands in for a function, and gets its `this` first. */
 export type Model = (self: unknown, ...parameters: never[]) => unknown;
@@ -80,14 +82,14 @@ const textMethods = Object.entries(TEXT_METHODS).map(([name, method]): [string, 
 });
 model(String.prototype, Object.fromEntries(textMethods));
 
-const listMethods = Object.entries(LIST_METHODS).map(([name, method]): [string, Model] => [
+const listMethods = Object.entries({ ...LIST_METHODS, ...SORT_METHODS }).map(([name, method]): [string, Model] => [
   name,
   ["indexOf", "includes"].includes(name) ? takingAtMost(1, name, method) : method,
 ]);
 model(
   Array.prototype,
   { ...Object.fromEntries(listMethods), join, toString: (list: unknown) => join(list) },
-  Object.keys(LIST_METHODS).filter(
+  listMethods.map(([name]) => name).filter(
     (name) => !["indexOf", "includes", "flat", "at", "entries", "keys", "values"].includes(name),
   ),
 );
@@ -181,9 +183,11 @@ function fromEntries(entries: unknown): unknown {
 }
 
 function assign(target: unknown, ...sources: unknown[]): unknown {
-  splitForks(target, (object) => {
-    if (object instanceof Unknown || Array.isArray(object) || typeof object !== "object" || object === null)
-      throw unsupported("Object.assign() to a value or a list", "Assign to a new object: { ...a, ...b }.");
+  eachTarget(target, (object) => {
+    if (object instanceof Unknown) throw changeError(object, "{ ...object, ...changes }");
+    if (object === undefined || object === null) throw new TypeError("Cannot convert undefined or null to object");
+ if (Array.isArray(object) || typeof object !== "object")
+      throw unsupported("Object.assign() to a list or a scalar", "Assign to a new object: { ...a, ...b }.");
     eachPart(sources, (source) => {
       const parts = spreadParts(source);
       const isFixed = parts.every((part) => part instanceof KeyValue && part.value !== DELETED);
@@ -238,6 +242,7 @@ model(JSON, { stringify: (_, ...parameters: [unknown, unknown, unknown]) => stri
 /** A copy that later changes to the original do not reach. */
 export function snapshot(input: unknown): unknown {
   const value = settle(input);
+  if (value instanceof Picked) return new Unknown(value.read());
   if (value instanceof Fork) return value.expression ? value : splitForks(value, snapshot);
   if (Array.isArray(value)) return mapItems(value, (item) => snapshot(item));
   return isRecord(value) ? mapValues(value, (child) => snapshot(child)) : value;
@@ -353,7 +358,22 @@ type Keyed = Map<unknown, unknown> | Set<unknown>;
 const keyedEntries = (self: unknown) =>
   distinctEntries(partsOfObject(self as Keyed), self instanceof Map ? "Map" : "Set");
 
+const keyKinds = new WeakMap<object, number>();
+
+/** The entries to look a key up in. A template keeps those from a loop under the key's text, where 1 equals "1". */
+function entriesFor(self: unknown, key: unknown): readonly unknown[] {
+  const kinds = (keyKinds.get(self as Keyed) ?? 0) | kindsOf(key);
+  const isMixed = kinds & KIND.string && kinds & ~KIND.string & ~NIL;
+  const isFromLoop = (part: unknown): boolean =>
+    part instanceof Segment && (part.step.loop !== undefined || part.parts.some(isFromLoop));
+  if (isMixed && logs.get(self as Keyed)?.some(isFromLoop))
+    throw unsupported("a Map or Set with both texts and numbers as keys", "Turn them all into text with String().");
+  return partsOfObject(self as Keyed);
+}
+
 export function putKeyed(self: Keyed, key: unknown, value: unknown): Keyed {
+  if (value !== DELETED && stepsSince(birthOf(self)).some(({ loop }) => loop))
+    keyKinds.set(self, (keyKinds.get(self) ?? 0) | kindsOf(key));
   if (!isDirect(self, key)) addEntry(self, key, value);
   else if (value === DELETED) self.delete(key);
   else if (self instanceof Map) self.set(key, value);
@@ -361,7 +381,7 @@ export function putKeyed(self: Keyed, key: unknown, value: unknown): Keyed {
   return self;
 }
 
-const hasKeyed = (self: unknown, key: unknown) => fork(isIn(partsOfObject(self as Keyed), key), true, false);
+const hasKeyed = (self: unknown, key: unknown) => fork(isIn(entriesFor(self, key), key), true, false);
 
 const KEYED_METHODS: Readonly<Record<string, Model>> = {
   has: hasKeyed,
@@ -381,7 +401,7 @@ model(
   Map.prototype,
   {
     ...KEYED_METHODS,
-    get: (self, key: unknown) => valueIn(partsOfObject(self as Keyed), key),
+    get: (self, key: unknown) => storedValue(self as Keyed, entriesFor(self, key), key),
     set: (self, key: unknown, value: unknown) => putKeyed(self as Keyed, key, value),
   },
   ["get", "set", "has", "delete", "forEach"],

@@ -6,7 +6,7 @@ import { isTraced } from "../session.js";
 import { ALWAYS_MODELLED, MODELS, putKeyed, standIns } from "./built-ins.js";
 import { split, splitForks } from "./control.js";
 import { Deferred, hasSegments, itemsOf } from "./lists.js";
-import { eachPart } from "./loops.js";
+import { eachPart, eachTarget } from "./loops.js";
 import { get, revive } from "./properties.js";
 import {
   birthOf,
@@ -20,7 +20,8 @@ import {
   unsupported,
   within,
 } from "./state.js";
-import { flatten, isObject, isRecord, isSymbolic, logs, Segment, settle, Unknown } from "./values.js";
+import { flatten, isObject, isRecord, isSymbolic, logs, Picked, Segment, settle, Unknown } from "./values.js";
+import { noteSuspect, REWRITE_REMEDY, withoutLastingEffect } from "./foreign.js";
 
 /** The rewrite puts this name into every function and class. */
 export const RUNTIME = "$fleetc";
@@ -69,7 +70,7 @@ export function adopt<Value>(value: Value): Value {
 const foreignError = (name: string) =>
   new ChartError(
     `${name || "a function"}() is given something that depends on values, and Helm has no equal of it`,
-    "Use what docs/writing-a-chart.md lists, or move the computation into derive(). defineConcreteChart() takes any code, but gives no Helm chart.",
+    `Use what docs/writing-a-chart.md lists, or move the computation into derive(). ${REWRITE_REMEDY} defineConcreteChart() takes any code, but gives no Helm chart.`,
   );
 
 /** A callback for a model, which calls it like any function. */
@@ -120,12 +121,12 @@ function changedBy(code: Callable, self: unknown, [first]: readonly unknown[]): 
   return !isRecord(self) && CHANGES_OBJECT.test(code.name) ? self : undefined;
 }
 
-export function call(callee: unknown, receiver: unknown, given: readonly unknown[]): unknown {
-  const result = callLazily(callee, receiver, given);
+export function call(callee: unknown, receiver: unknown, given: readonly unknown[], unused = false): unknown {
+  const result = callLazily(callee, receiver, given, unused);
   return result instanceof Deferred ? result.compute() : result;
 }
 
-function callLazily(callee: unknown, receiver: unknown, given: readonly unknown[]): unknown {
+function callLazily(callee: unknown, receiver: unknown, given: readonly unknown[], unused = false): unknown {
   const [code, self, parameters] = [settle(callee), settle(receiver), given.map(settle)];
   if (isSymbolic(code)) {
     return split(code, (leaf) => {
@@ -149,10 +150,10 @@ function callLazily(callee: unknown, receiver: unknown, given: readonly unknown[
     aware.add(bound);
     return bound;
   }
-  return callForeign(code as Callable, self, parameters);
+  return callForeign(code as Callable, self, parameters, unused);
 }
 
-function callForeign(code: Callable, self: unknown, parameters: unknown[]): unknown {
+function callForeign(code: Callable, self: unknown, parameters: unknown[], unused: boolean): unknown {
   const model = MODELS.get(code);
   const isData =
     Array.isArray(self) ||
@@ -178,15 +179,10 @@ function callForeign(code: Callable, self: unknown, parameters: unknown[]): unkn
       `${code.name}() under a condition on values`,
       "Call it for all values, or make the object under the same condition.",
     );
-  return adopt(
-    revive(
-      Reflect.apply(
-        code,
-        self,
-        parameters.map((one) => guardedCallback(one, code.name)),
-      ),
-    ),
-  );
+  const foreign = { code, self, parameters, unused };
+  const guarded = parameters.map((one) => guardedCallback(one, code.name));
+  noteSuspect(foreign);
+  return adopt(revive(withoutLastingEffect(foreign, () => Reflect.apply(code, self, guarded))));
 }
 
 const spreadError = () =>
@@ -209,11 +205,15 @@ export function invoke(
   const run = (self: unknown) => {
     const method = get(self, key);
     if (method === undefined) throw new TypeError(`${String(key)} is not a function`);
-    const result = callLazily(method, self, parameters);
+    const result = callLazily(method, self, parameters, unused);
     return unused ? undefined : result instanceof Deferred ? result.compute() : result;
   };
-  const value = flatten(object);
-  return value instanceof Unknown ? split(value, run) : splitForks(value, run);
+  const changesList = typeof key === "string" && /^(push|unshift|sort|reverse)$/.test(key);
+  return splitForks(flatten(object), (value) => {
+    if (!(value instanceof Picked && changesList)) return value instanceof Unknown ? split(value, run) : run(value);
+    eachTarget(value, (list) => invoke(list, key, parameters, true));
+    return unused ? undefined : /^(sort|reverse)$/.test(key) ? value : get(value, "length");
+  });
 }
 
 /** `new type(...parameters)` */
@@ -229,7 +229,10 @@ export function construct(callee: unknown, given: readonly unknown[]): unknown {
     const { route } = state;
     constructing.push({ prototype: type.prototype, route });
     try {
-      const made = Reflect.construct(type, parameters) as object;
+      const make = () => Reflect.construct(type, parameters) as object;
+      const isForeign = isTraced() && !isOwn && !isError;
+      if (isForeign) noteSuspect({ code: type, parameters });
+      const made = isForeign ? (withoutLastingEffect({ code: type, parameters }, make) as object) : make();
       return within(route, () => adopt(made));
     } finally {
       constructing.pop();

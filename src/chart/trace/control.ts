@@ -15,12 +15,13 @@ import {
   onUndo,
   state,
   stepsSince,
-  testOf,
+  testOf, within,
   type Jump,
   type JumpTarget,
   type Route,
 } from "./state.js";
 import { fork, Fork, isObject, kindsOf, settle, truthOf, Unknown } from "./values.js";
+import { forgetSkippedChanges } from "./copies.js";
 
 /** Thrown when no values get any further on this route. The nearest branch or block catches it. */
 export const DEAD_END = new Error("the chart refuses every value");
@@ -36,11 +37,11 @@ function isRefusal(thrown: unknown): boolean {
 /** Notes that the values on this route throw. */
 function raise(thrown: unknown): void {
   if (isRefusal(thrown)) throw thrown;
-  const { route, catcher } = state;
-  state.jumps.push({ route, target: catcher, value: thrown });
+  const { route, catcher, site } = state;
+  state.jumps.push({ route, target: catcher, value: thrown, site });
   if (catcher) return;
   const message: unknown = isObject(thrown) && "message" in thrown ? thrown.message : thrown;
-  addFailure(concatenate([liftData(message ?? literal(""))]), "The chart throws this for these values.");
+  addFailure(concatenate([liftData(message ?? "")]), "The chart throws this for these values.");
 }
 
 /** Runs code that only some values reach. */
@@ -132,8 +133,8 @@ export function splitForks(value: unknown, run: (leaf: unknown) => unknown): unk
   );
 }
 
-export function jump(target: JumpTarget, value?: unknown): never {
-  state.jumps.push({ route: state.route, target, value: settle(value) });
+export function jump(target: JumpTarget, value?: unknown, site = state.site): never {
+ state.jumps.push({ route: state.route, target, value: settle(value), site, outdated: new Map(state.outdated) });
   throw DEAD_END;
 }
 
@@ -141,7 +142,9 @@ export function jump(target: JumpTarget, value?: unknown): never {
 function landings(target: JumpTarget, firstJump: number): Jump[] {
   const made = state.jumps.splice(firstJump);
   state.jumps.push(...made.filter((one) => one.target !== target));
-  return made.filter((one) => one.target === target);
+  const landed = made.filter((one) => one.target === target);
+ landed.forEach(forgetSkippedChanges);
+ return landed;
 }
 
 /** The value of the first jump that is taken, or else of the code's end. */
@@ -198,15 +201,28 @@ export function tryCatch(run: () => unknown, handle: (thrown: unknown) => unknow
   if (!end && !handled) throw DEAD_END;
 }
 
-/** The last part runs for every value that entered the first, however it left. */
+/** The `finally` block runs for all values that entered the `try`. A jump out of it replaces a pending jump or throw. */
 export function tryFinally(run: () => unknown, finish: () => unknown): void {
-  const [start, firstJump] = [state.route, state.jumps.length];
+  const [held, firstJump, outer] = [{ start: state.route }, state.jumps.length, state.catcher];
+  state.catcher = held;
   const end = runConditional(run);
-  const earlier = state.jumps.splice(firstJump);
-  state.route = start;
+  state.catcher = outer;
+  const pending = state.jumps.splice(firstJump);
+  state.route = held.start;
   const finished = runConditional(finish);
-  // A jump out of the last part wins, so it comes first.
-  if (finished) state.jumps.push(...earlier);
-  resume(start, firstJump);
+  const exits = state.jumps.slice(firstJump).map(({ route }) => testOf(stepsSince(held.start, route)));
+  const { site } = state;
+  for (const one of finished ? pending : []) {
+    within(one.route, () => {
+      const stands = facts().simplify(negation(anyOf(exits)));
+      if (stands.node !== "literal") enterTest(stands);
+      else if (!stands.value) return;
+      state.site = one.site;
+      if (one.target === held) splitForks(one.value, raise);
+      else state.jumps.push({ ...one, route: state.route, outdated: undefined });
+    });
+  }
+  state.site = site;
+  resume(held.start, firstJump);
   if (!end || !finished) throw DEAD_END;
 }

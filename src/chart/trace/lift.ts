@@ -2,10 +2,10 @@
 import { escapeCodeUnit } from "../../base/text.js";
 import { LOST_BY_HELM } from "../../config/normalize.js";
 import { ChartError } from "../../model/chart-error.js";
-import { cast, choose, typeOf } from "../analysis.js";
+import { cast, choose, NO_FACTS, typeOf } from "../analysis.js";
 import {
   ABSENT,
-  isAbsent,
+  isAbsent, isCallOf, type Loop,
   literal,
   operation,
   serialOf,
@@ -16,10 +16,10 @@ import {
 } from "../expression.js";
 import { isMarker, readMarkers } from "../marker.js";
 import { PRUNE } from "../operators/documents.js";
-import { negation } from "../operators/logic.js";
+import { AS_IS, negation } from "../operators/logic.js";
 import { concatenate } from "../operators/text.js";
 import { isTraced } from "../session.js";
-import { itemType, KIND, NIL, OPAQUE, someType, type ValueType } from "../value-type.js";
+import { COLLECTION, itemType, KIND, NIL, OPAQUE, someType, type ValueType } from "../value-type.js";
 import { birthOf, facts, state, within } from "./state.js";
 import {
   KeyValue,
@@ -37,8 +37,9 @@ import {
   settle,
   unknown,
   Unknown,
-  visible,
+  visible, wholeOf,
 } from "./values.js";
+import { noteCopy, refuseOutdated } from "./copies.js";
 
 /** The field by which a lifted instance is still told from others. */
 export const IDENTITY = "(identity)";
@@ -56,12 +57,13 @@ const notJson = () =>
 
 class Lifter {
   private readonly open = new Set<object>();
+ private readonly loops = new Set(state.route.map(({ loop }) => loop));
 
   constructor(private readonly nil: "kept" | "dropped") {}
 
   value(input: unknown): Expression {
     const value = settle(input);
-    if (value instanceof Unknown) return this.nil === "kept" ? value.expression : pruned(value.expression);
+    if (value instanceof Unknown) return this.nil === "kept" ? wholeOf(value) : pruned(wholeOf(value));
     if (value instanceof Fork) return value.expression ?? this.fork(value);
     if (typeof value === "string") return liftText(value);
     if (isLiteral(value)) return literal(value);
@@ -75,15 +77,15 @@ class Lifter {
       return { node: "map", nil: "kept", parts: [], prototype: OPAQUE };
 
     this.open.add(value);
-    const lifted = Array.isArray(value) ? this.list(partsOfArray(value)) : this.map(partsOfObject(value));
+    const lifted = Array.isArray(value) ? this.list(partsOfArray(value)) : this.map(fieldsOf(value));
     this.open.delete(value);
+    if (this.nil === "kept" && (lifted.node === "map" || lifted.node === "list")) noteCopy(value, lifted);
     if (isPlain || lifted.node !== "map") return lifted;
     const identity: Part = { node: "field", key: literal(IDENTITY), value: identityOf(value) };
-    return {
-      ...lifted,
-      parts: [...lifted.parts, identity],
-      prototype: Object.getPrototypeOf(value) as object,
-    };
+    const prototype = Object.getPrototypeOf(value) as object;
+    const instance = { ...lifted, parts: [...lifted.parts, identity], prototype };
+    noteCopy(value, instance);
+    return instance;
   }
 
   private fork(value: Fork): Expression {
@@ -101,7 +103,7 @@ class Lifter {
   }
 
   list(parts: readonly unknown[]): Expression {
-    const lifted = this.parts(parts).filter((part) => this.nil === "kept" || !isAbsent(part));
+    const lifted = this.parts(parts, "list").filter((part) => this.nil === "kept" || !isAbsent(part));
     const [only] = lifted;
     const isWhole = only?.node === "spread" && lifted.length === 1;
     if (isWhole && (this.nil === "kept" || !(itemType(typeOf(only.of)).kinds & NIL))) return only.of;
@@ -109,9 +111,10 @@ class Lifter {
   }
 
   map(parts: readonly unknown[]): Expression {
-    const lifted = this.parts(parts);
+    const lifted = this.parts(parts, "map");
     const [only] = lifted;
-    if (only?.node === "spread" && lifted.length === 1) return cast(only.of, KIND.map);
+    const isWhole = only?.node === "spread" && lifted.length === 1;
+ if (isWhole && (this.nil === "kept" || !isCallOf(AS_IS, only.of))) return cast(only.of, KIND.map);
     const isSimple = parts.every((part) => part instanceof KeyValue && typeof part.key === "string");
     const keys = new Set(parts.map((part) => part instanceof KeyValue && part.key));
     const isNeeded = (part: Part) => part.node !== "field" || !isAbsent(part.value ?? ABSENT);
@@ -119,7 +122,7 @@ class Lifter {
     return { node: "map", nil: this.nil, parts: canDrop ? lifted.filter(isNeeded) : lifted };
   }
 
-  parts(parts: readonly unknown[]): Part[] {
+  parts(parts: readonly unknown[], node: "list" | "map"): Part[] {
     return visible(parts).map((part): Part => {
       const whole = part instanceof Merged ? part.source : listBehind(part);
       if (whole) return { node: "spread", of: this.value(new Unknown(whole)) };
@@ -129,10 +132,31 @@ class Lifter {
       }
       if (!(part instanceof Segment)) return this.value(part);
       const { test = ABSENT, loop } = part.step;
-      if (loop) return { node: "each", loop, parts: this.parts(part.parts) };
-      return { node: "when", test, parts: under(test, () => this.parts(part.parts)) };
+      if (loop) return this.rounds(loop, part.parts, node);
+      return { node: "when", test, parts: under(test, () => this.parts(part.parts, node)) };
     });
   }
+
+  private rounds(loop: Loop, parts: readonly unknown[], node: "list" | "map"): Part {
+    const lift = (): Part => ({ node: "each", loop, parts: this.parts(parts, node) });
+    if (!this.loops.has(loop)) {
+      this.loops.add(loop);
+      const each = lift();
+      this.loops.delete(loop);
+      return each;
+    }
+    // Inside a round of the same loop, what is known of that round's item must not be applied to these rounds.
+    const each = within([...state.route, { facts: NO_FACTS }], lift);
+    const all = { node, nil: node === "map" ? "kept" : this.nil, parts: [each] };
+    return { node: "spread", of: operation(AS_IS, [all], typeOf(all)) };
+  }
+}
+
+/** An error's message and cause are not enumerable, and must be copied all the same. */
+function fieldsOf(object: object): readonly unknown[] {
+  const hidden = object instanceof Error ? ["message", "cause"] : [];
+  const present = hidden.filter((key) => Object.hasOwn(object, key));
+  return [...present.map((key) => new KeyValue(key, Reflect.get(object, key))), ...partsOfObject(object)];
 }
 
 function under<Result>(test: Expression, run: () => Result): Result {
@@ -162,6 +186,7 @@ function liftText(text: string): Expression {
 /** What went through a loop's variable or a search keeps its nil, which a manifest must lose. */
 function pruned(expression: Expression): Expression {
   const type = typeOf(expression);
+  if (type.kinds & COLLECTION) refuseOutdated(expression);
   if (someType(type, ({ prototype }) => prototype !== undefined)) throw notJson();
   if (expression.node === "map" || expression.node === "list")
     if (expression.nil !== "kept") return expression;

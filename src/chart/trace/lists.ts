@@ -8,7 +8,7 @@ import {
   LIST_LENGTH,
   MOST_ROUNDS,
   REVERSED,
-  SORTED_TEXTS,
+  
   SUBLIST,
 } from "../operators/collections.js";
 import { anyOf, negation } from "../operators/logic.js";
@@ -19,13 +19,13 @@ import { block, branch, branchOn, jump, split, splitForks } from "./control.js";
 import { liftData, liftItems } from "./lift.js";
 import { append, cellOf, eachPart, readCell, store, writeCell } from "./loops.js";
 import { add, integerOf, isBetween, isGreater } from "./numbers.js";
-import { refuseWideCharacters } from "./patterns.js";
+import { changeError, ITEMS, noteChange, refuseOutdated } from "./copies.js";
 import { distinctEntries } from "./objects.js";
 import { birthOf, born, facts, refuseIf, state, stepsSince, testOf, touch, unsupported } from "./state.js";
 import {
   KeyValue,
   boolean,
-  describe,
+describe, isRecord, Picked, wholeOf,
   eitherParts,
   fork,
   Fork,
@@ -67,7 +67,8 @@ export function itemsOf(input: unknown): readonly unknown[] {
     return partsOfFork(value, itemsOf);
   }
   if (value instanceof Unknown) {
-    const { expression } = value;
+    const expression = wholeOf(value);
+ refuseOutdated(expression, ITEMS);
     if (kindsOf(value) === KIND.string) return [segmentOver(operation(CHARACTERS, [expression]))];
     const remedy = "Test for that first, or give it a default with ?? [].";
     refuseIf(
@@ -198,7 +199,7 @@ function includes(list: unknown, item: unknown): unknown {
   return someItem(list, (candidate) => boolean(strictlyEqual(candidate, item)));
 }
 
-const arrayOf = (list: Expression): unknown[] => born([segmentOver(list)]);
+export const arrayOf = (list: Expression): unknown[] => born([segmentOver(list)]);
 
 /** The greatest place that a list or text can have. */
 export const END = 2 ** 31;
@@ -243,7 +244,7 @@ export function itemAt(list: unknown, index: unknown): unknown {
   return branchOn(
     isGreater(0, index),
     () => undefined,
-    () => firstOf(index === 0 ? parts : slice(list, index)),
+    () => (canPick(parts) ? pickAt(list, index) : firstOf(index === 0 ? parts : slice(list, index))),
   );
 }
 
@@ -256,6 +257,37 @@ function firstOf(parts: readonly unknown[]): unknown {
     ? fork(items, first(union(type, UNDEFINED)), undefined)
     : first(union(type, UNDEFINED));
 }
+
+function leavesOf(part: unknown): unknown[] {
+  if (part instanceof Segment) return part.parts.flatMap(leavesOf);
+  return part instanceof Fork ? [part.yes, part.no].flatMap(leavesOf) : [part];
+}
+
+/** Whether the items are all lists or all plain objects, and the chart made some of them. */
+function canPick(parts: readonly unknown[]): boolean {
+  if (!state.followsCopies || !hasSegments(parts)) return false;
+  const leaves = parts.flatMap(leavesOf);
+  const own = leaves.filter((leaf) => !(leaf instanceof Unknown) || leaf instanceof Picked);
+  const isOf = (kind: number) => leaves.every((leaf) => kindsOf(leaf, false) === kind);
+  const isPlain = own.every((leaf) => leaf instanceof Picked || isRecord(leaf) || Array.isArray(leaf));
+  return own.length > 0 && isPlain && (isOf(KIND.map) || isOf(KIND.list));
+}
+
+/** The only item among some parts. */
+export function onlyItem(parts: readonly unknown[]): unknown {
+  if (!canPick(parts)) return firstOf(parts);
+  const kind = kindsOf(parts.flatMap(leavesOf)[0], false);
+  return new Picked(parts, () => cast(liftData(firstOf(parts)), kind));
+}
+
+function pickAt(list: unknown, index: unknown): unknown {
+  const chosen = born([]);
+  const keep = (item: unknown, place: unknown) => branchOn(strictlyEqual(place, index), () => append(chosen, [item]));
+  eachItem(list, keep, keep);
+  return branchOn(isBetween(index, 0, lengthOf(itemsOf(list))), () => onlyItem(chosen));
+}
+
+const findIndex = (list: unknown, callback: ItemCallback) => search(list, withIndex(callback), (_, index) => index, -1);
 
 /** `list.at(index)` */
 function at(list: unknown, index: unknown = 0): unknown {
@@ -299,26 +331,6 @@ function reduce(list: unknown, callback: ItemCallback, ...initial: unknown[]): u
   return readCell(total);
 }
 
-function sorted(list: unknown, compare?: ItemCallback): unknown[] {
-  const parts = itemsOf(list);
-  const refusal = () =>
-    unsupported(
-      "sorting by values in this way",
-      "Only a list of texts can be sorted, with sort() and no argument. The keys of a map from the values are sorted already.",
-    );
-  const decided = (a: unknown, b: unknown) => {
-    const order = compare?.(a, b);
-    if (isSymbolic(order)) throw refusal();
-    return Number(order);
-  };
-  if (!hasSegments(parts) && compare) return born(parts.toSorted(decided));
-  if (!hasSegments(parts) && !parts.some(isSymbolic)) return born(parts.toSorted());
-  const items = liftItems(parts);
-  if (compare || itemType(typeOf(items)).kinds & ~KIND.string) throw refusal();
-  eachPart(parts, (item) => refuseWideCharacters(liftData(item), "Do not sort such texts."));
-  return arrayOf(operation(SORTED_TEXTS, [items], typeOf(items)));
-}
-
 function reversed(list: unknown): unknown[] {
   const parts = itemsOf(list);
   if (!hasSegments(parts)) return born(parts.toReversed());
@@ -326,17 +338,15 @@ function reversed(list: unknown): unknown[] {
   return arrayOf(operation(REVERSED, [items], typeOf(items)));
 }
 
-function ownArray(list: unknown): unknown[] {
+export function ownArray(list: unknown): unknown[] {
   if (Array.isArray(list)) return list;
-  throw unsupported(
-    `changing ${describe(list)}`,
-    "A chart cannot change its values. Change a copy: [...list].",
-  );
+  throw list instanceof Unknown ? changeError(list, "[...list]") : new TypeError("Cannot change what is not a list");
 }
 
 /** Gives an array other items, where the tests that were entered since it was made hold. */
 export function replaceItems(list: unknown, parts: readonly unknown[]): unknown[] {
   const array = ownArray(list);
+ noteChange(array, ITEMS);
   const steps = stepsSince(birthOf(array));
   if (steps.some(({ loop }) => loop))
     throw unsupported(
@@ -389,12 +399,12 @@ export const LIST_METHODS: Readonly<Record<string, ListMethod>> = {
     eachItem(list, callback, (item, index) => callback(item, index, list)),
   some: someItem,
   every: (list, callback: ItemCallback) => search(list, callback, () => false, true, false),
-  find: (list, callback: ItemCallback) => search(list, callback, (item) => item, undefined),
+  find: (list, callback: ItemCallback) => canPick(itemsOf(list)) ? pickAt(list, findIndex(list, callback)) : search(list, callback, (item) => item, undefined),
   findLast(list, callback: ItemCallback) {
     if (callback.length > 1) throw unsupported("findLast() with an index", "Use filter() and at(-1).");
     return search(reversed(list), callback, (item) => item, undefined);
   },
-  findIndex: (list, callback: ItemCallback) => search(list, withIndex(callback), (_, index) => index, -1),
+  findIndex,
   indexOf: (list, item: unknown) =>
     search(
       list,
@@ -414,9 +424,9 @@ export const LIST_METHODS: Readonly<Record<string, ListMethod>> = {
   entries: (list) => mapItems(list, (item, index) => born([index, item])),
   keys: (list) => mapItems(list, (_, index) => index),
   values: (list) => born([...itemsOf(list)]),
-  toSorted: sorted,
+  
   toReversed: reversed,
-  sort: (list, compare?: ItemCallback) => replaceItems(list, sorted(ownArray(list), compare)),
+  
   reverse: (list) => replaceItems(list, reversed(ownArray(list))),
   push(list, ...items: unknown[]) {
     append(ownArray(list), items);

@@ -1,16 +1,16 @@
 // Loops over unknown lists, and variables. The body runs once, for any round. If that shows that a round depends on
 // the one before, it is taken back, and runs again with a carried variable for each thing concerned.
-import { cast, typeOf } from "../analysis.js";
+import { cast, loopOver, typeOf } from "../analysis.js";
 import { carryOf, givenNames, literal, type Expression, type Loop, type Variable } from "../expression.js";
 import { KIND, listType, NEVER, union, type ValueType } from "../value-type.js";
-import { branch, branchOn, jump, noteDecision, resume, runConditional } from "./control.js";
-import { liftData, liftEntries, liftItems } from "./lift.js";
+import { branch, branchOn, jump, noteDecision, resume, runConditional, splitForks } from "./control.js";
+import { IDENTITY, liftData, liftEntries, liftItems } from "./lift.js";
 import {
   birthOf,
   born,
   enter,
   EVERY_KEY,
-  facts,
+  facts, noteLastingChange, type Jump,
   onUndo,
   rebirth,
   state,
@@ -23,7 +23,9 @@ import {
   type LoopPass,
   type RouteStep,
 } from "./state.js";
-import { appended, fork, logs, Merged, Segment, segmentOver, settle, Unknown, visible } from "./values.js";
+import { appended, fork, isObject, isRecord, isSymbolic, KeyValue, logs, Merged, Picked, Segment, segmentOver, settle, Unknown, visible } from "./values.js";
+import { noteChange, refuseOutdatedRounds } from "./copies.js";
+import { findSharedGroups } from "./groups.js";
 
 /** Goes with a variable that is assigned to. Once that happens under an unknown test, the value lives here. */
 export class Cell {
@@ -43,7 +45,8 @@ export function readCell(cell: Cell, variable?: unknown): unknown {
 }
 
 export function writeCell(cell: Cell, value: unknown, variable?: unknown): unknown {
-  const steps = stepsSince(birthOf(cell));
+  noteLastingChange(cell);
+ const steps = stepsSince(birthOf(cell));
   if (steps.length === 0 && !cell.held) return value;
   const before = cell.held ?? { value: variable };
   touch("writes", cell);
@@ -72,11 +75,19 @@ export function append(holder: object, added: readonly unknown[], key?: unknown)
   if (Object.isFrozen(holder)) throw new TypeError("Cannot change an object that is frozen");
   if (added.length === 0) return;
   touch("writes", holder, key);
+ noteChange(holder, key);
+ noteLastingChange(holder);
   store(holder, appended(storedIn(holder), stepsSince(birthOf(holder)), added));
 }
 
 /** Starts a round with what earlier rounds left. The result ends the round, and gives the variable its next value. */
 function carry(holder: object, variable: Variable, loop: Loop, step: RouteStep): () => void {
+  const isPerItem = birthOf(holder).some((one) => one.loop && !state.route.some(({ loop }) => loop === one.loop));
+  if (isPerItem)
+    throw unsupported(
+      "a loop over values that both reads and changes the items of another such list",
+      "Compute each item where it is made: put this loop inside the map() or loop that makes the items.",
+    );
   if (holder instanceof Cell) {
     const [before, birth] = [holder.held, birthOf(holder)];
     const initial = liftData(before?.value);
@@ -143,22 +154,55 @@ function conflictsIn({ reads, writes }: LoopPass): object[] {
   });
 }
 
+/** A jump out of a loop: variables that later rounds see, and that are acted on after the last. */
+interface LoopExit {
+  readonly target: JumpTarget;
+  /** Instances of different classes leave by different exits, so that each keeps its class. */
+  readonly prototype: unknown;
+  readonly site: Jump["site"];
+  readonly taken: Cell;
+  readonly value: Cell;
+}
+
+function classOf(value: unknown): unknown {
+  const isInstance = isObject(value) && !isSymbolic(value) && !isRecord(value) && !Array.isArray(value);
+  return isInstance ? Object.getPrototypeOf(value) : undefined;
+}
+
+/** What an exit carried. An error becomes a real one again, so that it can be printed and thrown on. */
+function exitValue({ prototype, value }: LoopExit): unknown {
+  const held = readCell(value);
+  if (!(held instanceof Unknown) || !(prototype === Error.prototype || prototype instanceof Error)) return held;
+  const fields = Object.keys(typeOf(held.expression).fields ?? {}).filter((key) => key !== IDENTITY);
+  const error = born(Object.create(prototype) as object);
+  for (const key of fields) {
+    const field = settle(new Unknown({ node: "member", of: held.expression, key }));
+    const enumerable = key !== "message" && key !== "cause";
+    Object.defineProperty(error, key, { value: field, enumerable, writable: true, configurable: true });
+  }
+  return error;
+}
+
 const MOST_PASSES = 10;
 
 /** Runs code for each round of a loop. */
 export function repeat(loop: Loop, body: () => unknown): void {
   const [start, firstJump, firstUndo] = [state.route, state.jumps.length, state.undo.length];
   const types = new Map<object, ValueType>();
-  // A jump out of the loop is a variable that later rounds see, and that is acted on after the last.
-  const exits = new Map<JumpTarget, { taken: Cell; value: Cell }>();
-  const exitTo = (target: JumpTarget) =>
-    exits.get(target) ??
-    within(start, () => ({ taken: cellOf("done", false), value: cellOf("found", undefined) }));
+  const exits: LoopExit[] = [];
+  const exitTo = (target: JumpTarget, prototype: unknown, site: Jump["site"]) => {
+    const known = exits.find((exit) => exit.target === target && exit.prototype === prototype);
+    if (known) return known;
+    const cells = within(start, () => ({ taken: cellOf("done", false), value: cellOf("found", undefined) }));
+    const exit = { target, prototype, site, ...cells };
+    exits.push(exit);
+    return exit;
+  };
   noteDecision(loop.over);
 
   for (let passes = 1; ; passes++) {
     const step: RouteStep = { loop, facts: facts() };
-    const pass: LoopPass = { step, reads: new Map(), writes: new Map() };
+    const pass: LoopPass = { step, reads: new Map(), writes: new Map(), uses: [] };
     state.passes.push(pass);
     enter(step);
     const round = state.route;
@@ -167,20 +211,20 @@ export function repeat(loop: Loop, body: () => unknown): void {
       return { holder, variable, end: carry(holder, variable, loop, step) };
     });
 
-    const unlessLeft = [...exits.values()].reduce(
+    const unlessLeft = exits.reduce(
       (run, { taken }) =>
         () =>
           branch(readCell(taken), () => undefined, run),
       body,
     );
     runConditional(unlessLeft);
-    for (const { target, route, value } of state.jumps.splice(firstJump)) {
+    for (const { target, route, value, site } of state.jumps.splice(firstJump)) {
       if (!target) continue;
-      const exit = exitTo(target);
-      exits.set(target, exit);
+      const exit = exitTo(target, classOf(value), site);
       within(route, () => [value === undefined || writeCell(exit.value, value), writeCell(exit.taken, true)]);
     }
     state.route = round;
+    findSharedGroups(pass, (holder) => (holder instanceof Cell ? holder.held?.value : undefined));
     for (const { end } of carried) end();
     state.route = start;
 
@@ -191,6 +235,8 @@ export function repeat(loop: Loop, body: () => unknown): void {
     });
     state.passes.pop();
     if (fresh.length === 0 && grown.length === 0) {
+      const lasting = carried.filter(({ holder }) => !exits.some(({ value }) => value === holder));
+      refuseOutdatedRounds(pass, lasting.map(({ variable }) => variable));
       if (state.passes.length === 0) state.undo.length = 0;
       for (const { holder, variable } of carried)
         if (holder instanceof Cell) writeCell(holder, new Unknown({ node: "final", variable }));
@@ -206,8 +252,7 @@ export function repeat(loop: Loop, body: () => unknown): void {
   }
 
   resume(start, firstJump);
-  for (const [target, { taken, value }] of exits)
-    branch(readCell(taken), () => jump(target, readCell(value)));
+  for (const exit of exits) branch(readCell(exit.taken), () => jump(exit.target, exitValue(exit), exit.site));
 }
 
 /** Runs code for each item or entry among parts, under the tests and loops that it is in. */
@@ -227,6 +272,28 @@ function eachRound(segment: Segment, loop: Loop, visit: (part: unknown) => unkno
     return;
   }
   // A loop inside itself needs variables of its own.
-  const items: Expression = cast(liftItems([segment]), KIND.list);
-  eachPart([segmentOver(items)], visit);
+  const isOfEntries = holdsEntries(segment);
+  const items: Expression = cast(liftItems([isOfEntries ? asPairs(segment) : segment]), KIND.list);
+  eachPart([segmentOver(items)], (item) => {
+    const field = (key: string) => new Unknown({ node: "member", of: (item as Unknown).expression, key });
+    return visit(isOfEntries ? new KeyValue(field("key"), field("value")) : item);
+  });
+}
+
+const holdsEntries = (part: unknown): boolean =>
+  part instanceof Segment ? part.parts.some(holdsEntries) : part instanceof KeyValue || part instanceof Merged;
+
+/** An object's entries as the items `{ key, value }` of a list. */
+function asPairs(part: unknown): unknown {
+  if (part instanceof Segment) return new Segment(part.step, part.parts.map(asPairs));
+  if (part instanceof KeyValue) return { key: part.key, value: part.value };
+  const loop = loopOver(cast((part as Merged).source, KIND.map));
+  return new Segment({ loop }, [{ key: new Unknown(loop.key), value: new Unknown(loop.item) }]);
+}
+
+/** Runs code on each real object that a value may be, for a change to it. */
+export function eachTarget(value: unknown, change: (target: unknown) => unknown): void {
+  splitForks(value, (leaf) =>
+    leaf instanceof Picked ? eachPart(leaf.candidates, (one) => eachTarget(one, change)) : change(leaf),
+  );
 }

@@ -2,7 +2,7 @@
 import { cast, isKind, typeOf } from "../analysis.js";
 import { literal, operandsOf, operation, type Expression, type Operator } from "../expression.js";
 import { LIST_LENGTH } from "../operators/collections.js";
-import { allOf, negation } from "../operators/logic.js";
+import { allOf, AS_IS, negation } from "../operators/logic.js";
 import {
   ADD,
   CEIL,
@@ -97,8 +97,6 @@ export function integerOf(value: unknown): Expression {
   };
   return withType(number, type);
 }
-
-const AS_IS: Operator = { value: (number) => number, go: ({ code }) => code.replace(/^\((.*)\)$/s, "$1") };
 
 function withType(number: Expression, type: ValueType): Expression {
   const known = typeOf(number);

@@ -1,18 +1,18 @@
 // Objects, Maps and Sets whose keys depend on values.
 import { put } from "../../base/json.js";
 import { childOf } from "../../base/schema/schema.js";
-import { cast, isKind, isPresent, loopOver, typeOf, uncast } from "../analysis.js";
+import { cast, isKind, isPresent, kindOf, loopOver, typeOf, uncast } from "../analysis.js";
 import { FALSE, isCallOf, operandsOf, operation, schemaOf, TRUE, type Expression } from "../expression.js";
 import { goEntries } from "../go-json.js";
-import { DISTINCT, HAS_KEY, KEY_ORDER, KEYS, VALUE_AT, WITHOUT } from "../operators/collections.js";
+import { DISTINCT, HAS_KEY, KEY_ORDER, KEYS, VALUE_AT, WITHOUT, WITHOUT_NUMBER } from "../operators/collections.js";
 import { allOf, anyOf, negation } from "../operators/logic.js";
 import { JOINED } from "../operators/text.js";
-import { entryType, KIND, listType, NIL, OPAQUE, TEXT, UNDEFINED, union } from "../value-type.js";
+import { COLLECTION, entryType, KIND, listType, NIL, OPAQUE, TEXT, UNDEFINED, union } from "../value-type.js";
 import { strictlyEqual } from "./compare.js";
-import { split } from "./control.js";
+import { branchOn, split, splitForks } from "./control.js";
 import { liftData, liftEntries, liftItems } from "./lift.js";
 import { append, eachPart } from "./loops.js";
-import { birthOf, born, EVERY_KEY, facts, refuseIf, stepsSince, touch, unsupported } from "./state.js";
+import { birthOf, born, EVERY_KEY, facts, noteLastingChange, refuseIf, state, stepsSince, touch, unsupported } from "./state.js";
 import {
   KeyValue,
   DELETED,
@@ -32,8 +32,10 @@ import {
   settle,
   truthOf,
   Unknown,
-  visible,
+  visible, wholeOf, segmentOver,
 } from "./values.js";
+import { noteChange, refuseOutdated } from "./copies.js";
+import { holdingCopies, sharingGroups } from "./groups.js";
 
 /** The value under a key of an unknown map. */
 export function memberOf(map: Expression, key: unknown): Expression {
@@ -44,6 +46,7 @@ export function memberOf(map: Expression, key: unknown): Expression {
       "Use it inside the loop or branch that picks it.",
     );
   }
+  refuseOutdated(map, isSymbolic(key) ? EVERY_KEY : String(key));
   if (!isSymbolic(key))
     return {
       node: "member",
@@ -60,6 +63,27 @@ function hasKey(map: Expression, key: unknown): Expression {
   const isImpossible =
     !isSymbolic(key) && type.rest?.kinds === 0 && !Object.hasOwn(type.fields ?? {}, String(key));
   return isImpossible ? FALSE : operation(HAS_KEY, [map, liftData(key)]);
+}
+
+/** The results of lookups that are copies of what the chart stored. */
+const copiedOut = new WeakSet<Unknown>();
+
+/** The value under a key of the chart's own object or Map. A copy of a list or object is stored in its place. */
+export function storedValue(holder: object, parts: readonly unknown[], key: unknown, otherwise?: unknown) {
+  const value = valueIn(parts, key, otherwise);
+  const mayStore = state.followsCopies && !sharingGroups.has(holder) && !Object.isFrozen(holder);
+  if (!mayStore || !(kindsOf(value) & COLLECTION)) return value;
+  return splitForks(value, (leaf) => {
+    if (!(leaf instanceof Unknown) || !copiedOut.has(leaf)) return leaf;
+    const kind = kindOf(leaf.expression);
+    if (kind !== KIND.list && !(kind === KIND.map && typeOf(leaf.expression).built)) return leaf;
+    return branchOn(isPresent(leaf.expression), () => {
+      const group = kind === KIND.list ? born([segmentOver(leaf.expression)]) : combine(leaf);
+      addEntry(holder, key, group);
+      holdingCopies.add(holder);
+      return group;
+    });
+  });
 }
 
 /** What parts leave under a key, as `leaf` makes it of each value, or else what was there before them. */
@@ -81,7 +105,9 @@ function lookUp(
         throw unsupported("a Map or Set of objects", "Use texts or numbers as its keys.");
     }
     const map = part instanceof Merged ? part.source : liftEntries([part]);
-    return fork(facts().simplify(hasKey(map, key)), leaf(new Unknown(memberOf(map, key))), earlier);
+    const found = new Unknown(memberOf(map, key));
+    if (typeOf(map).built) copiedOut.add(found);
+    return fork(facts().simplify(hasKey(map, key)), leaf(found), earlier);
   }, before);
 }
 
@@ -99,11 +125,11 @@ export const isIn = (parts: readonly unknown[], key: unknown): Expression =>
   truthOf(lookUp(parts, key, false, (value) => value !== DELETED));
 
 export function readProperty(object: object, key: unknown): unknown {
-  if (isSymbolic(key)) return valueIn(partsOfObject(object), key);
+  if (isSymbolic(key)) return storedValue(object, partsOfObject(object), key);
   touch("reads", object, key);
   const own: unknown = Reflect.get(object, key as PropertyKey);
   const log = object instanceof Map || object instanceof Set ? undefined : logs.get(object);
-  return log ? valueIn(log, key, own) : own;
+  return log ? storedValue(object, log, key, own) : own;
 }
 
 function hasAccessor(object: object | null, key: PropertyKey): boolean {
@@ -121,7 +147,9 @@ export function isDirect(object: object, key: unknown): boolean {
 
 export function writeProperty(object: object, key: unknown, value: unknown): void {
   const target = object as Record<PropertyKey, unknown>;
-  // Such as a URL or a typed array, whose own code takes the value.
+  noteChange(object, key);
+ noteLastingChange(object);
+ // Such as a URL or a typed array, whose own code takes the value.
   const isBuiltIn = Symbol.toStringTag in object || object instanceof RegExp;
   if (isBuiltIn && (isSymbolic(value) || !isDirect(object, key)))
     throw unsupported(
@@ -149,7 +177,7 @@ export function spreadParts(value: unknown): readonly unknown[] {
   const settled = settle(value);
   if (settled instanceof Fork)
     return settled.vanishes ? spreadParts(settled.yes) : partsOfFork(settled, spreadParts);
-  if (settled instanceof Unknown) return partsOfUnknown(settled.expression);
+  if (settled instanceof Unknown) return partsOfUnknown(wholeOf(settled));
   if (Array.isArray(settled) && partsOfArray(settled).some((part) => part instanceof Segment))
     throw listAsObject();
   if (settled === undefined || settled === null || settled instanceof Map || settled instanceof Set)
@@ -386,7 +414,7 @@ function keysOfParts(parts: readonly unknown[], of: "object" | "Map" | "Set"): E
       continue;
     }
     const all = liftItems(keys);
-    const fewer = operation(WITHOUT, [all, liftData(deletion.entry.key)], typeOf(all));
+    const fewer = operation(kindsOf(deletion.entry.key) & KIND.number ? WITHOUT_NUMBER : WITHOUT, [all, liftData(deletion.entry.key)], typeOf(all));
     const loop = loopOver(liftData(fork(deletion.test, new Unknown(fewer), new Unknown(all))));
     keys = [new Segment({ loop }, [new Unknown(loop.item)])];
   }

@@ -9,7 +9,7 @@ import { isTraced } from "../session.js";
 import { ASCII, KIND, NIL, OPAQUE } from "../value-type.js";
 import { split, splitForks } from "./control.js";
 import { compute, liftData } from "./lift.js";
-import { itemAt, itemsOf, lengthOf, setItem } from "./lists.js";
+import { itemAt, itemsOf, lengthOf, onlyItem, setItem } from "./lists.js";
 import { distinctEntries, memberOf, readProperty, writeProperty } from "./objects.js";
 import { birthOf, born, hasBirth, refuseIf, state, stepsSince, unsupported } from "./state.js";
 import { characterAt, textLength, toText } from "./text.js";
@@ -22,11 +22,13 @@ import {
   isSymbolic,
   kindsOf,
   listBehind,
-  partsOfObject,
+  partsOfObject, Picked,
   settle,
   unknown,
   Unknown,
 } from "./values.js";
+import { changeError } from "./copies.js";
+import { append, eachPart, eachTarget } from "./loops.js";
 
 /**
  * What code that was not rewritten gave. A text may stand for an unknown, and a list of constructs may hold some
@@ -61,7 +63,12 @@ export function get(object: unknown, name: unknown): unknown {
   const [value, key] = [flatten(object), settle(name)];
   if (value instanceof Fork) return splitForks(value, (leaf) => get(leaf, key));
   if (key instanceof Fork && !isSymbolic(key.yes)) return splitForks(key, (leaf) => get(value, leaf));
-  if (value instanceof Unknown) return getOfUnknown(value, key);
+  if (value instanceof Picked && typeof key === "string" && kindsOf(value) === KIND.map && !(key in Object.prototype)) {
+    const fields = born([]);
+    eachPart(value.candidates, (item) => append(fields, [get(item, key)]));
+    return onlyItem(fields);
+  }
+  if (value instanceof Unknown) return getOfUnknown(value instanceof Picked && kindsOf(value) === KIND.map ? new Unknown(value.read()) : value, key);
   if (isArgumentsObject(value) && (key === "length" || isIndex(key))) return get(born([...value]), key);
   if (Array.isArray(value) || (typeof value === "string" && isSymbolic(key))) {
     if (isSymbolic(key) && !isIndex(key)) return split(key, (leaf) => getOfSequence(value, leaf));
@@ -139,12 +146,8 @@ function getOfUnknown(value: Unknown, key: unknown): unknown {
 
 /** `object[key] = value`. DELETED as the value deletes the key. */
 export function set(object: unknown, name: unknown, value: unknown): unknown {
-  splitForks(object, (target) => {
-    if (target instanceof Unknown)
-      throw unsupported(
-        `changing ${describe(target)}`,
-        "A chart cannot change its values. Change a copy: { ...object }.",
-      );
+  eachTarget(object, (target) => {
+    if (target instanceof Unknown) throw changeError(target, "{ ...object }");
     if (!isObject(target)) throw new TypeError(`Cannot set properties of ${String(target)}`);
     const key = settle(name);
     if (Array.isArray(target) && (key === "length" || isSymbolic(key) || isIndex(key)))

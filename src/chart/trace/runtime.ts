@@ -1,10 +1,10 @@
 // What rewritten code calls in place of JavaScript's own operators and statements.
 import type { Position } from "../../base/problem.js";
 import { cast, isKind, kindOf, typeOf } from "../analysis.js";
-import { givenNames, idOf, type Expression } from "../expression.js";
+import { givenNames, idOf, TRUE, type Expression } from "../expression.js";
 import { negation } from "../operators/logic.js";
 import { isTraced } from "../session.js";
-import { COLLECTION, KIND, NIL } from "../value-type.js";
+import { COLLECTION, KIND, NIL, OPAQUE } from "../value-type.js";
 import { call, construct, invoke } from "./calls.js";
 import { strictlyEqual } from "./compare.js";
 import { block, branch, branchOn, jump, split, splitForks, tryCatch, tryFinally } from "./control.js";
@@ -13,7 +13,7 @@ import { Cell, readCell, writeCell } from "./loops.js";
 import { add, divide, isGreater, multiply, remainder, round, subtract, toNumber } from "./numbers.js";
 import { combine, distinctEntries, hasProperty, mapValues, objectOf, omit, spreadParts } from "./objects.js";
 import { get, propertyKey, set } from "./properties.js";
-import { born, facts, state, unsupported } from "./state.js";
+import { along, born, facts, onUndo, state, unsupported } from "./state.js";
 import { concat, sortsBefore } from "./text.js";
 import {
   KeyValue,
@@ -92,6 +92,11 @@ function isInstance(value: unknown, type: unknown): unknown {
   return split(value, (leaf) => {
     if (!(leaf instanceof Unknown)) return leaf instanceof (type as typeof Object);
     const { prototype = Object.prototype } = typeOf(leaf.expression);
+    if (prototype === OPAQUE && type !== Object && type !== Array)
+      throw unsupported(
+        "instanceof on one of several classes that a loop or a search over values picked",
+        "Test it inside the loop, or give the classes a field that tells them apart.",
+      );
     const sample: unknown =
       kindsOf(leaf) === KIND.list ? [] : kindsOf(leaf) === KIND.map ? Object.create(prototype) : 0;
     return sample instanceof (type as typeof Object);
@@ -245,7 +250,11 @@ export const OPERATIONS = {
       const test = tests[index];
       const tryNext = () => tryFrom(index + 1);
       if (index === tests.length) runFrom(tests.indexOf(null));
-      else if (test) branchOn(strictlyEqual(value, test()), () => runFrom(index), tryNext);
+      else if (test) {
+        const matches = strictlyEqual(value, test());
+        noteSide(matches, `reaches case ${index + 1} of this switch`);
+        branchOn(matches, () => runFrom(index), tryNext);
+      }
       else tryNext();
     };
     tryFrom(0);
@@ -270,11 +279,33 @@ export const OPERATIONS = {
 
 export type OperationName = keyof typeof OPERATIONS;
 
+function noteSide(condition: Expression, side: string): void {
+  const test = facts().simplify(condition);
+  if (test.node === "literal" || !state.site) return;
+  state.branches.push({ at: state.site, side, taken: along(state.route, { node: "when", test, parts: [TRUE] }) });
+  onUndo(() => state.branches.pop());
+}
+
+/** Records both sides of a test or loop, so that `fleetc test` can say which ones no case took. */
+function noteBranches(name: OperationName, operand: unknown): void {
+  const both = (test: Expression, yes: string, no: string) => {
+    noteSide(test, yes);
+    noteSide(negation(test), no);
+  };
+  if (name === "branch" || name === "&&" || name === "||")
+    both(truthOf(operand), "makes this test true", "makes this test false");
+  else if (name === "??") both(hasKind(operand, NIL), "uses this default", "overrides this default");
+  else if (name === "forOf" && operand instanceof Unknown) noteSide(operand.expression, "enters this loop");
+}
+
 /** The runtime for one module. A library has no `file`, so its errors are reported at the chart's call. */
 export function runtimeFor(file: string | undefined) {
   return (line: number, column: number, name: OperationName, ...parameters: unknown[]): unknown => {
     const before: Position | undefined = state.site;
-    if (file !== undefined) state.site = { file, line, column };
+    if (file !== undefined) {
+      state.site = { file, line, column };
+      if (isTraced()) noteBranches(name, parameters[0]);
+    }
     const result = (OPERATIONS[name] as (...all: unknown[]) => unknown)(...parameters);
     // After a throw it stays, and says where that was.
     state.site = before;

@@ -4,6 +4,7 @@ import { ChartError } from "../../model/chart-error.js";
 import { NO_FACTS, type Facts } from "../analysis.js";
 import { idOf, literal, type Expression, type Loop, type Part } from "../expression.js";
 import { allOf, negation } from "../operators/logic.js";
+import { currentSession } from "../session.js";
 
 /** A test that holds, or a round of a loop. With neither, it only adds facts. */
 export interface RouteStep {
@@ -35,6 +36,26 @@ export interface Jump {
   readonly route: Route;
   readonly target?: JumpTarget;
   readonly value?: unknown;
+  /** For a `throw`, its line. */
+  readonly site?: Position | undefined;
+ /** Which copies were outdated when it was taken. */
+ readonly outdated?: TraceState["outdated"] | undefined;
+}
+
+/** A statement that may make the plain run differ from the template. */
+export interface Suspect {
+  readonly at: Position;
+  readonly reason: string;
+  readonly isLikely: boolean;
+}
+
+/** One side of a test or loop in the project's own code. */
+export interface BranchSide {
+  readonly at: Position;
+  /** Completes "no case": "makes this test true". */
+  readonly side: string;
+  /** An item for each time that some values take this side. */
+  readonly taken: Part;
 }
 
 /** Stands for any key of an object, and for a whole list or variable. */
@@ -45,6 +66,8 @@ export interface LoopPass {
   readonly step: RouteStep;
   readonly reads: Map<object, Set<unknown>>;
   readonly writes: Map<object, Set<unknown>>;
+  /** The reads of lists and objects that may be copies. */
+  readonly uses: { readonly copy: Expression; readonly key: unknown; readonly site: Position | undefined }[];
 }
 
 export interface TraceState {
@@ -59,6 +82,12 @@ export interface TraceState {
   readonly failures: Failure[];
   /** What the run branched on or looped over, inside the loops around it. */
   readonly decisions: Part[];
+  readonly branches: BranchSide[];
+  readonly suspects: Suspect[];
+  /** For each copy of an object, the keys under which the original has changed since. */
+  readonly outdated: Map<Part, readonly unknown[]>;
+  /** Whether searches and lookups lead back to the chart's own objects. It makes longer templates. */
+  followsCopies: boolean;
 }
 
 const initial = (): TraceState => ({
@@ -70,6 +99,7 @@ const initial = (): TraceState => ({
   undo: [],
   failures: [],
   decisions: [],
+ branches: [], suspects: [], outdated: new Map(), followsCopies: false,
 });
 
 export const state = initial();
@@ -135,8 +165,19 @@ export const constructing: { readonly prototype: unknown; readonly route: Route 
 
 /** Notes that an object is made here. A change to it is conditional only on what is entered later. */
 export function born<Made>(made: Made, route = state.route): Made {
-  if (typeof made === "object" && made !== null && !births.has(made)) births.set(made, route);
+  if (typeof made !== "object" || made === null || births.has(made)) return made;
+  births.set(made, route);
+  if (!currentSession()) madeOnLoad.add(made);
   return made;
+}
+
+const madeOnLoad = new WeakSet<object>();
+
+/** Remembers a change to a variable or object of a module, which the next run of `build` would see. */
+export function noteLastingChange(changed: object): void {
+  if (!madeOnLoad.has(changed) || !currentSession() || !state.site) return;
+  const reason = "This changes something that was made outside build(), so each run sees the runs before it.";
+  state.suspects.push({ at: state.site, reason, isLikely: true });
 }
 
 export const hasBirth = (object: object) => births.has(object);

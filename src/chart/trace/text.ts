@@ -15,7 +15,7 @@ import { born, refuseIf, unsupported } from "./state.js";
 import {
   boolean,
   describe,
-  flatten,
+  flatten, fork,
   hasKind,
   isObject,
   kindsOf,
@@ -235,6 +235,21 @@ const test = (operator: Operator) => (text: Expression, part: unknown) => {
   return boolean(expressionOf(operator, text, textOperand(part)));
 };
 
+/** `a.localeCompare(b)`, for the characters of names, on whose order the usual locales agree. */
+function localeCompare(text: Expression, other: unknown, ...options: unknown[]): unknown {
+  if (options.length > 0) throw unsupported("localeCompare() with a locale or options", "Compare with < and >.");
+  const [a, b] = [text, textOperand(other)];
+  const keyOf = (one: Expression) => {
+    const which = "a character other than a-z, A-Z, 0-9, _, -, . and /";
+    refuseCharacters(one, "^-_./0-9A-Za-z", which, "Compare with < and > instead of localeCompare().");
+    return expressionOf(op.LOWER, expressionOf(op.REPLACE_ALL, one, literal("_"), literal(" ")));
+  };
+  const order = (x: Expression, y: Expression, tie: unknown) =>
+    fork(expressionOf(op.SORTS_BEFORE, x, y), -1, fork(expressionOf(op.SORTS_BEFORE, y, x), 1, tie));
+  // Between texts that differ only in case, lower case comes first.
+  return flatten(order(keyOf(a), keyOf(b), order(b, a, 0)));
+}
+
 export const TEXT_METHODS: Readonly<Record<string, (text: Expression, ...parameters: unknown[]) => unknown>> =
   {
     slice,
@@ -261,7 +276,7 @@ export const TEXT_METHODS: Readonly<Record<string, (text: Expression, ...paramet
     includes: (text, part, start) =>
       test(op.CONTAINS)(liftData(slice(text, extreme("max", [0, start ?? 0]))), part),
     indexOf,
-    lastIndexOf,
+lastIndexOf, localeCompare,
     replace: (text, old, by) => splitForks(old, (leaf) => replace(text, leaf, by, false)),
     replaceAll: (text, old, by) => splitForks(old, (leaf) => replace(text, leaf, by, true)),
     split: splitText,

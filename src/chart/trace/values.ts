@@ -19,6 +19,28 @@ export class Unknown {
   }
 }
 
+/** The one item of the chart's own list that a search picked. Unlike a copy, it shows and takes changes. */
+export class Picked extends Unknown {
+  constructor(
+    /** Items and segments, of which exactly one exists. */
+    readonly candidates: readonly unknown[],
+    /** Lifts the item as it is now, which counts as reading all of it. */
+    readonly read: () => Expression,
+  ) {
+    super(literal(undefined));
+    const peek = () => {
+      const passes = state.passes.splice(0);
+      const expression = read();
+      state.passes.push(...passes);
+      return expression;
+    };
+    Object.defineProperty(this, "expression", { get: peek });
+  }
+}
+
+/** An Unknown's expression, for code that uses all of its content. */
+export const wholeOf = (value: Unknown) => (value instanceof Picked ? value.read() : value.expression);
+
 /** One of two values of any sort. */
 export class Fork {
   /** Present if both are scalars. */

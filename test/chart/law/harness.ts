@@ -44,8 +44,22 @@ const NAMES = Object.keys(SCHEMA.properties).join(", ");
 /** The code is the body of a function, and starts on this line of chart.ts. */
 export const FIRST_LINE = 4;
 
+/** A package that fleetc does not rewrite. */
+const HELPERS = `let id = 0; const registered = [];
+exports.shout = (text) => text.toUpperCase();
+exports.grant = function grant(role) { role.verbs.push("delete"); };
+exports.register = function register(name) { registered.push(name); };
+exports.nextId = function nextId() { return id++; };
+exports.append = (list, item) => list.push(item);`;
+
+function freshHelpers() {
+  const exports = {};
+  new Function("exports", HELPERS)(exports);
+  return exports;
+}
+
 const chartFor = (code) => `import * as f from "fleetc";
-import { createHash } from "node:crypto";
+import { createHash } from "node:crypto"; import * as helpers from "helpers";
 function run(values) { const { ${NAMES} } = values; {
 ${code}
 } }
@@ -70,10 +84,10 @@ async function plainRun(code, values) {
   try {
     const run = new Function(
       "values",
-      "createHash",
+      "createHash", "helpers",
       `"use strict"; const { ${NAMES} } = values; { ${code} }`,
     );
-    return { spec: asManifest({ result: run(withSortedKeys(values), createHash) }) };
+    return { spec: asManifest({ result: run(withSortedKeys(values), createHash, freshHelpers()) }) };
   } catch (thrown) {
     return { thrown };
   }
@@ -93,7 +107,7 @@ export async function outcomesOf(programs) {
     [`charts/c${index}/chart.ts`, chartFor(code)],
     [`charts/c${index}/values.schema.json`, JSON.stringify(SCHEMA)],
   ]);
-  const project = folder(Object.fromEntries(files));
+  const project = folder({ ...Object.fromEntries(files), "node_modules/helpers/index.js": HELPERS });
   const outcomes = [];
   for (const [index, { code, valueSets }] of programs.entries()) {
     const source = await openTypeScriptChart(new Project(project), `c${index}`, undefined).catch(problemOf);

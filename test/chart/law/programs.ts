@@ -44,7 +44,7 @@ const FORMS = {
     "(<test> ? <text> : undefined)",
     "<list>.find((item) => <itemTest>)",
     "<list>.at(-1)",
-    "<maybeText>?.trim()",
+    "<maybeText>?.trim()", "new Map(numbers.map((n) => [n, `v${n}`])).get(<number>)",
   ],
   small: ["0", "1", "-1", "2", "(<number> % 4)"],
   number: [
@@ -91,7 +91,7 @@ const FORMS = {
       "<list>.some((item) => <itemTest>)",
       "<list>.every((item) => <itemTest>)",
       "Object.hasOwn(<map>, <text>)",
-      "(<maybeText> == null)",
+      "(<maybeText> == null)", "new Set(numbers).has(<number>)", "numbers.includes(<number>)",
     ],
   ],
   itemTest: ["item", "item.length > 1", "(item === <text>)", "(item && <test>)"],
@@ -112,6 +112,8 @@ const FORMS = {
       "(<test> ? <list> : <list>)",
       "hosts.flatMap((host) => host.paths ?? [host.name])",
       "[...new Set(<list>)]",
+      "((set) => (set.delete(<number>), [...set.add(<number>)].map(String)))(new Set(numbers))",
+      "<list>.toSorted((a, b) => a.length - b.length)",
     ],
   ],
   map: [
@@ -159,6 +161,19 @@ const FORMS = {
       "try { if (<test>) throw new Error('x'); <statement> } catch { <statement> }",
       "(() => { if (<test>) return; <statement> })();",
     ],
+    ...[
+      "$shared.text = <text>;",
+      "$holders.push({ shared: $shared, text: <text> });",
+      "for (const item of words) { if (<itemTest>) $shared.text = item; $holders.push({ shared: $shared, text: item }); }",
+      "{ const found = $holders.find(({ text: item }) => <itemTest>); if (found) found.mark = <number>; }",
+      "for (const item of [...<list>]) ($groups[`k${item.length % 2}`] ??= []).push(item);",
+    ],
+    ...["$text += helpers.shout('a');", "{ const own = []; helpers.append(own, 'p'); $list.push(...own); }", "helpers.append($fixed, 'p');"],
+    ...[
+      "try { for (const item of [...<list>]) if (<itemTest>) throw new RangeError(item); } catch (error) { $text = error.message + (error instanceof RangeError); }",
+      "$text = (() => { try { if (<test>) throw new Error('x'); return <text>; } finally { if (<test>) return <text>; } })();",
+      "try { <statement> } finally { <statement> }",
+    ],
   ],
 };
 
@@ -169,7 +184,7 @@ function piece(type, depth, pick) {
   return forms[pick() % forms.length].replace(HOLE, (_, inner) => piece(inner, depth - 1, pick));
 }
 
-const START = 'let $text = "t", $number = 1; const $list = [], $map = { z: "z" };';
+const START = 'let $text = "t", $number = 1; const $list = [], $map = { z: "z" }, $shared = {}, $holders = [], $groups = {}, $fixed = [];';
 
 export const programs = fc.noBias(fc.infiniteStream(fc.noBias(fc.nat(9999)))).map((numbers) => {
   const pick = () => numbers.next().value;
@@ -177,6 +192,6 @@ export const programs = fc.noBias(fc.infiniteStream(fc.noBias(fc.nat(9999)))).ma
   return [
     START,
     ...statements,
-    `return { $text, $number, $list, $map, keys: Object.keys($map), last: ${piece("any", 4, pick)} };`,
+    `return { $text, $number, $list, $map, $holders, $groups, $fixed, keys: Object.keys($map), last: ${piece("any", 4, pick)} };`,
   ].join("\n");
 });

@@ -149,6 +149,7 @@ export abstract class ExpressionRewriter extends Builder {
         this.expression(callee),
         this.t.identifier("undefined"),
         parameters,
+        unused,
       );
     }
     if (callee.object.type === "Super")
