@@ -5,10 +5,10 @@ import { idOf, literal, walk, type Part } from "./expression.js";
 import { withLedger } from "./ledger.js";
 import { hasMarker } from "./marker.js";
 import { ReleaseChart } from "./names.js";
-import { ordinaryDocuments, referenceDocuments } from "./objects.js";
+import { plainDocuments, referenceDocuments } from "./objects.js";
 import { refusePlusDefaults } from "./plus.js";
 import { routeOf, Stated, underConditions, type ChartStatement } from "./scopes.js";
-import { isOrdinary, withSession, type Session } from "./session.js";
+import { hasPlainValues, withSession, type Session } from "./session.js";
 import { lift } from "./symbolic.js";
 import { listOf, type Template, type TemplateObject } from "./template.js";
 import { sites } from "./trace/cdk8s.js";
@@ -23,15 +23,15 @@ export function buildTemplate(session: Session, build: (chart: Chart) => unknown
   const run = () => {
     const chart = new ReleaseChart();
     const notes = build(chart);
-    return collect(chart, notes);
+    return { chartInfo: session.chartInfo, ...collect(chart, notes) };
   };
-  return withSession(session, () => (isOrdinary() ? run() : withLedger(run)));
+  return withSession(session, () => (hasPlainValues() ? run() : withLedger(run)));
 }
 
-function collect(chart: Chart, notes: unknown): Template {
+function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
   const constructs = chart.node.root.node.findAll();
   for (const construct of constructs) validate(construct);
-  if (!isOrdinary()) refusePlusDefaults(chart);
+  if (!hasPlainValues()) refusePlusDefaults(chart);
 
   const stated = <Topic extends ChartStatement["topic"]>(topic: Topic) =>
     constructs.filter(
@@ -39,7 +39,7 @@ function collect(chart: Chart, notes: unknown): Template {
         one instanceof Stated && one.statement.topic === topic,
     );
   const apiObjects = constructs.filter((construct) => construct instanceof ApiObject);
-  const documents = (isOrdinary() ? ordinaryDocuments : referenceDocuments)(
+  const documents = (hasPlainValues() ? plainDocuments : referenceDocuments)(
     chart,
     apiObjects,
     stated("labels"),

@@ -29,7 +29,7 @@ interface Common<Values> {
   readonly cloud?: CloudDeclaration<Values>;
 }
 
-/** What a chart says of the Helm chart that it is printed as. */
+/** The metadata of the Helm chart that a typed chart is printed as. */
 export interface Published {
   /**
    * The Helm chart's version, in semver.
@@ -41,10 +41,46 @@ export interface Published {
    * @default - none
    */
   readonly appVersion?: string;
+  /**
+   * The versions of Kubernetes that Helm may install it on, as a semver range such as `>=1.29.0-0`.
+   * @default - any
+   */
+  readonly kubeVersion?: string;
+  /** The URL of the project's home page. */
+  readonly home?: string;
+  /** The URL of the chart's icon. */
+  readonly icon?: string;
+  /** The URLs of the source code. */
+  readonly sources?: readonly string[];
+  readonly keywords?: readonly string[];
+  readonly maintainers?: readonly { readonly name: string; readonly email?: string; readonly url?: string }[];
+  /**
+   * How templates are named: after their objects, as in `job-migrate.yaml`, or as in `40_job-2.yaml`.
+   * @default - "objects" for a chart that has `values`, and otherwise "numbered"
+   */
+  readonly templateNames?: "objects" | "numbered";
 }
 
-export interface OrdinaryChartProps<Values> extends Common<Values>, Published {
-  /** Ordinary code on plain values. It runs once for the whole fleet, and becomes the Helm chart's templates too. */
+export const DEFAULT_VERSION = "0.1.0";
+
+/** What goes into Chart.yaml only if the chart states it. */
+export const OPTIONAL_METADATA = ["appVersion", "kubeVersion", "home", "icon", "sources", "keywords", "maintainers"] as const;
+
+/** A zod 4 schema, by the part of it that carries its type. */
+export interface ValuesSchema<Values> {
+  readonly "~standard": { readonly types?: { readonly output: Values } | undefined };
+}
+
+interface WithValues<Values> {
+  /**
+   * The values, as a zod object.
+   * @default - what values.schema.json in the chart's folder says
+   */
+  readonly values?: ValuesSchema<Values>;
+}
+
+export interface TypedChartProps<Values> extends Common<Values>, WithValues<Values>, Published {
+  /** Plain TypeScript on the values. It runs once for the whole fleet, and becomes the Helm chart's templates too. */
   readonly build: (chart: Chart, values: Values) => void;
   /**
    * What Helm prints after an install.
@@ -53,6 +89,10 @@ export interface OrdinaryChartProps<Values> extends Common<Values>, Published {
   readonly notes?: string | ((values: Values) => string);
 }
 
+/** @deprecated Use `TypedChartProps`. */
+export type OrdinaryChartProps<Values> = TypedChartProps<Values>;
+
+/** @deprecated For `defineChart`. Use `chart` and `TypedChartProps`. */
 export interface ChartProps<Values> extends Common<Values>, Published {
   /**
    * What Helm prints after an install.
@@ -63,28 +103,31 @@ export interface ChartProps<Values> extends Common<Values>, Published {
   readonly build: (chart: Chart, values: Ref<Values>) => void;
 }
 
-export interface ConcreteChartProps<Values> extends Common<Values> {
+export interface ConcreteChartProps<Values> extends Common<Values>, WithValues<Values> {
   /** Runs once for each cluster, with plain values. Every object in `chart`'s cdk8s App is emitted. */
   readonly build: (chart: Chart, values: Values, fleet: FleetFacts) => void;
 }
 
 /** What a `chart.ts` exports by default. */
 export type ChartDefinition<Values = unknown> =
-  | (OrdinaryChartProps<Values> & { readonly kind: "ordinary" })
-  | (ChartProps<Values> & { readonly kind: "symbolic" })
+  | (TypedChartProps<Values> & { readonly kind: "typed" })
+  | (ChartProps<Values> & { readonly kind: "references" })
   | (ConcreteChartProps<Values> & { readonly kind: "concrete" });
 
-/** Defines a chart in ordinary TypeScript. It is rendered for each cluster, and also printed as a Helm chart. */
-export function chart<Values>(props: OrdinaryChartProps<Values>): ChartDefinition<Values> {
-  return { ...props, kind: "ordinary" };
+/** Defines a typed chart. It is rendered for each cluster, and also printed as a Helm chart. */
+export function chart<Values>(props: TypedChartProps<Values>): ChartDefinition<Values> {
+  return { ...props, kind: "typed" };
 }
 
-/** As `chart`, for code that computes with references and helpers. */
+/**
+ * Defines a typed chart whose code computes with references and helpers.
+ * @deprecated Use `chart`, in which `if`, `??` and the usual methods work on values.
+ */
 export function defineChart<Values>(props: ChartProps<Values>): ChartDefinition<Values> {
-  return { ...props, kind: "symbolic" };
+  return { ...props, kind: "references" };
 }
 
-/** Defines a chart whose code runs for each cluster, so that it can do anything. It gets no Helm chart. */
+/** Defines a concrete chart, whose code runs for each cluster, so that it can do anything. It gets no Helm chart. */
 export function defineConcreteChart<Values>(props: ConcreteChartProps<Values>): ChartDefinition<Values> {
   return { ...props, kind: "concrete" };
 }

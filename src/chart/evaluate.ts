@@ -20,10 +20,13 @@ import { goEntries, textOf } from "./go-json.js";
 export interface Bindings {
   readonly Values: JsonMap;
   readonly Release: { readonly Name: string; readonly Namespace: string };
+  readonly Chart: { readonly Name: string; readonly Version: string; readonly AppVersion: string };
+  /** The cluster's `kubernetes` settings. */
+  readonly Capabilities: { readonly version?: string; readonly apiVersions?: readonly string[] };
   readonly loop?: ReadonlyMap<Variable, Value>;
 }
 
-const NOWHERE: Bindings = { Values: {}, Release: { Name: "", Namespace: "" } };
+const NOWHERE: Bindings = { Values: {}, Release: { Name: "", Namespace: "" }, Chart: { Name: "", Version: "", AppVersion: "" }, Capabilities: {} };
 
 type Evaluator = (scope: Bindings) => Value;
 
@@ -53,7 +56,7 @@ function compile(expression: Expression): Evaluator {
       return () => expression.value ?? undefined;
     case "variable": {
       const { name } = expression;
-      if (name === "Values" || name === "Release") return (scope) => scope[name];
+      if (name !== "item" && name !== "key" && name !== "carried") return (scope) => scope[name];
       return (scope) => scope.loop?.get(expression) ?? undefined;
     }
     case "member": {

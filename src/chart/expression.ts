@@ -16,8 +16,8 @@ export interface Literal {
 
 export interface Variable {
   readonly node: "variable";
-  /** All but `Values` and `Release` belong to a loop, which knows them by identity. */
-  readonly name: "Values" | "Release" | "item" | "key" | "carried";
+  /** The lower-case ones belong to a loop, which knows them by identity. */
+  readonly name: "Values" | "Release" | "Chart" | "Capabilities" | "item" | "key" | "carried";
   readonly type: ValueType;
   readonly schema?: Schema | undefined;
   /** For a loop's item: the list or map that it is from. */

@@ -20,9 +20,11 @@ import { textOf } from "./go-json.js";
 import { listOf, type Template } from "./template.js";
 import type { Failure } from "./trace/state.js";
 
-export const bindingsOf = (app: ResolvedApp): Bindings => ({
+export const bindingsOf = (chart: Bindings["Chart"], app: ResolvedApp): Bindings => ({
   Values: app.values,
   Release: { Name: app.name, Namespace: app.namespace },
+  Chart: chart,
+  Capabilities: app.cluster.settings.kubernetes ?? {},
 });
 
 export function evaluateList(list: Expression, scope: Bindings): readonly Json[] {
@@ -48,7 +50,7 @@ function refusalsOf(failures: readonly Failure[], app: ResolvedApp, scope: Bindi
 }
 
 /** Fills a built chart's holes with one app's values. */
-export function fillTemplate(template: Template, app: ResolvedApp, scope = bindingsOf(app)): Rendering {
+export function fillTemplate(template: Template, app: ResolvedApp, scope = bindingsOf(template.chartInfo, app)): Rendering {
   const lineOf = (paths: readonly Path[]) => latestPositionOf(app.valueLayers, paths);
   throwIfErrors(refusalsOf(template.failures, app, scope));
 

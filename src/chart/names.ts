@@ -6,7 +6,7 @@ import { hasMarker } from "./marker.js";
 import { SHORTEN, SLUG } from "./operators/text.js";
 import { release } from "./release.js";
 import { isUnconditional } from "./scopes.js";
-import { isOrdinary } from "./session.js";
+import { hasPlainValues } from "./session.js";
 import { apply, marked } from "./symbolic.js";
 
 /** cdk8s knows a Lazy by its class, which fails for a library that brings its own copy of cdk8s. */
@@ -32,9 +32,9 @@ export class ReleaseChart extends Chart {
   /** No hash of a construct's path goes in, so that moving code around renames nothing. */
   override generateObjectName(object: ApiObject): string {
     const { base, ids } = this.originOf(object);
-    if (ids.length === 0 || !(isOrdinary() || this.isTaken(object))) {
+    if (ids.length === 0 || !(hasPlainValues() || this.isTaken(object))) {
       this.isTaken(object);
-      return marked(isOrdinary() ? base : release.name);
+      return marked(hasPlainValues() ? base : release.name);
     }
     const name = text`${base}-${apply<string>(SLUG, [ids.join("-")])}`;
     return marked(apply(SHORTEN, [name, object.kind === "CronJob" ? 52 : 63]));
@@ -42,7 +42,7 @@ export class ReleaseChart extends Chart {
 
   /** In the older kinds of chart, the first unnamed object of a kind takes the release's name. This notes it. */
   private isTaken(object: ApiObject): boolean {
-    if (isOrdinary() || !isUnconditional(object)) return false;
+    if (hasPlainValues() || !isUnconditional(object)) return false;
     const namespace = valueAt(Reflect.get(object, "props") as Json, ["metadata", "namespace"]);
     const isOwn = typeof namespace !== "string" || hasMarker(namespace);
     const key = [object.apiGroup, object.kind, isOwn ? "" : namespace].join("/");

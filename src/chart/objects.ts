@@ -64,7 +64,7 @@ function isNamespaced(
 }
 
 /** For a chart whose values are plain, or traced. */
-export function ordinaryDocuments(
+export function plainDocuments(
   chart: Chart,
   objects: readonly ApiObject[],
   labels: readonly StatedLabels[],

@@ -5,7 +5,7 @@ import { ChartError } from "../model/chart-error.js";
 import { UNSET } from "./marker.js";
 import { merged } from "./props.js";
 import { nextId, routeOf } from "./scopes.js";
-import { isOrdinary, isTraced } from "./session.js";
+import { hasPlainValues, isTraced } from "./session.js";
 import { lower } from "./symbolic.js";
 import { construct, declareAware } from "./trace/calls.js";
 import { resolved, sites } from "./trace/cdk8s.js";
@@ -28,7 +28,7 @@ function plusVersion(object: object | null, name: "AbstractPod" | "ServiceAccoun
 /** The older kinds of chart leave the constructs of other versions as they are, since selectors cannot change. */
 function isPlus(object: object, name: "AbstractPod" | "ServiceAccount"): object is PlusResource {
   const version = plusVersion(object, name);
-  return isOrdinary() ? version !== undefined : version === "cdk8s-plus-28";
+  return hasPlainValues() ? version !== undefined : version === "cdk8s-plus-28";
 }
 
 type PlusResource = Construct & { readonly name: string; readonly kind: string };

@@ -6,7 +6,7 @@ import { kindOf } from "./analysis.js";
 import { unlessEmpty } from "./trace/cdk8s.js";
 import { append } from "./trace/loops.js";
 import { when, type Condition } from "./helpers/logic.js";
-import { isOrdinary } from "./session.js";
+import { hasPlainValues } from "./session.js";
 import { isReference, lift, lower, spreadBehind } from "./symbolic.js";
 import { strictlyEqual } from "./trace/compare.js";
 import { branch, branchOn } from "./trace/control.js";
@@ -22,7 +22,7 @@ export function field<Source extends object, Key extends keyof Source & string>(
   object: Source,
   key: Key,
 ): Source[Key] {
-  if (isOrdinary()) return get(object, key) as Source[Key];
+  if (hasPlainValues()) return get(object, key) as Source[Key];
   // A reference has only the keys that its schema allows.
   return (key in object ? object[key] : undefined) as Source[Key];
 }
@@ -41,7 +41,7 @@ export function take<Source extends object, const Key extends keyof Source & str
   ...keys: Key[]
 ): [Pick<Source, Key>, Omit<Source, Key>] {
   const named = pick(object, ...keys);
-  if (isOrdinary()) return [named, omit(object, keys) as Omit<Source, Key>];
+  if (hasPlainValues()) return [named, omit(object, keys) as Omit<Source, Key>];
   const rest = Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key as Key)));
   return [named, rest as Omit<Source, Key>];
 }
@@ -50,13 +50,13 @@ export function take<Source extends object, const Key extends keyof Source & str
 export function merged<Result extends object = Record<string, unknown>>(
   ...objects: unknown[]
 ): NoInfer<Result> {
-  if (isOrdinary()) return combine(...objects) as Result;
+  if (hasPlainValues()) return combine(...objects) as Result;
   return objects.reduce<object>((all, one) => ({ ...all, ...(one as object) }), {}) as Result;
 }
 
 /** `{ [key]: value }` */
 export function withKey(key: unknown, value: unknown): object {
-  if (isOrdinary()) return objectOf([new KeyValue(key, value)]);
+  if (hasPlainValues()) return objectOf([new KeyValue(key, value)]);
   return { [lower<string>(key as string)]: value };
 }
 
@@ -66,7 +66,7 @@ export function ifGiven<Given, Result>(
   use: (value: Given) => Result,
   otherwise?: Result,
 ): Result {
-  if (isOrdinary())
+  if (hasPlainValues())
     return branchOn(
       hasKind(value, NIL),
       () => otherwise,
@@ -77,19 +77,19 @@ export function ifGiven<Given, Result>(
 
 /** `condition ? yes() : no`, for a condition that is a boolean. */
 export function ifTrue<Result>(condition: unknown, yes: () => Result, no: Result): Result {
-  if (isOrdinary()) return branch(condition, yes, () => no) as Result;
+  if (hasPlainValues()) return branch(condition, yes, () => no) as Result;
   return isReference(condition) ? (when(condition as boolean, yes(), no) as Result) : condition ? yes() : no;
 }
 
 /** `[...a, ...b]`, where a list that is not given is empty. */
 export function joined<Item>(...lists: (Iterable<Item> | undefined)[]): Item[] {
-  if (!isOrdinary()) return lists.flatMap((list) => [...(list ?? [])]);
+  if (!hasPlainValues()) return lists.flatMap((list) => [...(list ?? [])]);
   return born(lists.flatMap((list) => itemsOf(ifGiven(list, (given) => given, born([])))) as Item[]);
 }
 
 /** `list.map(change)` */
 export function mapped<Item, Result>(list: readonly Item[], change: (item: Item) => Result): Result[] {
-  if (isOrdinary()) return mapItems(list, (item) => change(item as Item)) as Result[];
+  if (hasPlainValues()) return mapItems(list, (item) => change(item as Item)) as Result[];
   return [...list].flatMap((item) => {
     const source = spreadBehind(item);
     return source ? ([...each(source as never, (one) => change(one as Item))] as Result[]) : [change(item)];
@@ -98,7 +98,7 @@ export function mapped<Item, Result>(list: readonly Item[], change: (item: Item)
 
 /** Whether a list has an item with that text under a key. What a reference holds is not looked into. */
 export function hasItem(list: unknown, key: string, text: string): Condition {
-  if (!isOrdinary()) {
+  if (!hasPlainValues()) {
     if (isReference(list)) lift(list);
     const items: unknown[] = Array.isArray(list) ? list : [];
     return items.some(
@@ -112,13 +112,13 @@ export function hasItem(list: unknown, key: string, text: string): Condition {
 
 /** `list.some(test)`. Items that are spread from a reference are taken to pass. */
 export function someOf<Item>(list: readonly Item[], test: (item: Item) => Condition): Condition {
-  if (isOrdinary()) return someItem(list, (item) => test(item as Item)) as Condition;
+  if (hasPlainValues()) return someItem(list, (item) => test(item as Item)) as Condition;
   return list.some((item) => isReference(item) || test(item) === true);
 }
 
 /** `Object.assign({}, ...list.map(make))`, without the items that are spread from a reference. */
 export function mergedEach<Item>(list: readonly Item[], make: (item: Item) => unknown): object {
-  if (!isOrdinary()) return merged<object>(...list.filter((item) => !isReference(item)).map(make));
+  if (!hasPlainValues()) return merged<object>(...list.filter((item) => !isReference(item)).map(make));
   const all = born({});
   forOf(list, (item) => append(all, spreadParts(make(item as Item))));
   return combine(all);
@@ -126,13 +126,13 @@ export function mergedEach<Item>(list: readonly Item[], make: (item: Item) => un
 
 /** A map, or undefined in place of one that is empty. */
 export function unlessNone<Map extends object>(map: Map): Map | undefined {
-  return isOrdinary() ? (unlessEmpty(map) as Map) : Object.keys(map).length > 0 ? map : undefined;
+  return hasPlainValues() ? (unlessEmpty(map) as Map) : Object.keys(map).length > 0 ? map : undefined;
 }
 
 /** A text itself, or the name of an object. */
 export function nameOf(named: unknown): unknown {
   const nameIn = (object: unknown) => field(object as { name: unknown }, "name");
-  if (isOrdinary())
+  if (hasPlainValues())
     return branchOn(
       hasKind(named, KIND.string),
       () => named,
@@ -144,7 +144,7 @@ export function nameOf(named: unknown): unknown {
 
 /** A list whose items must be the same for all values. */
 export function fixedItems<Item>(list: readonly Item[], what: string): readonly Item[] {
-  const items = isOrdinary() ? itemsOf(list) : list;
+  const items = hasPlainValues() ? itemsOf(list) : list;
   if (hasSegments(items)) throw new ChartError(`the list of ${what} depends on values`, "Write it out.");
   return items as readonly Item[];
 }

@@ -2,7 +2,7 @@ import { Construct, type IConstruct } from "constructs";
 import { literal, type Expression, type Part } from "./expression.js";
 import type { Condition } from "./helpers/logic.js";
 import { fixedText, lift } from "./symbolic.js";
-import { isOrdinary } from "./session.js";
+import { hasPlainValues } from "./session.js";
 import { scalarOf, truthOf } from "./trace/values.js";
 import { adopt } from "./trace/calls.js";
 import { along, birthOf, hasBirth, state, type Route } from "./trace/state.js";
@@ -24,9 +24,12 @@ class Conditional extends Construct {
   }
 }
 
-/** A scope whose objects exist only where the condition holds. */
+/**
+ * A scope whose objects exist only where the condition holds.
+ * @deprecated For `defineChart`. In `chart`, write `if`.
+ */
 export function onlyIf(scope: Construct, condition: Condition): Construct {
-  return new Conditional(scope, isOrdinary() && scalarOf(condition) ? truthOf(condition) : lift(condition));
+  return new Conditional(scope, hasPlainValues() && scalarOf(condition) ? truthOf(condition) : lift(condition));
 }
 
 /** The tests and loops of traced code under which a construct was made. */

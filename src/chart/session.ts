@@ -1,3 +1,5 @@
+import type { Bindings } from "./evaluate.js";
+
 /** One run of a chart's `build`. */
 export interface Session {
   /**
@@ -9,8 +11,9 @@ export interface Session {
   readonly chart: { readonly name: string; readonly path: string };
   /** In a trace: whether searches and lookups lead back to the chart's own objects. */
  readonly followsCopies?: boolean;
- /** In a plain run. */
-  readonly release?: { readonly Name: string; readonly Namespace: string };
+ readonly chartInfo: Bindings["Chart"];
+  /** In a run for one app. */
+  readonly bindings?: Bindings;
 }
 
 let current: Session | undefined;
@@ -19,8 +22,8 @@ export const currentSession = () => current;
 
 export const isTraced = () => current?.mode === "traced";
 
-/** Whether values are ordinary JavaScript values, or behave as such. */
-export const isOrdinary = () => current !== undefined && current.mode !== "references";
+/** Whether the values are plain JavaScript values, or behave as such, and not references. */
+export const hasPlainValues = () => current !== undefined && current.mode !== "references";
 
 export function withSession<Result>(session: Session, run: () => Result): Result {
   const outer = current;

@@ -1,4 +1,4 @@
-// Symbolic values: the proxies that charts hold, and the ways between them, expressions and cdk8s.
+// References: the proxies that a `defineChart` chart holds, and the ways between them, expressions and cdk8s.
 // The casts that make them look typed all stay in this file.
 import { formatPath, put } from "../base/json.js";
 import { childOf, shapeOf, type Schema } from "../base/schema/schema.js";
@@ -25,7 +25,7 @@ import { kindOf } from "./analysis.js";
 import { evaluateConstant } from "./evaluate.js";
 import { FIRST_TRUE } from "./operators/logic.js";
 import { concatenate } from "./operators/text.js";
-import { isOrdinary, isTraced } from "./session.js";
+import { hasPlainValues, isTraced } from "./session.js";
 import { snapshot } from "./trace/built-ins.js";
 import { liftOutput } from "./trace/lift.js";
 import { unknown } from "./trace/values.js";
@@ -39,7 +39,7 @@ const references = new WeakMap<
 
 /** An expression as what the running chart holds for one. */
 export function reference<T>(expression: Expression, { mayGoUnused = false } = {}): Ref<T> {
-  if (isOrdinary())
+  if (hasPlainValues())
     return (isConstant(expression) ? evaluateConstant(expression) : unknown(expression)) as Ref<T>;
   const debt = mayGoUnused ? undefined : owe(expression, "reference");
   const use = () => (settle(debt), expression);
@@ -98,7 +98,7 @@ function member(of: Expression, key: string): Member {
 
 function nameOf(expression: Expression): string {
   const path = valuePathOf(expression);
-  return path ? formatPath(["values", ...path]) : "a symbolic value";
+  return path ? formatPath(["values", ...path]) : "a reference";
 }
 
 function isLiteralObject(value: unknown): value is Readonly<Record<string, unknown>> {
@@ -115,7 +115,7 @@ function expressionOf(input: unknown): Expression | undefined {
 
 /** Turns what a chart wrote, or what cdk8s made of it, into an expression. */
 export function lift(input: unknown, options: LiftOptions = {}): Expression {
-  if (isOrdinary()) return liftOutput(input);
+  if (hasPlainValues()) return liftOutput(input);
   const expression = liftPart(input, options);
   if (expression.node === "spread") throw misplacedSpread();
   return expression;
@@ -173,7 +173,7 @@ const COPIED_BY_CDK8S = new Set(["metadata", "labels", "annotations"]);
 
 /** Replaces references with markers, which cdk8s constructs carry through as if they were plain values. */
 export function lower<T>(input: Input<T>): T {
-  if (!isOrdinary()) return lowerPart(input, false) as T;
+  if (!hasPlainValues()) return lowerPart(input, false) as T;
   return (isTraced() ? snapshot(input) : shielded(input, false)) as T;
 }
 
@@ -261,10 +261,13 @@ function known<T>(value: Value): Ref<T> {
   return value as unknown as Ref<T>;
 }
 
-/** The plain value of a helper's result, for `derive` and `cloud`, where every input is plain. */
+/**
+ * The plain value of a helper's result, for `derive` and `cloud`, where every input is plain.
+ * @deprecated For `defineChart`. In `chart`, leave it out.
+ */
 export function constant<T extends Scalar>(input: Input<T>): T {
   if (isKnown(input)) return input as T;
-  throw new ChartError("constant() is given a symbolic value", "Call it only on results of plain inputs.");
+  throw new ChartError("constant() is given a reference", "Call it only on results of plain inputs.");
 }
 
 /** A reference to all of a chart's values. */

@@ -1,10 +1,12 @@
 import type { Position } from "../base/problem.js";
+import type { Bindings } from "./evaluate.js";
 import type { Expression, ListOf, Part } from "./expression.js";
 import type { BranchSide, Failure, Suspect } from "./trace/state.js";
 
 /** A built chart: objects with holes, and what the chart states beside them. */
 export interface Template {
-  readonly objects: readonly TemplateObject[];
+  readonly chartInfo: Bindings["Chart"];
+ readonly objects: readonly TemplateObject[];
   readonly failures: readonly Failure[];
   /** Objects for a hosted cluster, by file name. */
   readonly bootstrap: readonly { readonly folder: string; readonly files: Expression }[];

@@ -13,8 +13,8 @@ import type { Settings } from "./settings.gen.js";
 
 /** What an app's `chart` names: something that turns values into objects. Its methods throw an InputError for bad input. */
 export interface Source {
-  /** `symbolic` and `concrete` are TypeScript charts. The other two are third-party. */
-  readonly kind: "symbolic" | "concrete" | "helm" | "manifests";
+  /** `typed` and `concrete` are TypeScript charts. The other two are third-party. */
+  readonly kind: "typed" | "concrete" | "helm" | "manifests";
   readonly name: string;
   /** One sentence on what a TypeScript chart runs. */
   readonly description?: string;
@@ -25,9 +25,9 @@ export interface Source {
   readonly cloud?: CloudDeclaration<JsonMap>;
   /** The rules that a TypeScript chart declares, by id. */
   readonly rules?: ReadonlyMap<string, RuleDefinition>;
-  /** The Helm chart that a symbolic chart is printed as, by path within its folder. */
+  /** The Helm chart that a typed chart is printed as, by path within its folder. */
   readonly printHelmChart?: () => Files;
-  /** Where Argo CD finds a third-party Helm chart. A symbolic chart is in its own folder of dist/helm. */
+  /** Where Argo CD finds a third-party Helm chart. A typed chart is in its own folder of dist/helm. */
   readonly helmLocation?: HelmLocation;
   /** What helm delivery needs at `helmLocation.path`, by path within dist/. */
   readonly helmFiles?: () => Files;

@@ -110,7 +110,7 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
     if (isBuiltin(id) || id === "cdk8s") declareStateless(require(id));
  if (isBuiltin(id)) return withDefault(require(id));
     if (id === "fleetc")
-      return entry(shared, id, () => (declareAware(...Object.values(api)), adopt({ ...api })));
+      return entry(shared, id, () => (declareAware(...Object.values(api), api.capabilities.has), adopt({ ...api })));
     if (id === "constructs")
       return entry(shared, id, () => ({ ...(require(id) as object), ...TRACED_EXPORTS.constructs }));
     if (id === "cdk8s") {

@@ -2,7 +2,7 @@ import { copyData } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import type { Schema } from "../base/schema/schema.js";
 import { buildTemplate } from "../chart/build.js";
-import type { ChartDefinition, OrdinaryChartProps } from "../chart/definition.js";
+import { DEFAULT_VERSION, type ChartDefinition, type Published, type TypedChartProps } from "../chart/definition.js";
 import { bindingsOf, evaluateList, fillTemplate } from "../chart/fill.js";
 import { plainValues, refuseDisagreement } from "../chart/plain-run.js";
 import type { Session } from "../chart/session.js";
@@ -28,12 +28,14 @@ export async function rendererOf(
   folder: ChartFolder,
   schema: Schema,
 ): Promise<ChartRenderer> {
-  const session: Session = { mode: "references", chart: folder };
-  if (definition.kind === "ordinary")
-    return ordinaryRenderer(definition, folder, await trace(folder, schema));
-  if (definition.kind === "symbolic") {
+  const { version = DEFAULT_VERSION, appVersion = "" } = definition as Published;
+  const chartInfo = { Name: folder.name, Version: version, AppVersion: appVersion };
+  const session: Session = { mode: "references", chart: folder, chartInfo };
+  if (definition.kind === "typed")
+    return typedRenderer(definition, folder, await trace(folder, schema, { ...session, mode: "traced" }));
+  if (definition.kind === "references") {
     const template = runChartCode(folder, () =>
-      buildForAnyValues(session, definition as OrdinaryChartProps<unknown>, schema),
+      buildForAnyValues(session, definition as TypedChartProps<unknown>, schema),
     );
     return { template, render: (app) => fillTemplate(template, app) };
   }
@@ -43,8 +45,8 @@ export async function rendererOf(
     render(app) {
       // Values are shared between clusters, so a chart that changes them gets a copy.
       const build = () =>
-        buildTemplate(session, (chart) => {
-          definition.build(chart, copyData(app.values), copyData(factsOf(app)));
+        buildTemplate({ ...session, bindings: bindingsOf(chartInfo, app) }, (chart) => {
+ definition.build(chart, copyData(app.values), copyData(factsOf(app)));
         });
       const { objects, bootstrap, crds } = fillTemplate(runChartCode(folder, build), app);
       // No field can be traced to a value here, so nothing of the build is kept. What apps have in common is kept once.
@@ -55,7 +57,7 @@ export async function rendererOf(
 
 function buildForAnyValues(
   session: Session,
-  definition: OrdinaryChartProps<unknown>,
+  definition: TypedChartProps<unknown>,
   schema: Schema,
 ): Template {
   return buildTemplate(session, (chart) => {
@@ -65,26 +67,28 @@ function buildForAnyValues(
   });
 }
 
-async function trace(folder: ChartFolder, schema: Schema, followsCopies = false): Promise<Template> {
+/** Most charts never change what a search gave, so only one that does gets the longer templates for that. */
+async function trace(folder: ChartFolder, schema: Schema, session: Session): Promise<Template> {
   try {
-    const definition = (await importTraced(folder)) as OrdinaryChartProps<unknown>;
-    return buildForAnyValues({ mode: "traced", chart: folder, followsCopies }, definition, schema);
+    const definition = (await importTraced(folder)) as TypedChartProps<unknown>;
+    return buildForAnyValues(session, definition, schema);
   } catch (thrown) {
-    if (!(thrown instanceof CopyError) || followsCopies)
+    if (!(thrown instanceof CopyError) || session.followsCopies)
       throw inputErrorFor(thrown, folder, thrown === DEAD_END ? state.failures.at(-1)?.at : state.site);
   } finally {
     resetState();
   }
-  return trace(folder, schema, true);
+  return trace(folder, schema, { ...session, followsCopies: true });
 }
 
-function ordinaryRenderer(
-  definition: OrdinaryChartProps<unknown>,
+function typedRenderer(
+  definition: TypedChartProps<unknown>,
   folder: ChartFolder,
   template: Template,
 ): ChartRenderer {
-  function compare(app: ResolvedApp, filled: Rendering): void {
-    const session: Session = { mode: "plain", chart: folder, release: bindingsOf(app).Release };
+  const { chartInfo } = template;
+ function compare(app: ResolvedApp, filled: Rendering): void {
+    const session: Session = { mode: "plain", chart: folder, chartInfo, bindings: bindingsOf(chartInfo, app) };
     const build = () =>
       buildTemplate(session, (chart) => {
         definition.build(chart, plainValues(app.values));
@@ -97,7 +101,7 @@ function ordinaryRenderer(
     template,
     compareWithPlainRun: (app) => compare(app, fillTemplate(template, app)),
     render(app) {
-      const scope = bindingsOf(app);
+      const scope = bindingsOf(chartInfo, app);
       const filled = fillTemplate(template, app, scope);
       const branches = JSON.stringify(evaluateList(template.decisions, scope));
       if (!compared.has(branches)) compare(app, filled);

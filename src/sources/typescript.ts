@@ -47,14 +47,14 @@ export async function openTypeScriptChart(
   const { cloud } = definition;
 
   return {
-    kind: definition.kind === "concrete" ? "concrete" : "symbolic",
+    kind: definition.kind === "concrete" ? "concrete" : "typed",
     name,
     description: definition.description,
     schema,
     defaults: schema ? defaultsOf(schema) : {},
     cloud: cloud && ((...parameters) => run(() => cloud(...parameters))),
     rules: await importChartRules(folder),
-    printHelmChart: template && (() => printHelmChart(name, definition, schema ?? NO_VALUES, template)),
+    printHelmChart: template && definition.kind !== "concrete" ? () => printHelmChart(name, definition, schema ?? NO_VALUES, template) : undefined,
     derive(fleet) {
       const derived: unknown = run(() => definition.derive?.(fleet));
       return isMap(derived) ? derived : {};
@@ -69,7 +69,7 @@ export async function openTypeScriptChart(
 
 function isDefinition(value: unknown): value is ChartDefinition {
   return (
-    isMap(value) && ["ordinary", "symbolic", "concrete"].includes(value.kind as string) && "build" in value
+    isMap(value) && ["typed", "references", "concrete"].includes(value.kind as string) && "build" in value
   );
 }
 
@@ -82,7 +82,7 @@ function refuseBadVersion(definition: ChartDefinition, folder: ChartFolder): voi
       typeof value === "string" &&
       (key === "appVersion" ||
         valid(value) !== null ||
-        (/^v?\d+(\.\d+)?$/.test(value) && definition.kind === "symbolic"));
+        (/^v?\d+(\.\d+)?$/.test(value) && definition.kind === "references"));
     if (value === undefined || isValid) continue;
     const lines = folder.root.text(`charts/${folder.name}/chart.ts`).split("\n");
     const index = Math.max(

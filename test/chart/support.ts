@@ -41,7 +41,7 @@ export async function openSample(project) {
     name: "app",
     namespace: "team",
     values: { ...LEAST, ...values },
-    valueLayers: [],
+    valueLayers: [], cluster: { settings: {} },
     source,
   });
   const inHelm = (values) => helmTemplate(chart, writeYaml(appOf(values).values), { namespace: "team" });

@@ -1,6 +1,6 @@
 // An expression as the YAML of a Go template.
 import {
-  eitherTest,
+  choose, eitherTest,
   isPresent,
   kindOf,
   loopOver,
@@ -12,7 +12,7 @@ import {
 import { byIdentity } from "../../base/memo.js";
 import { compareKeys } from "../../base/yaml/write.js";
 import {
-  FALSE,
+ABSENT, FALSE,
   idOf,
   isAbsent,
   isCallOf,
@@ -20,7 +20,7 @@ import {
   operandsOf,
   operation,
   TRUE,
-  vanishesWhenEmpty,
+  valuePathOf, vanishesWhenEmpty, walk,
   type Each,
   type Expression,
   type Field,
@@ -31,11 +31,11 @@ import {
   type Spread,
 } from "../expression.js";
 import { HAS_KEY, KEY_ORDER, KEYS } from "../operators/collections.js";
-import { ALL, allOf, anyOf, AS_IS, negation, SAME_TEXT } from "../operators/logic.js";
+import { ALL, allOf, anyOf, AS_IS, KIND_TESTS, negation, SAME_TEXT } from "../operators/logic.js";
 import { concatenate, JOINED } from "../operators/text.js";
-import { itemType, KIND, NIL, TEXT, withKinds } from "../value-type.js";
+import { entryType, itemType, KIND, NIL, someType, TEXT, withKinds } from "../value-type.js";
 import { actionCode, codeOf, fileScope, operand, rangeLines, type GoScope } from "./go-code.js";
-import { action, bare, guarded, staticKey, staticScalar } from "./go-syntax.js";
+import { action, bare, guarded, helper, staticKey, staticScalar } from "./go-syntax.js";
 
 /** Where in a template the printer stands. */
 export interface PrintContext {
@@ -55,7 +55,22 @@ export function templateFile(parts: readonly Part[], print: LeafPrinter): string
     const own = partLines([part], { scope, facts: NO_FACTS, indent: "", name: "value" }, print);
     return [...scope.prelude.splice(0), ...own];
   });
-  return `${lines.join("\n")}\n`;
+  const first = readsWholeMaps(parts) ? [action(helper("dropNulls", "$.Values"))] : [];
+  return `${[...first, ...lines].join("\n")}\n`;
+}
+
+/** A null under a key reads as absent, except to code that takes all of a map from the values. */
+function readsWholeMaps(parts: readonly Part[]): boolean {
+  let found = false;
+  walk(parts, (part) => {
+    const tested = part.node === "call" && [...KIND_TESTS.values()].includes(part.operator) && part.operands[0];
+    if (tested && valuePathOf(tested)) return false;
+    if (part.node !== "member" && part.node !== "variable") return true;
+    if (!valuePathOf(part)) return true;
+    found ||= someType(typeOf(part), ({ kinds, item }) => (kinds & KIND.map) !== 0 || (kinds === KIND.list && !item));
+    return false;
+  });
+  return found;
 }
 
 function partLines(parts: readonly Part[], place: PrintContext, print: LeafPrinter): string[] {
@@ -130,8 +145,30 @@ function hasContent(collection: MapOf | ListOf): Expression {
   };
   if (collection.node === "list") return anyOf(listParts(collection).map(adds));
   if (onlyAdds(collection)) return anyOf(collection.parts.map(adds));
-  const last = collection.parts.at(-1);
-  return last?.node === "field" && adds(last) === TRUE ? TRUE : collection;
+  const leaves = leavesOf(collection.parts, collection.nil);
+  const stays = leaves.map(({ test, part }, index) => {
+    if (part.node !== "field") return undefined;
+    const removals = leaves.slice(index + 1).filter((later) => mayRemove(later.part));
+    const removed = anyOf(removals.map((later) => allOf([later.test, sets(later.part, part.key, collection.nil)])));
+    // A later part that sets this key may also give it a value, which `stays` of a field then says.
+    return { test: allOf([test, adds(part), negation(removed)]), isExact: removals.every((one) => one.part.node === "field") };
+  });
+  if (stays.some((one) => one?.test.node === "literal" && one.test.value)) return TRUE;
+  if (stays.every((one) => one?.isExact)) return anyOf(stays.map((one) => one?.test ?? FALSE));
+  return { ...collection, parts: collection.parts.map(keysOnly) };
+}
+
+function mayRemove(part: Part): boolean {
+  if (part.node === "when" || part.node === "each") return part.parts.some(mayRemove);
+  if (part.node === "spread") return (entryType(typeOf(part.of)).kinds & NIL) !== 0;
+  return part.node === "field" && (!part.value || (typeOf(part.value).kinds & NIL) !== 0);
+}
+
+/** A part of a map with `true` for each value that is present, since the values do not decide whether it is empty. */
+function keysOnly(part: Part): Part {
+  if (part.node === "when" || part.node === "each") return { ...part, parts: part.parts.map(keysOnly) };
+  if (part.node !== "field" || !part.value || part.value.node === "member") return part;
+  return { ...part, value: choose(presenceOf(part.value), TRUE, ABSENT) };
 }
 
 /** A map's entry (`head` is `key:`), a list's item (`-`) or a whole document (empty), left out when absent. */
@@ -216,11 +253,17 @@ function leavesOf(parts: readonly Part[], nil: NilRule, test: Expression = TRUE)
   return parts.flatMap((part): MapLeaf[] => {
     if (part.node === "when") return leavesOf(part.parts, nil, allOf([test, part.test]));
     if (part.node === "each" && !hasDistinctKeys(part)) {
-      const of: MapOf = { node: "map", nil: nil === "skipped" ? nil : "kept", parts: [part] };
+      const of: MapOf = { node: "map", nil: nil === "skipped" ? nil : "kept", parts: [removingByNil(part)] };
       return [{ test, part: { node: "spread", of } }];
     }
     return part.node === "field" || part.node === "spread" || part.node === "each" ? [{ test, part }] : [];
   });
+}
+
+/** A map that is spread into another can remove a key from that one only by holding nil under it. */
+function removingByNil(part: Part): Part {
+  if (part.node === "when" || part.node === "each") return { ...part, parts: part.parts.map(removingByNil) };
+  return part.node === "field" && !part.value ? { ...part, value: ABSENT } : part;
 }
 
 /** Whether no two rounds of a loop can set the same key. */

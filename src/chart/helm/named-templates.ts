@@ -152,6 +152,18 @@ range $map := .
 end
 toJson $merged`,
 
+  dropNulls: `Removes each key whose value is null, in place. Helm does so only for the keys that have a default.
+$value := first .
+if has (kindOf $value) (list "map" "slice")
+  range $key, $child := $value
+    if not (kindIs "invalid" $child)
+      @dropNulls (list $child)
+    else if kindIs "map" $value
+      $_ := unset $value $key
+    end
+  end
+end`,
+
   prune: `A document without its nulls, as JSON.
 $value := first .
 $isMap := kindIs "map" $value

@@ -1,9 +1,7 @@
-import { mapSchema, without, type Schema } from "../../base/schema/schema.js";
+import type { Schema } from "../../base/schema/schema.js";
 import { writeYaml } from "../../base/yaml/write.js";
-import { builtInKind } from "../../kubernetes/catalog.js";
-import { applyOrder } from "../../kubernetes/manifest.js";
 import { formatPosition } from "../../base/problem.js";
-import type { Published } from "../definition.js";
+import { DEFAULT_VERSION, OPTIONAL_METADATA, type ChartDefinition } from "../definition.js";
 import { concatenate } from "../operators/text.js";
 import { isConstant, literal, type Part } from "../expression.js";
 import { evaluateConstant } from "../evaluate.js";
@@ -14,52 +12,36 @@ import { action, bare } from "./go-syntax.js";
 import { entry, templateFile } from "./go-template.js";
 import { namedTemplatesFor } from "./named-templates.js";
 import { readmeOf } from "./readme.js";
+import { schemaFile } from "./schema-file.js";
+import { namedStem, numberedStem } from "./template-names.js";
 import { valuesFile } from "./values-file.js";
 
 /** The files of an installable Helm chart, by path. */
 export function printHelmChart(
   name: string,
-  {
-    kind,
-    description,
-    version = "0.1.0",
-    appVersion,
-  }: Published & { readonly kind: string; readonly description: string },
+  definition: Exclude<ChartDefinition, { kind: "concrete" }>,
   schema: Schema,
   template: Template,
 ): Map<string, string> {
-  const about = {
-    apiVersion: "v2",
-    name,
-    description,
-    type: "application",
-    version,
-    ...(appVersion && { appVersion }),
-  };
+  const { description, version = DEFAULT_VERSION } = definition;
+  const stated = OPTIONAL_METADATA.flatMap((key) => (definition[key] ? [[key, definition[key]] as const] : []));
+  const about = { apiVersion: "v2", name, description, type: "application", version, ...Object.fromEntries(stated) };
+  const { templateNames = "values" in definition ? "objects" : "numbered" } = definition;
+  const stemOf = templateNames === "objects" ? namedStem : numberedStem;
   return new Map([
     ["Chart.yaml", writeYaml(about)],
     ["README.md", readmeOf(name, description, schema)],
     ["values.yaml", valuesFile(schema)],
-    ["values.schema.json", `${JSON.stringify(schemaForHelm(schema), null, 2)}\n`],
-    ...templateFiles(template, kind === "symbolic"),
+    ["values.schema.json", schemaFile(schema)],
+    ...templateFiles(template, stemOf, definition.kind === "references"),
   ]);
 }
 
-/** Helm and Argo CD hand every chart keys that are meant for others: at the root, and under `global`. */
-function schemaForHelm(schema: Schema): object {
-  const { properties = {}, ...root } = without(
-    mapSchema(schema, (part) => without(part, "x-type", "x-expected")),
-    "additionalProperties",
-  );
-  const global = properties.global && { global: without(properties.global, "additionalProperties") };
-  return {
-    $schema: "http://json-schema.org/draft-07/schema#",
-    ...root,
-    properties: { ...properties, ...global },
-  };
-}
-
-function templateFiles({ objects, failures, notes }: Template, isOfReferences: boolean): Map<string, string> {
+function templateFiles(
+  { objects, failures, notes }: Template,
+  stemOf: (object: TemplateObject) => string,
+  isOfReferences: boolean,
+): Map<string, string> {
   const files = new Map<string, string>();
   const add = (stem: string, content: string) => {
     let path = `${stem}.yaml`;
@@ -95,16 +77,6 @@ function objectFile({ body }: TemplateObject): string {
     ...(place.scope.outer ? ["---"] : []),
     ...entry("", document, place),
   ]);
-}
-
-function stemOf({ apiVersion = "", kind = "object", name }: TemplateObject): string {
-  const order = applyOrder(kind, builtInKind(apiVersion, kind) !== undefined);
-  return [order, kind, name ?? []]
-    .flat()
-    .join("_")
-    .toLowerCase()
-    .replace(/[^\w.-]/g, "-")
-    .slice(0, 80);
 }
 
 function checksFile(failures: readonly Failure[]): string {

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { errorMessage } from "../../base/errors.js";
 import { readText } from "../../base/yaml/read.js";
 import { ChartError } from "../../model/chart-error.js";
+import { chartInfo } from "../context.js";
 import { FULL_NAME, isAscii } from "../operators/text.js";
 import { field } from "../props.js";
 import { release } from "../release.js";
@@ -31,7 +32,8 @@ export interface NameOverrides {
 
 /** `<release>-<chart>` in at most 63 characters, or the release's name if it holds the chart's, as in `helm create`. */
 export function fullName(values: NameOverrides = {}): string {
-  const name = or(field(values, "nameOverride"), runningChart("fullName").name);
+  runningChart("fullName");
+ const name = or(field(values, "nameOverride"), chartInfo.name);
   const parts = [release.name, name, field(values, "fullnameOverride") ?? ""];
   return apply(FULL_NAME, parts, parts.every((part) => isAscii(lift(part))) ? ASCII : TEXT) as string;
 }

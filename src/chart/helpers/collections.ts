@@ -5,7 +5,7 @@ import { schemaOf, TRUE, type Loop, type Part } from "../expression.js";
 import { goEntries } from "../go-json.js";
 import { HAS_KEY, INCLUDES, INCLUDES_NUMBER, JOIN } from "../operators/collections.js";
 import { MERGE } from "../operators/documents.js";
-import { isOrdinary, isTraced } from "../session.js";
+import { hasPlainValues, isTraced } from "../session.js";
 import { apply, lift, reference } from "../symbolic.js";
 import { repeat } from "../trace/loops.js";
 import { KIND, memberType, NEVER, NIL, union, withKinds, type ValueType } from "../value-type.js";
@@ -15,21 +15,29 @@ type ListInput<Item> = Symbolic<readonly Item[] | undefined>;
 type MapInput<Item> = Symbolic<Readonly<Record<string, Item>> | undefined>;
 type Present<T> = Exclude<Plain<T>, undefined>;
 
-/** A list with one item for each of a list's items, or for each of a map's entries in the order of their keys. */
+/**
+ * A list with one item for each of a list's items, or for each of a map's entries in the order of their keys.
+ * @deprecated For `defineChart`. In `chart`, call `map`.
+ */
 export function each<Item, const Result>(
   list: ListInput<Item>,
   make: (item: Ref<Item>, index: Ref<number>) => Result,
 ): Ref<Present<Result>[] | undefined>;
+/** @deprecated For `defineChart`. In `chart`, call `map`. */
 export function each<Item, const Result>(
   map: MapInput<Item>,
   make: (value: Ref<Item>, key: Ref<string>) => Result,
 ): Ref<Present<Result>[] | undefined>;
+/** @deprecated For `defineChart`. In `chart`, call `map`. */
 export function each(collection: unknown, make: (item: never, key: never) => unknown): unknown {
   const parts = rounds(collection, (item, key) => lift(make(item, key)));
   return reference({ node: "list", nil: "skipped", parts });
 }
 
-/** A map with one entry for each of a map's entries. An entry whose value is absent is left out. */
+/**
+ * A map with one entry for each of a map's entries. An entry whose value is absent is left out.
+ * @deprecated For `defineChart`. In `chart`, call `Object.fromEntries`.
+ */
 export function mapEntries<Item, const Result>(
   map: MapInput<Item>,
   make: (value: Ref<Item>, key: Ref<string>) => readonly [key: Input<string>, value: Result],
@@ -44,7 +52,7 @@ export function mapEntries<Item, const Result>(
 /** The parts that going through a list or map makes. */
 function rounds(collection: unknown, make: (item: never, key: never) => Part): Part[] {
   const over = lift(collection);
-  if (isOrdinary() && !isTraced()) {
+  if (hasPlainValues() && !isTraced()) {
     const parts = goEntries(evaluateConstant(over)).map(([key, item]) =>
       make((item ?? undefined) as never, key as never),
     );
@@ -101,15 +109,18 @@ function sorted({ fields = {}, item, rest, ...type }: ValueType): ValueType {
   };
 }
 
+/** @deprecated For `defineChart`. In `chart`, call the method. */
 export function join(texts: Input<readonly string[] | undefined>, separator: string): Ref<string> {
   return apply(JOIN, [texts, separator]);
 }
 
+/** @deprecated For `defineChart`. In `chart`, call the method. */
 export function includes(list: Input<readonly string[] | undefined>, item: Input<string>): Ref<boolean> {
   const mayBeNumber = typeof item === "number" || (typeof item === "object" && typeOf(lift(item)).kinds & KIND.number);
  return apply(mayBeNumber ? INCLUDES_NUMBER : INCLUDES, [list, item]);
 }
 
+/** @deprecated For `defineChart`. In `chart`, call `Object.hasOwn`. */
 export function hasKey(
   map: Input<Readonly<Record<string, Scalar>> | undefined>,
   key: Input<string>,

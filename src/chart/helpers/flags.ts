@@ -1,7 +1,7 @@
 import { kindOf, typeOf } from "../analysis.js";
 import { operandsOf, schemaOf, type Expression } from "../expression.js";
 import { JOINED } from "../operators/text.js";
-import { isOrdinary } from "../session.js";
+import { hasPlainValues } from "../session.js";
 import { branchOn } from "../trace/control.js";
 import { append, eachPart } from "../trace/loops.js";
 import { distinctEntries, spreadParts } from "../trace/objects.js";
@@ -19,7 +19,7 @@ export function flags(
   values: Readonly<Record<string, Input<Scalar | undefined>>>,
 ): Input<string | undefined>[];
 export function flags(values: Readonly<Record<string, Input<Scalar | undefined>>>): unknown[] {
-  if (!isOrdinary()) {
+  if (!hasPlainValues()) {
     return Object.entries(values).map(([name, value]) => {
       const flag = text`--${name}=${value}`;
       const test = testFor(value);

@@ -9,7 +9,10 @@ import type { Input, Plain, Ref, Scalar, Symbolic } from "../types.js";
 /** Anything but false, 0, "", an empty map or list, and an absent value is true, as in Helm. */
 export type Condition = Symbolic<unknown> | Scalar | undefined;
 
-/** `yes` where the condition holds, and otherwise `no`. Without `no`, the field or item is left out. */
+/**
+ * `yes` where the condition holds, and otherwise `no`. Without `no`, the field or item is left out.
+ * @deprecated For `defineChart`. In `chart`, write `?:`.
+ */
 export function when<const Yes, const No = undefined>(
   condition: Condition,
   yes: Yes,
@@ -22,17 +25,24 @@ export function when<const Yes, const No = undefined>(
   );
 }
 
-/** The first option that is true, or else the last. `or(nameOverride, "agent")` skips an empty string. */
+/**
+ * The first option that is true, or else the last. `or(nameOverride, "agent")` skips an empty string.
+ * @deprecated For `defineChart`. In `chart`, write `||`.
+ */
 export function or<T>(...options: [...Input<T | undefined>[], Input<T>]): Ref<T>;
+/** @deprecated For `defineChart`. In `chart`, write `||`. */
 export function or(...conditions: Condition[]): Ref<unknown>;
+/** @deprecated For `defineChart`. In `chart`, write `||`. */
 export function or(...options: unknown[]): Ref<unknown> {
   return apply(FIRST_TRUE, options);
 }
 
+/** @deprecated For `defineChart`. In `chart`, write `&&`. */
 export function and(...conditions: Condition[]): Ref<boolean> {
   return apply(ALL, conditions);
 }
 
+/** @deprecated For `defineChart`. In `chart`, write `!`. */
 export function not(condition: Condition): Ref<boolean> {
   return apply(NOT, [condition]);
 }
@@ -43,12 +53,18 @@ const IS_SET: Operator = {
   go: (value) => `ne ${value.text} ""`,
 };
 
-/** Whether a value is neither absent nor an empty string. 0 and false are set. */
+/**
+ * Whether a value is neither absent nor an empty string. 0 and false are set.
+ * @deprecated For `defineChart`. In `chart`, write `!== undefined`.
+ */
 export function isSet(value: Condition): Ref<boolean> {
   return apply(IS_SET, [value]);
 }
 
-/** The value if it is set, and otherwise the fallback. Unlike Helm's `default`, it keeps 0 and false. */
+/**
+ * The value if it is set, and otherwise the fallback. Unlike Helm's `default`, it keeps 0 and false.
+ * @deprecated For `defineChart`. In `chart`, write `??`.
+ */
 export function withDefault<T extends Scalar>(value: Input<T | undefined>, fallback: Input<T>): Ref<T> {
   return applyOr(
     [value, fallback],
@@ -57,7 +73,10 @@ export function withDefault<T extends Scalar>(value: Input<T | undefined>, fallb
   );
 }
 
-/** Whether two values are equal. An absent string equals "". */
+/**
+ * Whether two values are equal. An absent string equals "".
+ * @deprecated For `defineChart`. In `chart`, write `===`.
+ */
 export function equals<T extends Scalar>(
   a: Input<T | undefined>,
   b: Input<NoInfer<T> | undefined>,
@@ -66,6 +85,7 @@ export function equals<T extends Scalar>(
   return apply(areTexts ? SAME_TEXT : SAME_JSON, [a, b]);
 }
 
+/** @deprecated For `defineChart`. In `chart`, write `>`. */
 export function greaterThan(a: Input<number>, b: Input<number>): Ref<boolean> {
   return apply(GREATER, [a, b]);
 }

@@ -8,7 +8,10 @@ import type { Input, Ref, Scalar } from "../types.js";
 /** An absent value counts as the empty string. */
 type Text = Input<string | undefined>;
 
-/** Interpolates: ``text`--port=${values.port}` ``. Numbers keep every digit. */
+/**
+ * Interpolates: ``text`--port=${values.port}` ``. Numbers keep every digit.
+ * @deprecated For `defineChart`. In `chart`, write a template literal.
+ */
 export function text(strings: TemplateStringsArray, ...holes: Input<Scalar | undefined>[]): Ref<string> {
   const parts = strings
     .flatMap((literal, index) => [literal, holes[index] ?? ""])
@@ -20,25 +23,36 @@ export function text(strings: TemplateStringsArray, ...holes: Input<Scalar | und
   );
 }
 
+/** @deprecated For `defineChart`. In `chart`, call the method. */
 export function startsWith(whole: Text, prefix: Text): Ref<boolean> {
   return apply(STARTS_WITH, [whole, prefix]);
 }
 
-/** Go runs the pattern too, so it can use no flags, look-around or back-references. */
+/**
+ * Go runs the pattern too, so it can use no flags, look-around or back-references.
+ * @deprecated For `defineChart`. In `chart`, call `test`.
+ */
 export function matches(whole: Text, pattern: RegExp): Ref<boolean> {
   return apply(MATCHES, [whole, pattern.source]);
 }
 
+/** @deprecated For `defineChart`. In `chart`, call the method. */
 export function split(whole: Text, separator: string): Ref<string[]> {
   return apply(SPLIT, [whole, separator]);
 }
 
-/** The text up to the first separator, or all of it. */
+/**
+ * The text up to the first separator, or all of it.
+ * @deprecated For `defineChart`. In `chart`, call `split`.
+ */
 export function before(whole: Text, separator: string): Ref<string> {
   return apply(BEFORE, [whole, separator]);
 }
 
-/** The text past the first separator, or none of it. */
+/**
+ * The text past the first separator, or none of it.
+ * @deprecated For `defineChart`. In `chart`, call `split`.
+ */
 export function after(whole: Text, separator: string): Ref<string> {
   return apply(AFTER, [whole, separator]);
 }

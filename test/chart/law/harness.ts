@@ -115,7 +115,7 @@ export async function outcomesOf(programs) {
     for (const [number, given] of valueSets.entries()) {
       const values = { ...given, id: `c${index}v${number}` };
       const outcome = { code, values, chart, expected: await plainRun(code, values) };
-      const app = { name: "app", namespace: "app", values, valueLayers: [], source };
+      const app = { name: "app", namespace: "app", values, valueLayers: [], cluster: { settings: {} }, source };
       try {
         outcomes.push(
           chart

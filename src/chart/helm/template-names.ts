@@ -1,0 +1,54 @@
+import { builtInKind } from "../../kubernetes/catalog.js";
+import { applyOrder } from "../../kubernetes/manifest.js";
+import { givenNames, operandsOf, type Part } from "../expression.js";
+import { JOINED } from "../operators/text.js";
+import type { TemplateObject } from "../template.js";
+
+/** `40_job`, with the name too if that is the same for all values. */
+export function numberedStem({ apiVersion = "", kind = "object", name }: TemplateObject): string {
+  const order = applyOrder(kind, builtInKind(apiVersion, kind) !== undefined);
+  return [order, kind, name ?? []]
+    .flat()
+    .join("_")
+    .toLowerCase()
+    .replace(/[^\w.-]/g, "-")
+    .slice(0, 80);
+}
+
+/** `job-migrate`, for a Job named `${fullName}-migrate`. */
+export function namedStem({ kind = "object", body }: TemplateObject): string {
+  const names = fieldsAt(body.parts, ["metadata", "name"]);
+  const words = [kind, ...(names.map(wordsOf).findLast((some) => some.length > 0) ?? [])];
+  return words
+    .join("-")
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 80)
+    .replace(/^-|-$/g, "");
+}
+
+function fieldsAt(parts: readonly Part[], [key, ...deeper]: readonly string[]): readonly Part[] {
+  if (key === undefined) return parts;
+  return parts.flatMap((part) => {
+    if (part.node === "choice") return fieldsAt([part.no, part.yes], [key, ...deeper]);
+    if ("parts" in part) return fieldsAt(part.parts, [key, ...deeper]);
+    const isWanted = part.node === "field" && part.key.node === "literal" && part.key.value === key;
+    return isWanted && part.value ? fieldsAt([part.value], deeper) : [];
+  });
+}
+
+/** The fixed text in a name, or else the value that it is. The release's name and the full name say nothing. */
+function wordsOf(name: Part): string[] {
+  if (name.node === "literal") return typeof name.value === "string" && name.value ? [name.value] : [];
+  if (name.node === "choice") return [name.no, name.yes].map(wordsOf).find(({ length }) => length > 0) ?? [];
+  if (name.node === "call") {
+    const pieces = operandsOf(JOINED, name);
+    if (pieces) return pieces.flatMap((piece) => (piece.node === "member" ? [] : wordsOf(piece)));
+    return name.operands.slice(0, 1).flatMap((text) => (text.node === "call" ? wordsOf(text) : []));
+  }
+  const loop = name.node === "member" ? name.of : name;
+  const list = loop.node === "variable" ? loop.itemOf : undefined;
+  const source = list?.node === "call" ? list.operands[0] : list;
+  const word = source?.node === "member" ? source.key : source && givenNames.get(source);
+  return word === undefined ? [] : [word];
+}
