@@ -8,11 +8,13 @@ export type {
   ChartProps,
   ConcreteChartProps,
   Mismatch,
-  OrdinaryChartProps, TypedChartProps,
+  OrdinaryChartProps,
+  TypedChartProps,
 } from "./chart/definition.js";
 export type { Fields, Input, Ref } from "./chart/types.js";
 export { release } from "./chart/release.js";
 export { capabilities, chartInfo } from "./chart/context.js";
+export { schema } from "./chart/values/forms.js";
 export { failIf, onlyIf } from "./chart/scopes.js";
 export { constant } from "./chart/symbolic.js";
 export { create, patch } from "./chart/plus.js";

@@ -11,7 +11,7 @@ const MOST_NOTIFIED_REPLICAS = 10;
 
 export default f.chart<Values>({
   description: "Writes the desired objects of a region's management clusters, and reads their status.",
-  version: "0.3.0",
+  version: "0.4.0",
 
   derive: ({ region, cluster, aws }) => ({
     awsRegion: region,
@@ -93,16 +93,23 @@ export default f.chart<Values>({
           {
             name: "manager",
             ...image,
-            args: f.flags({
-              "aws-region": values.awsRegion,
-              "base-domain": values.baseDomain,
-              "health-probe-bind-address": `:${health.containerPort}`,
-              "sqs-status-queue-url-prefix": values.sqsQueueUrlPrefix,
-              "dynamo-poll-interval": dynamodb.pollInterval,
-              "dynamo-relist-interval": dynamodb.relistInterval,
-              "dynamo-max-lookback": dynamodb.maxLookback,
-            }),
-            env: [database, { name: "REPLICA_COUNT", value: `${values.replicaCount}` }],
+            args: [
+              ...f.flags({
+                "aws-region": values.awsRegion,
+                "base-domain": values.baseDomain,
+                "health-probe-bind-address": `:${health.containerPort}`,
+                "sqs-status-queue-url-prefix": values.sqsQueueUrlPrefix,
+                "dynamo-poll-interval": dynamodb.pollInterval,
+                "dynamo-relist-interval": dynamodb.relistInterval,
+                "dynamo-max-lookback": dynamodb.maxLookback,
+              }),
+              ...(values.extraArgs ?? []),
+            ],
+            env: [
+              database,
+              { name: "REPLICA_COUNT", value: `${values.replicaCount}` },
+              ...(values.extraEnv ?? []),
+            ],
             ports: [health],
             livenessProbe: f.httpProbe(health, "/healthz", { initialDelaySeconds: 15, periodSeconds: 20 }),
             readinessProbe: f.httpProbe(health, "/readyz", { initialDelaySeconds: 5, periodSeconds: 10 }),
@@ -128,12 +135,15 @@ export default f.chart<Values>({
             name: "compactor",
             ...image,
             command: ["/app/compactor"],
-            args: f.flags({
-              interval: compactor.interval,
-              retention: compactor.retention,
-              "metrics-bind-address": `:${metrics.containerPort}`,
-            }),
-            env: [database],
+            args: [
+              ...f.flags({
+                interval: compactor.interval,
+                retention: compactor.retention,
+                "metrics-bind-address": `:${metrics.containerPort}`,
+              }),
+              ...(compactor.extraArgs ?? []),
+            ],
+            env: [database, ...(compactor.extraEnv ?? [])],
             ports: [metrics],
             livenessProbe: f.httpProbe(metrics, "/healthz", { initialDelaySeconds: 5, periodSeconds: 30 }),
             resources: compactor.resources,

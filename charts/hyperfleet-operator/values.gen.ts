@@ -108,6 +108,14 @@ export interface Values {
     };
   };
   /**
+   * More arguments, after the chart's own.
+   */
+  extraArgs?: string[];
+  /**
+   * More environment variables, after the chart's own.
+   */
+  extraEnv?: k8s.EnvVar[];
+  /**
    * Labels that a node must have.
    */
   nodeSelector?: {
@@ -130,6 +138,14 @@ export interface Values {
      * How much history to keep.
      */
     retention: string;
+    /**
+     * More arguments, after the chart's own.
+     */
+    extraArgs?: string[];
+    /**
+     * More environment variables, after the chart's own.
+     */
+    extraEnv?: k8s.EnvVar[];
     /**
      * The container's requests and limits.
      */

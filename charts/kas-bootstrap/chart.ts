@@ -28,7 +28,7 @@ cp "$in"/* /work
 export default f.chart<Values>({
   description:
     "A hosted cluster's kube-apiserver, with the sidecar and the identity that apply its first objects.",
-  version: "0.2.0",
+  version: "0.3.0",
 
   build(chart, values) {
     const { apiServer, images, imageSources = {}, pki } = values;
@@ -55,6 +55,7 @@ export default f.chart<Values>({
       apiVersion: "v1",
       kind: "ConfigMap",
       metadata: { name: "kas-bootstrap-bundle" },
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- Helm keeps no order for these keys, so Object.entries is refused.
       data: f.mapEntries(files, (object, file) => [file, f.json(object)]),
     });
 
@@ -95,6 +96,7 @@ export default f.chart<Values>({
             imageSource: imageSources.apiServer,
             command: apiServer.command,
             args: serverFlags(values, ofServer),
+            env: apiServer.extraEnv,
             ports: [client],
             startupProbe: f.httpProbe(client, LIVE, { ...https, periodSeconds: 10, failureThreshold: 36 }),
             livenessProbe: f.httpProbe(client, LIVE, { ...https, failureThreshold: 6 }),

@@ -12,7 +12,7 @@ export function serverFlags(
     folders;
   const withAggregator = (value: string) => (aggregatorCa.mount ? value : undefined);
   const gates = Object.entries(apiServer.featureGates ?? {}).map(([gate, isOn]) => `${gate}=${String(isOn)}`);
-  const { extraFlags = [] } = apiServer;
+  const extraFlags = [...(apiServer.extraFlags ?? []), ...(apiServer.extraArgs ?? [])];
   // A repeated --authorization-mode adds to the list, and the server exits on a mode that is there twice.
   const addsNodeMode = /--authorization-mode=[A-Za-z,]*Node/.test(extraFlags.join(" "));
 

@@ -77,7 +77,15 @@ export interface Values {
      */
     command: string[];
     /**
-     * More flags, after the chart's own.
+     * More arguments, after the chart's own.
+     */
+    extraArgs?: string[];
+    /**
+     * More environment variables, after the chart's own.
+     */
+    extraEnv?: k8s.EnvVar[];
+    /**
+     * The older name of extraArgs. These come first.
      */
     extraFlags?: string[];
     /**

@@ -8,7 +8,7 @@ const selector = { app: name };
 
 export default f.chart<Values>({
   description: "Applies a management cluster's desired objects from Cosmos DB, and writes their status back.",
-  version: "0.3.0",
+  version: "0.4.0",
 
   derive: ({ azure: { stamp, cosmos: { account } = {}, tenantId, kubeApplierIdentity } = {} }) => ({
     managementCluster: stamp && managementClusterId(stamp),
@@ -81,14 +81,20 @@ export default f.chart<Values>({
             image: deployment.imageName,
             imagePullPolicy: "Always",
             imageSource: deployment.imageSource,
-            args: f.flags({
-              "management-cluster": managementCluster,
-              "cosmos-name": cosmosDB.databaseName,
-              "cosmos-url": cosmosDB.endpoint,
-              "cosmos-container": cosmosDB.containerName,
-              namespace: f.release.namespace,
-            }),
-            env: [{ name: "AZURE_TOKEN_CREDENTIALS", value: "WorkloadIdentityCredential" }],
+            args: [
+              ...f.flags({
+                "management-cluster": managementCluster,
+                "cosmos-name": cosmosDB.databaseName,
+                "cosmos-url": cosmosDB.endpoint,
+                "cosmos-container": cosmosDB.containerName,
+                namespace: f.release.namespace,
+              }),
+              ...(deployment.extraArgs ?? []),
+            ],
+            env: [
+              { name: "AZURE_TOKEN_CREDENTIALS", value: "WorkloadIdentityCredential" },
+              ...(deployment.extraEnv ?? []),
+            ],
             ports: [healthz, metrics],
             readinessProbe: f.httpProbe(healthz, "/healthz", { initialDelaySeconds: 5, periodSeconds: 10 }),
             securityContext: {

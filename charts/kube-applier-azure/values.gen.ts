@@ -1,4 +1,5 @@
 // Generated from values.schema.json by `fleetc generate`. Do not edit.
+import type { k8s } from "fleetc";
 
 export interface Values {
   deployment: {
@@ -31,6 +32,14 @@ export interface Values {
      * The pods' PriorityClass. No pod is created until the cluster has it. Empty for none.
      */
     priorityClassName?: string;
+    /**
+     * More arguments, after the chart's own.
+     */
+    extraArgs?: string[];
+    /**
+     * More environment variables, after the chart's own.
+     */
+    extraEnv?: k8s.EnvVar[];
     /**
      * The container's requests and limits.
      */

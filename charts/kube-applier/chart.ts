@@ -8,7 +8,7 @@ const LOOPBACK = /^(127\.[0-9.]+|localhost|\[(::1|(0+:){7}0*1)\]):/;
 
 export default f.chart<Values>({
   description: "Applies a management cluster's desired objects from DynamoDB, and writes their status back.",
-  version: "0.3.0",
+  version: "0.4.0",
 
   derive: ({ environment, region, cluster, role, roleName, aws }) => ({
     global: {
@@ -98,24 +98,28 @@ export default f.chart<Values>({
           {
             name: "kube-applier",
             ...f.image(kubeApplier.image),
-            args: f.flags({
-              "management-cluster": global.cluster_name,
-              "aws-region": global.aws_region,
-              namespace: f.release.namespace,
-              "specs-table": table("specs"),
-              "status-table": table("status"),
-              "metrics-listen-address": config.metricsListenAddress,
-              "healthz-listen-address": config.healthzListenAddress,
-              "leader-election-id": config.leaderElectionId,
-              "log-verbosity": config.logVerbosity,
-              "exit-on-panic": config.exitOnPanic,
-              "sqs-queue-url": config.sqsQueueUrl,
-              "aws-endpoint-url": config.awsEndpointUrl,
-              "full-resync-period": config.fullResyncPeriod,
-              "dynamo-poll-interval": config.dynamoPollInterval,
-              "dynamo-relist-interval": config.dynamoRelistInterval,
-              "dynamo-max-lookback": config.dynamoLookbackMax,
-            }),
+            args: [
+              ...f.flags({
+                "management-cluster": global.cluster_name,
+                "aws-region": global.aws_region,
+                namespace: f.release.namespace,
+                "specs-table": table("specs"),
+                "status-table": table("status"),
+                "metrics-listen-address": config.metricsListenAddress,
+                "healthz-listen-address": config.healthzListenAddress,
+                "leader-election-id": config.leaderElectionId,
+                "log-verbosity": config.logVerbosity,
+                "exit-on-panic": config.exitOnPanic,
+                "sqs-queue-url": config.sqsQueueUrl,
+                "aws-endpoint-url": config.awsEndpointUrl,
+                "full-resync-period": config.fullResyncPeriod,
+                "dynamo-poll-interval": config.dynamoPollInterval,
+                "dynamo-relist-interval": config.dynamoRelistInterval,
+                "dynamo-max-lookback": config.dynamoLookbackMax,
+              }),
+              ...(deployment.extraArgs ?? []),
+            ],
+            env: deployment.extraEnv,
             ports: [metrics, healthz],
             livenessProbe: f.httpProbe(healthz, "/healthz", {
               initialDelaySeconds: 15,

@@ -66,6 +66,14 @@ export interface Values {
         };
       };
       /**
+       * More arguments, after the chart's own.
+       */
+      extraArgs?: string[];
+      /**
+       * More environment variables, after the chart's own.
+       */
+      extraEnv?: k8s.EnvVar[];
+      /**
        * Labels that a node must have.
        */
       nodeSelector?: {

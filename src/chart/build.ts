@@ -19,7 +19,7 @@ import { addFailure, resetState, state, within, type Failure } from "./trace/sta
 /** Runs a chart's code and collects what it made. `build` returns the notes. Throws what the code throws. */
 export function buildTemplate(session: Session, build: (chart: Chart) => unknown): Template {
   resetState();
- state.followsCopies = session.followsCopies ?? false;
+  state.followsCopies = session.followsCopies ?? false;
   const run = () => {
     const chart = new ReleaseChart();
     const notes = build(chart);
@@ -73,7 +73,8 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
     crds: listOf(...stated("crd").map((one) => underConditions(one, one.statement.use))),
     notes: text,
     decisions: listOf(...state.decisions),
- branches: state.branches, suspects: state.suspects,
+    branches: state.branches,
+    suspects: state.suspects,
   };
 }
 

@@ -41,7 +41,10 @@ function read(name: string, expression: Expression): unknown {
   const session = currentSession();
   if (session?.bindings) return evaluate(expression, session.bindings);
   if (session) return reference(expression);
-  throw new ChartError(`${name} is read outside build()`, "Read it inside build(), or in a function that build() calls.");
+  throw new ChartError(
+    `${name} is read outside build()`,
+    "Read it inside build(), or in a function that build() calls.",
+  );
 }
 
 const chartField = (key: string) => read("chartInfo", { node: "member", of: CHART, key }) as string;
@@ -82,8 +85,10 @@ export const capabilities: {
 
 /** The API that an expression asks `capabilities.has` about, if it is a fixed one. */
 export function askedApi(expression: Expression): string | undefined {
-  const api = expression.node === "call" && expression.operator === HAS_API ? expression.operands[1] : undefined;
+  const api =
+    expression.node === "call" && expression.operator === HAS_API ? expression.operands[1] : undefined;
   return api?.node === "literal" ? String(api.value) : undefined;
 }
 
-export const asksForMinor = (expression: Expression) => expression.node === "call" && expression.operator === MINOR;
+export const asksForMinor = (expression: Expression) =>
+  expression.node === "call" && expression.operator === MINOR;

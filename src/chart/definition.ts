@@ -22,7 +22,7 @@ interface Common<Values> {
   /** One sentence on what the chart runs. */
   readonly description: string;
   /** Values that follow from the fleet. They override the schema's defaults, and config overrides them. */
-  readonly derive?: (fleet: FleetFacts) => DeepPartial<Values>;
+  readonly derive?: (fleet: FleetFacts) => NoInfer<DeepPartial<Values>>;
   /** Checks that need the fleet. Checks on the values alone belong in the schema or `failIf`, where Helm runs them too. */
   readonly check?: (values: Values, fleet: FleetFacts) => Mismatch | undefined;
   /** The cloud resources that the workload depends on. */
@@ -64,7 +64,15 @@ export interface Published {
 export const DEFAULT_VERSION = "0.1.0";
 
 /** What goes into Chart.yaml only if the chart states it. */
-export const OPTIONAL_METADATA = ["appVersion", "kubeVersion", "home", "icon", "sources", "keywords", "maintainers"] as const;
+export const OPTIONAL_METADATA = [
+  "appVersion",
+  "kubeVersion",
+  "home",
+  "icon",
+  "sources",
+  "keywords",
+  "maintainers",
+] as const;
 
 /** A zod 4 schema, by the part of it that carries its type. */
 export interface ValuesSchema<Values> {

@@ -26,7 +26,12 @@ export interface Bindings {
   readonly loop?: ReadonlyMap<Variable, Value>;
 }
 
-const NOWHERE: Bindings = { Values: {}, Release: { Name: "", Namespace: "" }, Chart: { Name: "", Version: "", AppVersion: "" }, Capabilities: {} };
+const NOWHERE: Bindings = {
+  Values: {},
+  Release: { Name: "", Namespace: "" },
+  Chart: { Name: "", Version: "", AppVersion: "" },
+  Capabilities: {},
+};
 
 type Evaluator = (scope: Bindings) => Value;
 

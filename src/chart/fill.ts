@@ -34,7 +34,7 @@ export function evaluateList(list: Expression, scope: Bindings): readonly Json[]
 
 const messagesOf = byIdentity(({ message }: Failure) => listOf(message));
 
-function refusalsOf(failures: readonly Failure[], app: ResolvedApp, scope: Bindings): Problem[] {
+export function refusalsOf(failures: readonly Failure[], app: ResolvedApp, scope: Bindings): Problem[] {
   const problems: Problem[] = [];
   for (const failure of failures) {
     const [text] = evaluateList(messagesOf(failure), scope);
@@ -50,7 +50,11 @@ function refusalsOf(failures: readonly Failure[], app: ResolvedApp, scope: Bindi
 }
 
 /** Fills a built chart's holes with one app's values. */
-export function fillTemplate(template: Template, app: ResolvedApp, scope = bindingsOf(template.chartInfo, app)): Rendering {
+export function fillTemplate(
+  template: Template,
+  app: ResolvedApp,
+  scope = bindingsOf(template.chartInfo, app),
+): Rendering {
   const lineOf = (paths: readonly Path[]) => latestPositionOf(app.valueLayers, paths);
   throwIfErrors(refusalsOf(template.failures, app, scope));
 

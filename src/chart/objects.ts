@@ -64,11 +64,7 @@ function isNamespaced(
 }
 
 /** For a chart whose values are plain, or traced. */
-export function plainDocuments(
-  chart: Chart,
-  objects: readonly ApiObject[],
-  labels: readonly StatedLabels[],
-) {
+export function plainDocuments(chart: Chart, objects: readonly ApiObject[], labels: readonly StatedLabels[]) {
   const atItsPlace = (object: ApiObject, run: () => unknown) => {
     state.site = sites.get(object);
     const route = routeOf(object);

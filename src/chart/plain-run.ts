@@ -55,7 +55,10 @@ export function refuseDisagreement(
     const made =
       template.objects.find(
         ({ body }) =>
-          traced && evaluateList(body, bindingsOf(template.chartInfo, app)).some((one) => !firstDifference(one, traced)),
+          traced &&
+          evaluateList(body, bindingsOf(template.chartInfo, app)).some(
+            (one) => !firstDifference(one, traced),
+          ),
       ) ?? template.objects.find(({ kind }) => kind === object.kind);
     const suspect = template.suspects.find(({ isLikely }) => isLikely) ?? template.suspects[0];
     const cause = suspect

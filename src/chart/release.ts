@@ -21,7 +21,8 @@ function field(key: "Name" | "Namespace"): string {
     );
   const schema = { type: "string", minLength: 1 };
   return (
-    (session?.mode === "plain" ? session.bindings?.Release[key] : undefined) ?? (reference<string>({ node: "member", of: RELEASE, key, schema }) as string)
+    (session?.mode === "plain" ? session.bindings?.Release[key] : undefined) ??
+    (reference<string>({ node: "member", of: RELEASE, key, schema }) as string)
   );
 }
 

@@ -29,7 +29,10 @@ class Conditional extends Construct {
  * @deprecated For `defineChart`. In `chart`, write `if`.
  */
 export function onlyIf(scope: Construct, condition: Condition): Construct {
-  return new Conditional(scope, hasPlainValues() && scalarOf(condition) ? truthOf(condition) : lift(condition));
+  return new Conditional(
+    scope,
+    hasPlainValues() && scalarOf(condition) ? truthOf(condition) : lift(condition),
+  );
 }
 
 /** The tests and loops of traced code under which a construct was made. */

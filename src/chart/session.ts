@@ -10,8 +10,8 @@ export interface Session {
   readonly mode: "references" | "plain" | "traced";
   readonly chart: { readonly name: string; readonly path: string };
   /** In a trace: whether searches and lookups lead back to the chart's own objects. */
- readonly followsCopies?: boolean;
- readonly chartInfo: Bindings["Chart"];
+  readonly followsCopies?: boolean;
+  readonly chartInfo: Bindings["Chart"];
   /** In a run for one app. */
   readonly bindings?: Bindings;
 }

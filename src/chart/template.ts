@@ -1,12 +1,12 @@
 import type { Position } from "../base/problem.js";
 import type { Bindings } from "./evaluate.js";
-import type { Expression, ListOf, Part } from "./expression.js";
+import { walk, type Expression, type ListOf, type Part } from "./expression.js";
 import type { BranchSide, Failure, Suspect } from "./trace/state.js";
 
 /** A built chart: objects with holes, and what the chart states beside them. */
 export interface Template {
   readonly chartInfo: Bindings["Chart"];
- readonly objects: readonly TemplateObject[];
+  readonly objects: readonly TemplateObject[];
   readonly failures: readonly Failure[];
   /** Objects for a hosted cluster, by file name. */
   readonly bootstrap: readonly { readonly folder: string; readonly files: Expression }[];
@@ -15,8 +15,8 @@ export interface Template {
   readonly notes?: Expression | undefined;
   /** A list that is the same for two sets of values if the code takes the same branches for both. */
   readonly decisions: Expression;
- readonly branches: readonly BranchSide[];
- readonly suspects: readonly Suspect[];
+  readonly branches: readonly BranchSide[];
+  readonly suspects: readonly Suspect[];
 }
 
 export interface TemplateObject {
@@ -31,3 +31,11 @@ export interface TemplateObject {
 }
 
 export const listOf = (...parts: Part[]): ListOf => ({ node: "list", nil: "dropped", parts });
+
+/** Visits every part of a template's objects and refusals once. */
+export function walkTemplate({ objects, failures }: Template, visit: (part: Part) => unknown): void {
+  walk(
+    [...objects.map(({ body }) => body), ...failures.map(({ message }) => message)],
+    (part) => (visit(part), true),
+  );
+}

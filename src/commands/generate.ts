@@ -8,7 +8,7 @@ export function generate(program: Command): void {
   program
     .command("generate")
     .description("write the types of each chart's values and settings, and config.schema.json for editors")
-    .addHelpText("after", examples("fleetc generate    # after a change to a chart's values.schema.json"))
+    .addHelpText("after", examples("fleetc generate    # after a change to a chart's values"))
     .action(async (_: unknown, command: Command) => {
       const project = projectOf(command);
       const { generatedFiles } = await import("../compile/generated/files.js");

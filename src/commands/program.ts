@@ -13,6 +13,8 @@ import { importCommand } from "./import.js";
 import { init } from "./init/command.js";
 import { lint } from "./lint/command.js";
 import { examples, parseDuration, parseMebibytes } from "./options.js";
+import { newCommand } from "./new.js";
+import { packageCommand } from "./package.js";
 import { promote } from "./promote/command.js";
 import { render } from "./render.js";
 import { synth } from "./synth/command.js";
@@ -30,7 +32,9 @@ const COMMANDS = [
   explain,
   images,
   lint,
+  newCommand,
   test,
+  packageCommand,
   verify,
   bootstrap,
   init,

@@ -4,6 +4,7 @@ import { createJiti } from "jiti";
 import { errorMessage, InputError } from "../base/errors.js";
 import { once } from "../base/memo.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
+import { loadZod } from "../chart/values/forms.js";
 import * as api from "../index.js";
 import { ChartError } from "../model/chart-error.js";
 import type { ChartFolder } from "./chart-folders.js";
@@ -16,7 +17,13 @@ export const jiti = once(() => {
     (name) => [name, require(name) as unknown] as const,
   );
   return createJiti(import.meta.url, {
-    virtualModules: { fleetc: api, ...Object.fromEntries(shared) },
+    virtualModules: {
+      fleetc: api,
+      ...Object.fromEntries(shared),
+      get zod() {
+        return loadZod();
+      },
+    },
     // Each import is tried with each of these, and every miss is an exception.
     extensions: [".ts", ".js", ".mts", ".mjs"],
   });

@@ -15,6 +15,7 @@ import { TRACED_EXPORTS } from "../chart/trace/cdk8s.js";
 import { REWRITE_SOURCE, rewriteProgram } from "../chart/trace/rewrite/statements.js";
 import { runtimeFor } from "../chart/trace/runtime.js";
 import { within } from "../chart/trace/state.js";
+import { loadZod } from "../chart/values/forms.js";
 import * as api from "../index.js";
 import type { ChartFolder } from "./chart-folders.js";
 import { jiti } from "./import-chart.js";
@@ -108,9 +109,13 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
 
   function importFrom(id: string, parent: string, mayWait: boolean): unknown {
     if (isBuiltin(id) || id === "cdk8s") declareStateless(require(id));
- if (isBuiltin(id)) return withDefault(require(id));
+    if (isBuiltin(id)) return withDefault(require(id));
     if (id === "fleetc")
-      return entry(shared, id, () => (declareAware(...Object.values(api), api.capabilities.has), adopt({ ...api })));
+      return entry(
+        shared,
+        id,
+        () => (declareAware(...Object.values(api), api.capabilities.has), adopt({ ...api })),
+      );
     if (id === "constructs")
       return entry(shared, id, () => ({ ...(require(id) as object), ...TRACED_EXPORTS.constructs }));
     if (id === "cdk8s") {
@@ -120,6 +125,7 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
         Object.assign({ ...(require(id) as object) }, ...units(), TRACED_EXPORTS.cdk8s),
       );
     }
+    if (id === "zod") return loadZod();
     if (id === "cdk8s-plus-28") return load(require.resolve(id), false);
     const path = resolveFrom(id, parent);
     const isTraceable =

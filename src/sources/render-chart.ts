@@ -2,7 +2,12 @@ import { copyData } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import type { Schema } from "../base/schema/schema.js";
 import { buildTemplate } from "../chart/build.js";
-import { DEFAULT_VERSION, type ChartDefinition, type Published, type TypedChartProps } from "../chart/definition.js";
+import {
+  DEFAULT_VERSION,
+  type ChartDefinition,
+  type Published,
+  type TypedChartProps,
+} from "../chart/definition.js";
 import { bindingsOf, evaluateList, fillTemplate } from "../chart/fill.js";
 import { plainValues, refuseDisagreement } from "../chart/plain-run.js";
 import type { Session } from "../chart/session.js";
@@ -46,7 +51,7 @@ export async function rendererOf(
       // Values are shared between clusters, so a chart that changes them gets a copy.
       const build = () =>
         buildTemplate({ ...session, bindings: bindingsOf(chartInfo, app) }, (chart) => {
- definition.build(chart, copyData(app.values), copyData(factsOf(app)));
+          definition.build(chart, copyData(app.values), copyData(factsOf(app)));
         });
       const { objects, bootstrap, crds } = fillTemplate(runChartCode(folder, build), app);
       // No field can be traced to a value here, so nothing of the build is kept. What apps have in common is kept once.
@@ -55,11 +60,7 @@ export async function rendererOf(
   };
 }
 
-function buildForAnyValues(
-  session: Session,
-  definition: TypedChartProps<unknown>,
-  schema: Schema,
-): Template {
+function buildForAnyValues(session: Session, definition: TypedChartProps<unknown>, schema: Schema): Template {
   return buildTemplate(session, (chart) => {
     const values = valuesReference(schema);
     definition.build(chart, values);
@@ -87,8 +88,13 @@ function typedRenderer(
   template: Template,
 ): ChartRenderer {
   const { chartInfo } = template;
- function compare(app: ResolvedApp, filled: Rendering): void {
-    const session: Session = { mode: "plain", chart: folder, chartInfo, bindings: bindingsOf(chartInfo, app) };
+  function compare(app: ResolvedApp, filled: Rendering): void {
+    const session: Session = {
+      mode: "plain",
+      chart: folder,
+      chartInfo,
+      bindings: bindingsOf(chartInfo, app),
+    };
     const build = () =>
       buildTemplate(session, (chart) => {
         definition.build(chart, plainValues(app.values));

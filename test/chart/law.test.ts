@@ -65,17 +65,29 @@ describe.skipIf(missing(...HELMS))("the plain run, the fill and Helm agree", () 
   });
 
   it("on shared objects, errors, numbers as keys, grouping and sorting", async () => {
-    const repeated = { ...VALUE_SETS[1], words: ["bb", "a", "cc", "", "a"], numbers: [1, 0, 2, 1, -1], debug: true, tls: true };
+    const repeated = {
+      ...VALUE_SETS[1],
+      words: ["bb", "a", "cc", "", "a"],
+      numbers: [1, 0, 2, 1, -1],
+      debug: true,
+      tls: true,
+    };
     const valueSets = [...VALUE_SETS, repeated];
     const outcomes = await outcomesOf(FOLLOWED.map((code) => ({ code, valueSets })));
-    expect([...new Set(outcomes.filter(({ refused }) => refused).map((one) => `${one.code}: ${one.refused.message}`))]).toEqual([]);
+    expect([
+      ...new Set(
+        outcomes.filter(({ refused }) => refused).map((one) => `${one.code}: ${one.refused.message}`),
+      ),
+    ]).toEqual([]);
     expect(await breachesIn(outcomes)).toEqual([]);
   });
 
   it("or the code is refused at its line, where Helm would hold a copy or a package would act once", async () => {
     const outcomes = await outcomesOf(REFUSED.map(([code]) => ({ code, valueSets: VALUE_SETS.slice(0, 1) })));
     for (const [index, { code, isStatic, refused }] of outcomes.entries()) {
-      expect.soft(isStatic && `${refused.message} ${refused.remedy}`, code).toEqual(expect.stringMatching(REFUSED[index][1]));
+      expect
+        .soft(isStatic && `${refused.message} ${refused.remedy}`, code)
+        .toEqual(expect.stringMatching(REFUSED[index][1]));
       expect.soft(refused?.at.line, code).toBe(FIRST_LINE);
     }
   });

@@ -41,7 +41,8 @@ export async function openSample(project) {
     name: "app",
     namespace: "team",
     values: { ...LEAST, ...values },
-    valueLayers: [], cluster: { settings: {} },
+    valueLayers: [],
+    cluster: { settings: {} },
     source,
   });
   const inHelm = (values) => helmTemplate(chart, writeYaml(appOf(values).values), { namespace: "team" });

@@ -1,4 +1,4 @@
-// chart(): objects under conditions and in loops, the constructs, and what is refused. law.test.ts has the expressions.
+// A typed chart: objects under conditions and in loops, the constructs, and what is refused. law.test.ts has the expressions.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
@@ -20,7 +20,7 @@ const listOf = (type) => ({
   items: { $ref: `kubernetes#/definitions/io.k8s.api.core.v1.${type}` },
 });
 
-describe.skipIf(missing("helm"))("a chart()", () => {
+describe.skipIf(missing("helm"))("a typed chart", () => {
   it("makes objects in branches and loops, up to an early return, with helpers from other files", async () => {
     const helper =
       "await Promise.resolve(); export const short = (text: string, most = 8) => `${text}-web`.slice(0, most);";
@@ -204,7 +204,7 @@ describe("code that Helm has no equal of is refused at its line and column", () 
     ["configMap(chart, { a: name.‸replace(/a(?=b)/, '') });", /look-ahead/],
     ["configMap(chart, { a: name.‸replace(/-*/g, '.') });", /can match nothing/],
     ["configMap(chart, { a: name.‸replace(/a/, (found) => found) });", /with a function/],
-    ["configMap(chart, { a: [...hosts].‸sort((a, b) => a.port - b.port)[0].name });", /sorting by values/],
+    ["configMap(chart, { a: [...numbers].‸sort().join() });", /without an argument/],
     ["let n = replicas; while (‸n > 1) n--;", /a loop whose end depends on values/],
     ["words.‸push('a');", /changing values.words/],
     ["‸env.A = 'a';", /changing values.env/],
@@ -258,7 +258,7 @@ describe("code that Helm has no equal of is refused at its line and column", () 
 
   it("where the code gives something else each time", async () => {
     const { fill } = await open("configMap(chart, { a: String(Math.random()) });");
-    expect(fill).toThrow(/chart.ts:4:\d+: ConfigMap app comes out differently .*: data.a/);
+    expect(fill).toThrow(/chart.ts:7:\d+: ConfigMap app comes out differently .*: data.a/);
   });
 });
 

@@ -37,7 +37,7 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
       .map(([path, text]) => [path, `\ufeff${text.replaceAll("\n", "\r\n")}`]);
     expect(await started(Object.fromEntries(windows)).cli("test")).toEqual({
       code: 0,
-      stdout: `passed  ${FIXTURES}/default.yaml\npassed  ${FIXTURES}/several-replicas.yaml\n`,
+      stdout: `passed  ${FIXTURES}/default.yaml\npassed  ${FIXTURES}/several-replicas.yaml\npassed  charts/hello: 30 generated cases\n`,
       stderr: "2 fixtures passed.\n",
     });
   });
@@ -46,17 +46,17 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
     const { cwd, cli, edit, read } = started();
     rmSync(join(cwd, FIXTURES, "default.snapshot.yaml"));
     edit(CHART, "maxUnavailable: 1", "maxUnavailable: 2");
-    const { code, stdout, stderr } = await cli("test");
+    const { code, stdout, stderr } = await cli("test", "--cases=0");
     expect(code).toBe(1);
     expect(stderr).toMatch(/default.snapshot.yaml is missing.*differ from.*0 fixtures passed, and 2 failed/s);
     expect(stdout).toContain("\n-  maxUnavailable: 1\n+  maxUnavailable: 2\n");
 
-    expect(await cli("test", "hello", "--update")).toMatchObject({
+    expect(await cli("test", "hello", "--update", "--cases=0")).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/^updated/),
     });
     expect(read(`${FIXTURES}/default.snapshot.yaml`)).toBe(starter[`${FIXTURES}/default.snapshot.yaml`]);
-    expect((await cli("test")).code).toBe(0);
+    expect((await cli("test", "--cases=0")).code).toBe(0);
   });
 
   it("shows a bad value and a broken rule at the fixture's line, and writes no snapshot for them", async () => {
@@ -65,7 +65,7 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
       [`${FIXTURES}/latest.yaml`]: "image:\n  {repository: registry.example.com/hello, tag: latest}\n",
       [`${FIXTURES}/torn.yaml`]: "a: [",
     });
-    const { code, stderr } = await cli("test", "--update");
+    const { code, stderr } = await cli("test", "--update", "--cases=0");
     expect(code).toBe(1);
     expect(stderr).toMatch(/fixtures\/typo.yaml:2:1: .*replicsa.*\n {2}Did you mean "?replicas/);
     expect(stderr).toMatch(/fixtures\/latest.yaml:2:\d+: .*\[image-unpinned\]/);
@@ -93,11 +93,17 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
 });
 
 it("check notices stale types, and diff a chart that changed under its version", async () => {
-  const { cwd, cli, edit } = started();
+  const schema = { type: "object", properties: { image: {}, greeting: {}, replicas: {} } };
+  const { cwd, cli, edit } = started({
+    [SCHEMA]: JSON.stringify(schema),
+    [CHART]: `import * as f from "fleetc";
+      export default f.chart({ description: "A test.", build: (chart) => void f.manifest(chart, { apiVersion: "v1", kind: "ConfigMap" }) });`,
+  });
+  await cli("generate");
   await cli("synth");
   git(cwd, "init");
   commit(cwd);
-  edit(SCHEMA, '"properties": {', '$& "verbose": { "type": "boolean" },');
+  edit(SCHEMA, '"properties":{', '$& "verbose": { "type": "boolean" },');
   expect((await cli("diff")).stdout).toMatch(/hello.*its version is still 0.1.0.*\[chart-version\]/);
   edit(CHART, "description:", 'version: "0.2.0", $&');
   expect((await cli("diff")).stdout).not.toContain("chart-version");

@@ -29,7 +29,7 @@ async function replay(transcript, cwd) {
 async function testCharts(cwd) {
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/fleetc"));
-  for (const name of ["vitest", "@types"])
+  for (const name of ["vitest", "@types", "zod"])
     symlinkSync(join(ROOT, "node_modules", name), join(cwd, "node_modules", name));
   cpSync(join(ROOT, "template/tsconfig.json"), join(cwd, "tsconfig.json"));
   await output(join(ROOT, "node_modules/.bin/tsc"), ["--noEmit"], { cwd });

@@ -51,6 +51,10 @@ resources:
   requests:
     cpu: 100m
     memory: 128Mi
+# More arguments, after the chart's own.
+# extraArgs:
+# More environment variables, after the chart's own.
+# extraEnv:
 # Labels that a node must have.
 # nodeSelector:
 # Taints that the pods tolerate.
@@ -62,6 +66,10 @@ compactor:
   interval: 5m
   # How much history to keep.
   retention: 24h
+  # More arguments, after the chart's own.
+  # extraArgs:
+  # More environment variables, after the chart's own.
+  # extraEnv:
   # The container's requests and limits.
   resources:
     limits:

@@ -34,7 +34,11 @@ apiServer:
   # What starts the server in its image.
   command:
     - kube-apiserver
-  # More flags, after the chart's own.
+  # More arguments, after the chart's own.
+  # extraArgs:
+  # More environment variables, after the chart's own.
+  # extraEnv:
+  # The older name of extraArgs. These come first.
   # extraFlags:
   # Kubernetes feature gates to turn on or off. The server exits on one that it does not know.
   # featureGates:

@@ -13,6 +13,10 @@ deployment:
   zoneCount: 3
   # The pods' PriorityClass. No pod is created until the cluster has it. Empty for none.
   priorityClassName: service-lifecycle-critical
+  # More arguments, after the chart's own.
+  # extraArgs:
+  # More environment variables, after the chart's own.
+  # extraEnv:
   # The container's requests and limits.
   resources:
     requests:

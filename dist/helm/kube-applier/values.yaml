@@ -32,6 +32,10 @@ kubeApplier:
       requests:
         cpu: 100m
         memory: 128Mi
+    # More arguments, after the chart's own.
+    # extraArgs:
+    # More environment variables, after the chart's own.
+    # extraEnv:
     # Labels that a node must have.
     # nodeSelector:
     # Taints that the pods tolerate.

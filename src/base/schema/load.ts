@@ -36,7 +36,19 @@ export function loadSchema(path: string, file = path, folder = PACKAGE): Schema 
     const root = folder.document(path, file);
     return InputError.of(root ? locate(root, where).at : startOf(file), message, remedy);
   };
+  return inlined(path, read, refuse);
+}
 
+type RefuseAt = (where: Path, message: string, remedy: string) => InputError;
+
+/** The same for a schema that is in no file. */
+export function standAloneSchema(document: Json, refuse: RefuseAt): Schema {
+  const documents = new Map([["", document]]);
+  const read = (source: string) => entry(documents, source, () => parseJson(readText(source), source));
+  return inlined("", read, refuse);
+}
+
+function inlined(path: string, read: (source: string) => Json, refuse: RefuseAt): Schema {
   function inline(schema: Json, source: string, where: Path, open: readonly string[]): Json {
     if (!isMap(schema))
       return mapChildren(schema, (item, step) => inline(item, source, [...where, step], open));
@@ -73,7 +85,7 @@ export function loadSchema(path: string, file = path, folder = PACKAGE): Schema 
   return mapSchema(root, (schema) => {
     const { items, properties } = schema;
     if (items && (items.default !== undefined || Object.keys(defaultsOf(items)).length > 0)) {
-      const remedy = "values.yaml cannot express that. Remove it, and use withDefault() in the chart.";
+      const remedy = "values.yaml cannot express that. Remove it, and use ?? in the chart.";
       throw refuse([], "a default sits inside a list item", remedy);
     }
     const closed = properties && typesOf(schema).includes("object");

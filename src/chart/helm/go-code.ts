@@ -181,7 +181,7 @@ function constantCode(value: Value): string {
 
 function memberCode({ of, key }: Member, scope: GoScope): string {
   const isHelms = of.node === "variable" && (of.name === "Release" || of.name === "Chart");
- const isName = isHelms || /^[a-z_]\w*$/.test(key);
+  const isName = isHelms || /^[a-z_]\w*$/.test(key);
   if (!isName || kindOf(of) !== KIND.map)
     return call("index", codeOf(cast(of, KIND.map), scope), goString(key));
   const parent = codeOf(of, scope);

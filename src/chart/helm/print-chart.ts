@@ -24,8 +24,17 @@ export function printHelmChart(
   template: Template,
 ): Map<string, string> {
   const { description, version = DEFAULT_VERSION } = definition;
-  const stated = OPTIONAL_METADATA.flatMap((key) => (definition[key] ? [[key, definition[key]] as const] : []));
-  const about = { apiVersion: "v2", name, description, type: "application", version, ...Object.fromEntries(stated) };
+  const stated = OPTIONAL_METADATA.flatMap((key) =>
+    definition[key] ? [[key, definition[key]] as const] : [],
+  );
+  const about = {
+    apiVersion: "v2",
+    name,
+    description,
+    type: "application",
+    version,
+    ...Object.fromEntries(stated),
+  };
   const { templateNames = "values" in definition ? "objects" : "numbered" } = definition;
   const stemOf = templateNames === "objects" ? namedStem : numberedStem;
   return new Map([

@@ -2,9 +2,12 @@
 import { mapSchema, without, type Schema } from "../../base/schema/schema.js";
 
 function orNull(schema: Schema): Schema {
-  const withNull = <Item>(list: readonly Item[], item: Item) => (list.includes(item) ? list : [...list, item]);
+  const withNull = <Item>(list: readonly Item[], item: Item) =>
+    list.includes(item) ? list : [...list, item];
   const { type, enum: choices } = schema;
-  const refusesOtherwise = ["const", "anyOf", "oneOf", "allOf", "not", "if"].some((keyword) => keyword in schema);
+  const refusesOtherwise = ["const", "anyOf", "oneOf", "allOf", "not", "if"].some(
+    (keyword) => keyword in schema,
+  );
   if (refusesOtherwise) {
     const { description, default: fallback } = schema;
     const about = { description, default: fallback };
@@ -24,13 +27,19 @@ function readingNullAsAbsent(schema: Schema): Schema {
   const { properties = {}, required = [], additionalProperties, patternProperties } = schema;
   const each = (children: object, change: (child: Schema, key: string) => Schema) =>
     Object.fromEntries(Object.entries(children).map(([key, child]) => [key, change(child as Schema, key)]));
-  const keys = each({ ...Object.fromEntries(required.map((key) => [key, {}])), ...properties }, (child, key) => {
-    if (!required.includes(key)) return orNull(child);
-    return (child.type ?? child.enum ?? child.anyOf ?? child.oneOf) ? child : { ...NOT_NULL, ...child };
-  });
-  const ordered = [...new Set([...Object.keys(properties), ...required])].map((key) => [key, keys[key]] as const);
+  const keys = each(
+    { ...Object.fromEntries(required.map((key) => [key, {}])), ...properties },
+    (child, key) => {
+      if (!required.includes(key)) return orNull(child);
+      return (child.type ?? child.enum ?? child.anyOf ?? child.oneOf) ? child : { ...NOT_NULL, ...child };
+    },
+  );
+  const ordered = [...new Set([...Object.keys(properties), ...required])].map(
+    (key) => [key, keys[key]] as const,
+  );
   const conditions = Object.entries(schema).flatMap(([keyword, child]: [string, unknown]) => {
-    const visit = (part: unknown) => (typeof part === "object" ? mapSchema(part as Schema, readingNullAsAbsent) : part);
+    const visit = (part: unknown) =>
+      typeof part === "object" ? mapSchema(part as Schema, readingNullAsAbsent) : part;
     if (keyword === "allOf") return [[keyword, (child as unknown[]).map(visit)] as const];
     return ["if", "then", "else", "not"].includes(keyword) ? [[keyword, visit(child)] as const] : [];
   });

@@ -40,7 +40,11 @@ function fieldsAt(parts: readonly Part[], [key, ...deeper]: readonly string[]): 
 /** The fixed text in a name, or else the value that it is. The release's name and the full name say nothing. */
 function wordsOf(name: Part): string[] {
   if (name.node === "literal") return typeof name.value === "string" && name.value ? [name.value] : [];
-  if (name.node === "choice") return [name.no, name.yes].map(wordsOf).find(({ length }) => length > 0) ?? [];
+  if (name.node === "choice") {
+    // A value that overrides the name does not count. The other sides must agree that there is something to say.
+    const sides = [name.no, name.yes].filter(({ node }) => node !== "member").map(wordsOf);
+    return sides.every(({ length }) => length > 0) ? (sides[0] ?? []) : [];
+  }
   if (name.node === "call") {
     const pieces = operandsOf(JOINED, name);
     if (pieces) return pieces.flatMap((piece) => (piece.node === "member" ? [] : wordsOf(piece)));

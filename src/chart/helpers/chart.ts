@@ -33,7 +33,7 @@ export interface NameOverrides {
 /** `<release>-<chart>` in at most 63 characters, or the release's name if it holds the chart's, as in `helm create`. */
 export function fullName(values: NameOverrides = {}): string {
   runningChart("fullName");
- const name = or(field(values, "nameOverride"), chartInfo.name);
+  const name = or(field(values, "nameOverride"), chartInfo.name);
   const parts = [release.name, name, field(values, "fullnameOverride") ?? ""];
   return apply(FULL_NAME, parts, parts.every((part) => isAscii(lift(part))) ? ASCII : TEXT) as string;
 }

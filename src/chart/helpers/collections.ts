@@ -116,8 +116,9 @@ export function join(texts: Input<readonly string[] | undefined>, separator: str
 
 /** @deprecated For `defineChart`. In `chart`, call the method. */
 export function includes(list: Input<readonly string[] | undefined>, item: Input<string>): Ref<boolean> {
-  const mayBeNumber = typeof item === "number" || (typeof item === "object" && typeOf(lift(item)).kinds & KIND.number);
- return apply(mayBeNumber ? INCLUDES_NUMBER : INCLUDES, [list, item]);
+  const mayBeNumber =
+    typeof item === "number" || (typeof item === "object" && typeOf(lift(item)).kinds & KIND.number);
+  return apply(mayBeNumber ? INCLUDES_NUMBER : INCLUDES, [list, item]);
 }
 
 /** @deprecated For `defineChart`. In `chart`, call `Object.hasOwn`. */

@@ -45,8 +45,10 @@ import {
   isSymbolic,
   kindsOf,
   logs,
-  partsOfObject, Picked,
-Segment, settle,
+  partsOfObject,
+  Picked,
+  Segment,
+  settle,
   truthOf,
   Unknown,
 } from "./values.js";
@@ -82,16 +84,18 @@ const textMethods = Object.entries(TEXT_METHODS).map(([name, method]): [string, 
 });
 model(String.prototype, Object.fromEntries(textMethods));
 
-const listMethods = Object.entries({ ...LIST_METHODS, ...SORT_METHODS }).map(([name, method]): [string, Model] => [
-  name,
-  ["indexOf", "includes"].includes(name) ? takingAtMost(1, name, method) : method,
-]);
+const listMethods = Object.entries({ ...LIST_METHODS, ...SORT_METHODS }).map(
+  ([name, method]): [string, Model] => [
+    name,
+    ["indexOf", "includes"].includes(name) ? takingAtMost(1, name, method) : method,
+  ],
+);
 model(
   Array.prototype,
   { ...Object.fromEntries(listMethods), join, toString: (list: unknown) => join(list) },
-  listMethods.map(([name]) => name).filter(
-    (name) => !["indexOf", "includes", "flat", "at", "entries", "keys", "values"].includes(name),
-  ),
+  listMethods
+    .map(([name]) => name)
+    .filter((name) => !["indexOf", "includes", "flat", "at", "entries", "keys", "values"].includes(name)),
 );
 
 const numberAsText: Model = (self, radix?: unknown) => {
@@ -185,8 +189,9 @@ function fromEntries(entries: unknown): unknown {
 function assign(target: unknown, ...sources: unknown[]): unknown {
   eachTarget(target, (object) => {
     if (object instanceof Unknown) throw changeError(object, "{ ...object, ...changes }");
-    if (object === undefined || object === null) throw new TypeError("Cannot convert undefined or null to object");
- if (Array.isArray(object) || typeof object !== "object")
+    if (object === undefined || object === null)
+      throw new TypeError("Cannot convert undefined or null to object");
+    if (Array.isArray(object) || typeof object !== "object")
       throw unsupported("Object.assign() to a list or a scalar", "Assign to a new object: { ...a, ...b }.");
     eachPart(sources, (source) => {
       const parts = spreadParts(source);
@@ -367,7 +372,10 @@ function entriesFor(self: unknown, key: unknown): readonly unknown[] {
   const isFromLoop = (part: unknown): boolean =>
     part instanceof Segment && (part.step.loop !== undefined || part.parts.some(isFromLoop));
   if (isMixed && logs.get(self as Keyed)?.some(isFromLoop))
-    throw unsupported("a Map or Set with both texts and numbers as keys", "Turn them all into text with String().");
+    throw unsupported(
+      "a Map or Set with both texts and numbers as keys",
+      "Turn them all into text with String().",
+    );
   return partsOfObject(self as Keyed);
 }
 

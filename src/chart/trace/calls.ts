@@ -210,7 +210,8 @@ export function invoke(
   };
   const changesList = typeof key === "string" && /^(push|unshift|sort|reverse)$/.test(key);
   return splitForks(flatten(object), (value) => {
-    if (!(value instanceof Picked && changesList)) return value instanceof Unknown ? split(value, run) : run(value);
+    if (!(value instanceof Picked && changesList))
+      return value instanceof Unknown ? split(value, run) : run(value);
     eachTarget(value, (list) => invoke(list, key, parameters, true));
     return unused ? undefined : /^(sort|reverse)$/.test(key) ? value : get(value, "length");
   });

@@ -8,6 +8,7 @@ import { freeVariables, literal, operandsOf, TRUE, type Expression } from "../ex
 import { markerFor } from "../marker.js";
 import { allOf, anyOf, negation } from "../operators/logic.js";
 import { JOINED } from "../operators/text.js";
+import { hasContent } from "../presence.js";
 import { KIND, NIL } from "../value-type.js";
 import { ALWAYS_MODELLED, MODELS } from "./built-ins.js";
 import { adopt, declareAware } from "./calls.js";
@@ -135,7 +136,10 @@ export function resolved(input: unknown): unknown {
 function hasAny(parts: readonly unknown[]): Expression {
   return anyOf(
     parts.map((part) => {
-      if (part instanceof Merged) return part.source;
+      if (part instanceof Merged)
+        return part.source.node === "map" && part.source.nil === "dropped"
+          ? hasContent(part.source)
+          : part.source;
       if (!(part instanceof Segment)) return TRUE;
       const { test = TRUE, loop } = part.step;
       return loop ? someRound(loop, hasAny(part.parts)) : allOf([test, hasAny(part.parts)]);
@@ -167,7 +171,10 @@ function withoutNil(object: object): object {
 export function unlessEmpty(value: unknown): unknown {
   const settled = settle(value);
   if (!(kindsOf(settled) & (KIND.list | KIND.map))) return settled;
-  if (settled instanceof Unknown) return fork(settled.expression, settled, undefined);
+  if (settled instanceof Unknown) {
+    const isScalar = hasKind(settled, KIND.boolean | KIND.number | KIND.string);
+    return fork(anyOf([settled.expression, isScalar]), settled, undefined);
+  }
   if (settled instanceof Fork) return splitForks(settled, unlessEmpty);
   const kept = Array.isArray(settled) ? settled : withoutNil(settled as object);
   const test = facts().simplify(hasAny(Array.isArray(kept) ? itemsOf(kept) : spreadParts(kept)));

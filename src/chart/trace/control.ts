@@ -15,7 +15,8 @@ import {
   onUndo,
   state,
   stepsSince,
-  testOf, within,
+  testOf,
+  within,
   type Jump,
   type JumpTarget,
   type Route,
@@ -134,7 +135,13 @@ export function splitForks(value: unknown, run: (leaf: unknown) => unknown): unk
 }
 
 export function jump(target: JumpTarget, value?: unknown, site = state.site): never {
- state.jumps.push({ route: state.route, target, value: settle(value), site, outdated: new Map(state.outdated) });
+  state.jumps.push({
+    route: state.route,
+    target,
+    value: settle(value),
+    site,
+    outdated: new Map(state.outdated),
+  });
   throw DEAD_END;
 }
 
@@ -143,8 +150,8 @@ function landings(target: JumpTarget, firstJump: number): Jump[] {
   const made = state.jumps.splice(firstJump);
   state.jumps.push(...made.filter((one) => one.target !== target));
   const landed = made.filter((one) => one.target === target);
- landed.forEach(forgetSkippedChanges);
- return landed;
+  landed.forEach(forgetSkippedChanges);
+  return landed;
 }
 
 /** The value of the first jump that is taken, or else of the code's end. */

@@ -75,7 +75,8 @@ export function withoutLastingEffect({ code, self, parameters, unused }: Foreign
   if (changed.some(([, { isOlder }]) => isOlder)) throw refusal("changes an object");
 
   const isOwnInstance = isObject(self) && !isRecord(self) && before.get(self)?.isOlder === false;
-  const isExplained = changed.length > 0 || isOwnInstance || parameters.some((one) => typeof one === "function");
+  const isExplained =
+    changed.length > 0 || isOwnInstance || parameters.some((one) => typeof one === "function");
   if (isExplained || stateless.has(code) || parameters.some(isTree)) return result;
   // What remains is state that the package keeps to itself.
   if (unused) throw refusal("is called for its effect");

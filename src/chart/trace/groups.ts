@@ -43,5 +43,8 @@ export function findSharedGroups({ step, writes }: LoopPass, contentOf: (holder:
     else visit(content, holder, undefined, true);
   }
   if ([...writes.keys()].some((holder) => sharingGroups.has(holder) && holdingCopies.has(holder)))
-    throw unsupported("a group that is kept both in a map and elsewhere", "Keep each group in the map alone.");
+    throw unsupported(
+      "a group that is kept both in a map and elsewhere",
+      "Keep each group in the map alone.",
+    );
 }

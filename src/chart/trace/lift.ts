@@ -5,7 +5,9 @@ import { ChartError } from "../../model/chart-error.js";
 import { cast, choose, NO_FACTS, typeOf } from "../analysis.js";
 import {
   ABSENT,
-  isAbsent, isCallOf, type Loop,
+  isAbsent,
+  isCallOf,
+  type Loop,
   literal,
   operation,
   serialOf,
@@ -37,7 +39,8 @@ import {
   settle,
   unknown,
   Unknown,
-  visible, wholeOf,
+  visible,
+  wholeOf,
 } from "./values.js";
 import { noteCopy, refuseOutdated } from "./copies.js";
 
@@ -57,7 +60,7 @@ const notJson = () =>
 
 class Lifter {
   private readonly open = new Set<object>();
- private readonly loops = new Set(state.route.map(({ loop }) => loop));
+  private readonly loops = new Set(state.route.map(({ loop }) => loop));
 
   constructor(private readonly nil: "kept" | "dropped") {}
 
@@ -114,7 +117,7 @@ class Lifter {
     const lifted = this.parts(parts, "map");
     const [only] = lifted;
     const isWhole = only?.node === "spread" && lifted.length === 1;
- if (isWhole && (this.nil === "kept" || !isCallOf(AS_IS, only.of))) return cast(only.of, KIND.map);
+    if (isWhole && (this.nil === "kept" || !isCallOf(AS_IS, only.of))) return cast(only.of, KIND.map);
     const isSimple = parts.every((part) => part instanceof KeyValue && typeof part.key === "string");
     const keys = new Set(parts.map((part) => part instanceof KeyValue && part.key));
     const isNeeded = (part: Part) => part.node !== "field" || !isAbsent(part.value ?? ABSENT);

@@ -8,7 +8,6 @@ import {
   LIST_LENGTH,
   MOST_ROUNDS,
   REVERSED,
-  
   SUBLIST,
 } from "../operators/collections.js";
 import { anyOf, negation } from "../operators/logic.js";
@@ -25,7 +24,10 @@ import { birthOf, born, facts, refuseIf, state, stepsSince, testOf, touch, unsup
 import {
   KeyValue,
   boolean,
-describe, isRecord, Picked, wholeOf,
+  describe,
+  isRecord,
+  Picked,
+  wholeOf,
   eitherParts,
   fork,
   Fork,
@@ -68,7 +70,7 @@ export function itemsOf(input: unknown): readonly unknown[] {
   }
   if (value instanceof Unknown) {
     const expression = wholeOf(value);
- refuseOutdated(expression, ITEMS);
+    refuseOutdated(expression, ITEMS);
     if (kindsOf(value) === KIND.string) return [segmentOver(operation(CHARACTERS, [expression]))];
     const remedy = "Test for that first, or give it a default with ?? [].";
     refuseIf(
@@ -282,12 +284,14 @@ export function onlyItem(parts: readonly unknown[]): unknown {
 
 function pickAt(list: unknown, index: unknown): unknown {
   const chosen = born([]);
-  const keep = (item: unknown, place: unknown) => branchOn(strictlyEqual(place, index), () => append(chosen, [item]));
+  const keep = (item: unknown, place: unknown) =>
+    branchOn(strictlyEqual(place, index), () => append(chosen, [item]));
   eachItem(list, keep, keep);
   return branchOn(isBetween(index, 0, lengthOf(itemsOf(list))), () => onlyItem(chosen));
 }
 
-const findIndex = (list: unknown, callback: ItemCallback) => search(list, withIndex(callback), (_, index) => index, -1);
+const findIndex = (list: unknown, callback: ItemCallback) =>
+  search(list, withIndex(callback), (_, index) => index, -1);
 
 /** `list.at(index)` */
 function at(list: unknown, index: unknown = 0): unknown {
@@ -340,13 +344,15 @@ function reversed(list: unknown): unknown[] {
 
 export function ownArray(list: unknown): unknown[] {
   if (Array.isArray(list)) return list;
-  throw list instanceof Unknown ? changeError(list, "[...list]") : new TypeError("Cannot change what is not a list");
+  throw list instanceof Unknown
+    ? changeError(list, "[...list]")
+    : new TypeError("Cannot change what is not a list");
 }
 
 /** Gives an array other items, where the tests that were entered since it was made hold. */
 export function replaceItems(list: unknown, parts: readonly unknown[]): unknown[] {
   const array = ownArray(list);
- noteChange(array, ITEMS);
+  noteChange(array, ITEMS);
   const steps = stepsSince(birthOf(array));
   if (steps.some(({ loop }) => loop))
     throw unsupported(
@@ -399,7 +405,10 @@ export const LIST_METHODS: Readonly<Record<string, ListMethod>> = {
     eachItem(list, callback, (item, index) => callback(item, index, list)),
   some: someItem,
   every: (list, callback: ItemCallback) => search(list, callback, () => false, true, false),
-  find: (list, callback: ItemCallback) => canPick(itemsOf(list)) ? pickAt(list, findIndex(list, callback)) : search(list, callback, (item) => item, undefined),
+  find: (list, callback: ItemCallback) =>
+    canPick(itemsOf(list))
+      ? pickAt(list, findIndex(list, callback))
+      : search(list, callback, (item) => item, undefined),
   findLast(list, callback: ItemCallback) {
     if (callback.length > 1) throw unsupported("findLast() with an index", "Use filter() and at(-1).");
     return search(reversed(list), callback, (item) => item, undefined);
@@ -424,9 +433,9 @@ export const LIST_METHODS: Readonly<Record<string, ListMethod>> = {
   entries: (list) => mapItems(list, (item, index) => born([index, item])),
   keys: (list) => mapItems(list, (_, index) => index),
   values: (list) => born([...itemsOf(list)]),
-  
+
   toReversed: reversed,
-  
+
   reverse: (list) => replaceItems(list, reversed(ownArray(list))),
   push(list, ...items: unknown[]) {
     append(ownArray(list), items);

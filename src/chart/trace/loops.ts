@@ -10,7 +10,9 @@ import {
   born,
   enter,
   EVERY_KEY,
-  facts, noteLastingChange, type Jump,
+  facts,
+  noteLastingChange,
+  type Jump,
   onUndo,
   rebirth,
   state,
@@ -23,7 +25,22 @@ import {
   type LoopPass,
   type RouteStep,
 } from "./state.js";
-import { appended, fork, isObject, isRecord, isSymbolic, KeyValue, logs, Merged, Picked, Segment, segmentOver, settle, Unknown, visible } from "./values.js";
+import {
+  appended,
+  fork,
+  isObject,
+  isRecord,
+  isSymbolic,
+  KeyValue,
+  logs,
+  Merged,
+  Picked,
+  Segment,
+  segmentOver,
+  settle,
+  Unknown,
+  visible,
+} from "./values.js";
 import { noteChange, refuseOutdatedRounds } from "./copies.js";
 import { findSharedGroups } from "./groups.js";
 
@@ -46,7 +63,7 @@ export function readCell(cell: Cell, variable?: unknown): unknown {
 
 export function writeCell(cell: Cell, value: unknown, variable?: unknown): unknown {
   noteLastingChange(cell);
- const steps = stepsSince(birthOf(cell));
+  const steps = stepsSince(birthOf(cell));
   if (steps.length === 0 && !cell.held) return value;
   const before = cell.held ?? { value: variable };
   touch("writes", cell);
@@ -75,14 +92,16 @@ export function append(holder: object, added: readonly unknown[], key?: unknown)
   if (Object.isFrozen(holder)) throw new TypeError("Cannot change an object that is frozen");
   if (added.length === 0) return;
   touch("writes", holder, key);
- noteChange(holder, key);
- noteLastingChange(holder);
+  noteChange(holder, key);
+  noteLastingChange(holder);
   store(holder, appended(storedIn(holder), stepsSince(birthOf(holder)), added));
 }
 
 /** Starts a round with what earlier rounds left. The result ends the round, and gives the variable its next value. */
 function carry(holder: object, variable: Variable, loop: Loop, step: RouteStep): () => void {
-  const isPerItem = birthOf(holder).some((one) => one.loop && !state.route.some(({ loop }) => loop === one.loop));
+  const isPerItem = birthOf(holder).some(
+    (one) => one.loop && !state.route.some(({ loop }) => loop === one.loop),
+  );
   if (isPerItem)
     throw unsupported(
       "a loop over values that both reads and changes the items of another such list",
@@ -172,7 +191,8 @@ function classOf(value: unknown): unknown {
 /** What an exit carried. An error becomes a real one again, so that it can be printed and thrown on. */
 function exitValue({ prototype, value }: LoopExit): unknown {
   const held = readCell(value);
-  if (!(held instanceof Unknown) || !(prototype === Error.prototype || prototype instanceof Error)) return held;
+  if (!(held instanceof Unknown) || !(prototype === Error.prototype || prototype instanceof Error))
+    return held;
   const fields = Object.keys(typeOf(held.expression).fields ?? {}).filter((key) => key !== IDENTITY);
   const error = born(Object.create(prototype) as object);
   for (const key of fields) {
@@ -236,7 +256,10 @@ export function repeat(loop: Loop, body: () => unknown): void {
     state.passes.pop();
     if (fresh.length === 0 && grown.length === 0) {
       const lasting = carried.filter(({ holder }) => !exits.some(({ value }) => value === holder));
-      refuseOutdatedRounds(pass, lasting.map(({ variable }) => variable));
+      refuseOutdatedRounds(
+        pass,
+        lasting.map(({ variable }) => variable),
+      );
       if (state.passes.length === 0) state.undo.length = 0;
       for (const { holder, variable } of carried)
         if (holder instanceof Cell) writeCell(holder, new Unknown({ node: "final", variable }));
@@ -281,7 +304,9 @@ function eachRound(segment: Segment, loop: Loop, visit: (part: unknown) => unkno
 }
 
 const holdsEntries = (part: unknown): boolean =>
-  part instanceof Segment ? part.parts.some(holdsEntries) : part instanceof KeyValue || part instanceof Merged;
+  part instanceof Segment
+    ? part.parts.some(holdsEntries)
+    : part instanceof KeyValue || part instanceof Merged;
 
 /** An object's entries as the items `{ key, value }` of a list. */
 function asPairs(part: unknown): unknown {

@@ -4,7 +4,15 @@ import { childOf } from "../../base/schema/schema.js";
 import { cast, isKind, isPresent, kindOf, loopOver, typeOf, uncast } from "../analysis.js";
 import { FALSE, isCallOf, operandsOf, operation, schemaOf, TRUE, type Expression } from "../expression.js";
 import { goEntries } from "../go-json.js";
-import { DISTINCT, HAS_KEY, KEY_ORDER, KEYS, VALUE_AT, WITHOUT, WITHOUT_NUMBER } from "../operators/collections.js";
+import {
+  DISTINCT,
+  HAS_KEY,
+  KEY_ORDER,
+  KEYS,
+  VALUE_AT,
+  WITHOUT,
+  WITHOUT_NUMBER,
+} from "../operators/collections.js";
 import { allOf, anyOf, negation } from "../operators/logic.js";
 import { JOINED } from "../operators/text.js";
 import { COLLECTION, entryType, KIND, listType, NIL, OPAQUE, TEXT, UNDEFINED, union } from "../value-type.js";
@@ -12,7 +20,18 @@ import { strictlyEqual } from "./compare.js";
 import { branchOn, split, splitForks } from "./control.js";
 import { liftData, liftEntries, liftItems } from "./lift.js";
 import { append, eachPart } from "./loops.js";
-import { birthOf, born, EVERY_KEY, facts, noteLastingChange, refuseIf, state, stepsSince, touch, unsupported } from "./state.js";
+import {
+  birthOf,
+  born,
+  EVERY_KEY,
+  facts,
+  noteLastingChange,
+  refuseIf,
+  state,
+  stepsSince,
+  touch,
+  unsupported,
+} from "./state.js";
 import {
   KeyValue,
   DELETED,
@@ -32,7 +51,9 @@ import {
   settle,
   truthOf,
   Unknown,
-  visible, wholeOf, segmentOver,
+  visible,
+  wholeOf,
+  segmentOver,
 } from "./values.js";
 import { noteChange, refuseOutdated } from "./copies.js";
 import { holdingCopies, sharingGroups } from "./groups.js";
@@ -148,8 +169,8 @@ export function isDirect(object: object, key: unknown): boolean {
 export function writeProperty(object: object, key: unknown, value: unknown): void {
   const target = object as Record<PropertyKey, unknown>;
   noteChange(object, key);
- noteLastingChange(object);
- // Such as a URL or a typed array, whose own code takes the value.
+  noteLastingChange(object);
+  // Such as a URL or a typed array, whose own code takes the value.
   const isBuiltIn = Symbol.toStringTag in object || object instanceof RegExp;
   if (isBuiltIn && (isSymbolic(value) || !isDirect(object, key)))
     throw unsupported(
@@ -414,7 +435,11 @@ function keysOfParts(parts: readonly unknown[], of: "object" | "Map" | "Set"): E
       continue;
     }
     const all = liftItems(keys);
-    const fewer = operation(kindsOf(deletion.entry.key) & KIND.number ? WITHOUT_NUMBER : WITHOUT, [all, liftData(deletion.entry.key)], typeOf(all));
+    const fewer = operation(
+      kindsOf(deletion.entry.key) & KIND.number ? WITHOUT_NUMBER : WITHOUT,
+      [all, liftData(deletion.entry.key)],
+      typeOf(all),
+    );
     const loop = loopOver(liftData(fork(deletion.test, new Unknown(fewer), new Unknown(all))));
     keys = [new Segment({ loop }, [new Unknown(loop.item)])];
   }

@@ -22,7 +22,8 @@ import {
   isSymbolic,
   kindsOf,
   listBehind,
-  partsOfObject, Picked,
+  partsOfObject,
+  Picked,
   settle,
   unknown,
   Unknown,
@@ -63,12 +64,21 @@ export function get(object: unknown, name: unknown): unknown {
   const [value, key] = [flatten(object), settle(name)];
   if (value instanceof Fork) return splitForks(value, (leaf) => get(leaf, key));
   if (key instanceof Fork && !isSymbolic(key.yes)) return splitForks(key, (leaf) => get(value, leaf));
-  if (value instanceof Picked && typeof key === "string" && kindsOf(value) === KIND.map && !(key in Object.prototype)) {
+  if (
+    value instanceof Picked &&
+    typeof key === "string" &&
+    kindsOf(value) === KIND.map &&
+    !(key in Object.prototype)
+  ) {
     const fields = born([]);
     eachPart(value.candidates, (item) => append(fields, [get(item, key)]));
     return onlyItem(fields);
   }
-  if (value instanceof Unknown) return getOfUnknown(value instanceof Picked && kindsOf(value) === KIND.map ? new Unknown(value.read()) : value, key);
+  if (value instanceof Unknown)
+    return getOfUnknown(
+      value instanceof Picked && kindsOf(value) === KIND.map ? new Unknown(value.read()) : value,
+      key,
+    );
   if (isArgumentsObject(value) && (key === "length" || isIndex(key))) return get(born([...value]), key);
   if (Array.isArray(value) || (typeof value === "string" && isSymbolic(key))) {
     if (isSymbolic(key) && !isIndex(key)) return split(key, (leaf) => getOfSequence(value, leaf));

@@ -254,8 +254,7 @@ export const OPERATIONS = {
         const matches = strictlyEqual(value, test());
         noteSide(matches, `reaches case ${index + 1} of this switch`);
         branchOn(matches, () => runFrom(index), tryNext);
-      }
-      else tryNext();
+      } else tryNext();
     };
     tryFrom(0);
   },
@@ -282,7 +281,11 @@ export type OperationName = keyof typeof OPERATIONS;
 function noteSide(condition: Expression, side: string): void {
   const test = facts().simplify(condition);
   if (test.node === "literal" || !state.site) return;
-  state.branches.push({ at: state.site, side, taken: along(state.route, { node: "when", test, parts: [TRUE] }) });
+  state.branches.push({
+    at: state.site,
+    side,
+    taken: along(state.route, { node: "when", test, parts: [TRUE] }),
+  });
   onUndo(() => state.branches.pop());
 }
 

@@ -27,7 +27,10 @@ function sortedAsTexts(parts: readonly unknown[]): unknown[] {
   if (!hasSegments(parts) && !parts.some(isSymbolic)) return born(parts.toSorted());
   const items = liftItems(parts);
   if (itemType(typeOf(items)).kinds & ~KIND.string)
-    throw unsupported("sort() without an argument on items that are not texts", "Give it a function: (a, b) => a - b.");
+    throw unsupported(
+      "sort() without an argument on items that are not texts",
+      "Give it a function: (a, b) => a - b.",
+    );
   eachPart(parts, (item) => refuseWideCharacters(liftData(item), "Do not sort such texts."));
   return arrayOf(operation(SORTED_TEXTS, [items], typeOf(items)));
 }
@@ -46,13 +49,17 @@ function sortedByRank(parts: readonly unknown[], compare: ItemCallback): unknown
         isGreater(place, index),
         () => branchOn(isGreater(0, compare(other, item)), count),
         () =>
-          branchOn(isGreater(index, place), () => branchOn(negation(isGreater(0, compare(item, other))), count)),
+          branchOn(isGreater(index, place), () =>
+            branchOn(negation(isGreater(0, compare(item, other))), count),
+          ),
       ),
     );
     return lengthOf(earlier);
   });
   const places = liftItems(ranks);
-  const counts = [operation(DISTINCT, [places], typeOf(places)), items].map((one) => operation(LIST_LENGTH, [one]));
+  const counts = [operation(DISTINCT, [places], typeOf(places)), items].map((one) =>
+    operation(LIST_LENGTH, [one]),
+  );
   refuseIf(
     negation(operation(SAME_NUMBER, counts)),
     "the function given to sort() contradicts itself",

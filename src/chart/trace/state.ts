@@ -38,8 +38,8 @@ export interface Jump {
   readonly value?: unknown;
   /** For a `throw`, its line. */
   readonly site?: Position | undefined;
- /** Which copies were outdated when it was taken. */
- readonly outdated?: TraceState["outdated"] | undefined;
+  /** Which copies were outdated when it was taken. */
+  readonly outdated?: TraceState["outdated"] | undefined;
 }
 
 /** A statement that may make the plain run differ from the template. */
@@ -99,7 +99,10 @@ const initial = (): TraceState => ({
   undo: [],
   failures: [],
   decisions: [],
- branches: [], suspects: [], outdated: new Map(), followsCopies: false,
+  branches: [],
+  suspects: [],
+  outdated: new Map(),
+  followsCopies: false,
 });
 
 export const state = initial();

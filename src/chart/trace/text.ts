@@ -15,7 +15,8 @@ import { born, refuseIf, unsupported } from "./state.js";
 import {
   boolean,
   describe,
-  flatten, fork,
+  flatten,
+  fork,
   hasKind,
   isObject,
   kindsOf,
@@ -237,7 +238,8 @@ const test = (operator: Operator) => (text: Expression, part: unknown) => {
 
 /** `a.localeCompare(b)`, for the characters of names, on whose order the usual locales agree. */
 function localeCompare(text: Expression, other: unknown, ...options: unknown[]): unknown {
-  if (options.length > 0) throw unsupported("localeCompare() with a locale or options", "Compare with < and >.");
+  if (options.length > 0)
+    throw unsupported("localeCompare() with a locale or options", "Compare with < and >.");
   const [a, b] = [text, textOperand(other)];
   const keyOf = (one: Expression) => {
     const which = "a character other than a-z, A-Z, 0-9, _, -, . and /";
@@ -276,7 +278,8 @@ export const TEXT_METHODS: Readonly<Record<string, (text: Expression, ...paramet
     includes: (text, part, start) =>
       test(op.CONTAINS)(liftData(slice(text, extreme("max", [0, start ?? 0]))), part),
     indexOf,
-lastIndexOf, localeCompare,
+    lastIndexOf,
+    localeCompare,
     replace: (text, old, by) => splitForks(old, (leaf) => replace(text, leaf, by, false)),
     replaceAll: (text, old, by) => splitForks(old, (leaf) => replace(text, leaf, by, true)),
     split: splitText,

@@ -27,6 +27,7 @@ const TOOLS = [
   "eslint",
   "typescript",
   "typescript-eslint",
+  "zod",
 ];
 
 /** Writes a new project, and replaces nothing. Resolves to what the user must know of the files that were there. */

@@ -1,42 +1,39 @@
-import type { Command } from "commander";
-import { count, printable } from "../../base/text.js";
-import { examples, projectOf } from "../options.js";
-import { print, report, reportProblems } from "../terminal.js";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { collect, examples, projectOf } from "../options.js";
+import type { TestOptions } from "./run.js";
+
+function parseCount(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, such as 100.");
+}
 
 export function test(program: Command): void {
   program
     .command("test")
-    .description("render each chart's fixtures, check them, and compare them with their snapshots")
+    .description("check each chart on its fixtures and on generated values, in fleetc and in Helm")
     .argument("[charts...]", "the charts to test (default: all of the project's own)")
     .option("--update", "write the snapshots that are missing or differ")
-    .addHelpText("after", examples("fleetc test", "fleetc test hello --update"))
-    .action(run);
-}
-
-async function run(
-  charts: string[],
-  { update = false }: { update?: boolean },
-  command: Command,
-): Promise<void> {
-  const project = projectOf(command);
-  const { fixturesOf, testFixture } = await import("./fixtures.js");
-  const { findHelm } = await import("../../helm/program.js");
-  const fixtures = fixturesOf(project, charts);
-  if (fixtures.length === 0) {
-    report("There are no fixtures. Put a chart's values in charts/<name>/fixtures/<case>.yaml.");
-    return;
-  }
-  const helm = await findHelm(project);
-  if (typeof helm === "string") report(printable(`Not compared with Helm, which ${helm}.`));
-
-  const options = { update, withHelm: typeof helm !== "string" };
-  const results = await Promise.all(fixtures.map((fixture) => testFixture(project, fixture, options)));
-  for (const { fixture, outcome, problems, diff } of results) {
-    print(printable(`${outcome.padEnd(7)} ${fixture.file}`));
-    reportProblems(problems);
-    if (diff) print(diff.split("\n").map(printable).join("\n"));
-  }
-  const failed = results.filter(({ outcome }) => outcome === "failed").length;
-  report(`${count(results.length - failed, "fixture")} passed${failed > 0 ? `, and ${failed} failed` : ""}.`);
-  if (failed > 0) process.exitCode = 1;
+    .option("--cases <n>", "how many sets of values to generate for each chart", parseCount, 30)
+    .option("--seed <n>", "generate other values", parseCount, 1)
+    .addOption(
+      new Option(
+        "--against <folder>",
+        "only compare each fixture's objects with this Helm chart's",
+      ).conflicts(["update", "cases", "seed"]),
+    )
+    .option("--ignore <key>", "with --against: a key to leave out of the comparison (repeatable)", collect)
+    .addHelpText(
+      "after",
+      examples(
+        "fleetc test",
+        "fleetc test hello --update",
+        "fleetc test hello --cases 300",
+        "fleetc test web --against ../helm/web",
+      ),
+    )
+    .action(async (charts: string[], options: TestOptions, command: Command) => {
+      const project = projectOf(command);
+      const { runTests } = await import("./run.js");
+      if (!(await runTests(project, charts, options))) process.exitCode = 1;
+    });
 }

@@ -3,20 +3,30 @@ import { error, startOf, type Problem } from "../../base/problem.js";
 import { Project } from "../../base/project.js";
 import { mapSchema, without, type Schema } from "../../base/schema/schema.js";
 import { settingsDeclarations, settingsSchema } from "../../config/settings.js";
-import { chartFolders, valuesSchemaOf } from "../../sources/chart-folders.js";
+import { chartFolders, valuesSchemaOf, type ChartFolder } from "../../sources/chart-folders.js";
 import { editorSchema } from "./editor-schema.js";
 
 const EDITOR_SCHEMA = "config.schema.json";
 
-/** What follows from the charts' schemas, by path within the project. */
-export async function generatedFiles(project: Project): Promise<Map<string, string>> {
+/** The schema of a chart that declares its values with zod, and so needs no generated types. */
+async function schemaInCode(folder: ChartFolder): Promise<Schema | undefined> {
+  const { importDefinition, schemaOfChart } = await import("../../sources/chart-definition.js");
+  return schemaOfChart(await importDefinition(folder), folder);
+}
+
+/** What follows from the charts' schemas, by path within the project. Without `withCode`, no chart's code runs. */
+export async function generatedFiles(
+  project: Project,
+  { withCode = true } = {},
+): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   const schemas = new Map<string, Schema>();
   for (const folder of chartFolders(project)) {
-    const schema = valuesSchemaOf(folder);
+    const written = valuesSchemaOf(folder);
+    const schema = written ?? (withCode ? await schemaInCode(folder) : undefined);
     if (schema === undefined) continue;
     schemas.set(folder.name, schema);
-    if (folder.own) {
+    if (folder.own && written) {
       files.set(
         `charts/${folder.name}/values.gen.ts`,
         await typesFor(schema, "Values", "values.schema.json by `fleetc generate`"),
@@ -36,11 +46,13 @@ export async function staleTypes(project: Project): Promise<Problem[]> {
       own && ["values.gen.ts", "settings.gen.ts"].some((file) => project.has(`charts/${name}/${file}`)),
   );
   const essence = (code: string) => code.replace(/[\s"';,|]/g, "");
-  return [...(hasTypes ? await generatedFiles(project) : [])].flatMap(([file, content]) => {
-    const stored = file !== EDITOR_SCHEMA && project.has(file) ? project.text(file) : undefined;
-    if (stored === undefined || essence(stored) === essence(content)) return [];
-    return [error(startOf(file), `${file} is stale`, "Run `fleetc generate`, and commit the result.")];
-  });
+  return [...(hasTypes ? await generatedFiles(project, { withCode: false }) : [])].flatMap(
+    ([file, content]) => {
+      const stored = file !== EDITOR_SCHEMA && project.has(file) ? project.text(file) : undefined;
+      if (stored === undefined || essence(stored) === essence(content)) return [];
+      return [error(startOf(file), `${file} is stale`, "Run `fleetc generate`, and commit the result.")];
+    },
+  );
 }
 
 /** A module that adds a chart's settings to the facts that charts and rules get. */

@@ -1,12 +1,20 @@
 import * as f from "fleetc";
-import type { Values } from "./values.gen.js";
+import { z } from "zod";
 
-export default f.chart<Values>({
+export default f.chart({
   description: "A small web server that answers with a greeting.",
+
+  values: z.object({
+    image: f.schema.image,
+    greeting: z.string().default("Hello").describe("What the server answers."),
+    replicas: f.schema.replicas.default(1).describe("How many pods run."),
+    port: f.schema.port.default(8080).describe("The port that the server listens on."),
+    resources: f.schema.resources.default({ requests: { cpu: "10m", memory: "32Mi" } }),
+  }),
 
   build(chart, { image, greeting, replicas, port, resources }) {
     const { name } = f.release;
-    const selector = f.standardLabels(chart, "hello");
+    const selector = f.standardLabels(chart, f.chartInfo.name);
     const http = f.port("http", port);
 
     const data = { GREETING: greeting };

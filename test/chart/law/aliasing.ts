@@ -38,17 +38,41 @@ if (!debug) return helpers.shout("quiet"); const role = { verbs: ["get"] }; help
 
 /** These are refused when the chart is loaded, with a message that matches. */
 export const REFUSED = [
-  ['const role = { verbs: ["get"] }; if (debug) helpers.grant(role); return role;', /grant\(\) changes an object.*peerDependencies/],
-  ['const role = { verbs: ["get"] }; for (const word of words) helpers.grant(role); return role;', /changes an object/],
-  ['const role = { verbs: [] }; if (debug) return 1; helpers.grant({ verbs: role.verbs }); return role;', /changes an object/],
+  [
+    'const role = { verbs: ["get"] }; if (debug) helpers.grant(role); return role;',
+    /grant\(\) changes an object.*peerDependencies/,
+  ],
+  [
+    'const role = { verbs: ["get"] }; for (const word of words) helpers.grant(role); return role;',
+    /changes an object/,
+  ],
+  [
+    "const role = { verbs: [] }; if (debug) return 1; helpers.grant({ verbs: role.verbs }); return role;",
+    /changes an object/,
+  ],
   ['if (debug) helpers.register("a"); return 1;', /register\(\) is called for its effect/],
   ["return words.map(() => helpers.nextId());", /nextId\(\) gives another result each time/],
   ["return helpers.shout(name);", /list "fleetc" under peerDependencies/],
-  ["const state = { n: 0 }, all = []; let before; for (const n of numbers) { state.n = n; all.push(before?.n); before = state; } return all;", /still holds it/],
-  ["const own = words.map((word) => ({ word })); const rest = own.slice(1); for (const one of own) one.n = 1; return rest.map((one) => one.n);", /still holds it/],
-  ["const own = words.map(() => ({ n: 0 })); for (const n of numbers) for (const one of own) one.n += n; return own;", /both reads and changes/],
-  ["const groups = {}, all = []; for (const word of words) { if (!groups[word]) all.push((groups[word] = [])); groups[word].push(1); } return all;", /only a copy|both in a map/],
-  ["const shared = [], groups = {}; for (const word of words) (groups[word] ??= shared).push(1); return groups;", /only a copy|both in a map|still holds it/],
+  [
+    "const state = { n: 0 }, all = []; let before; for (const n of numbers) { state.n = n; all.push(before?.n); before = state; } return all;",
+    /still holds it/,
+  ],
+  [
+    "const own = words.map((word) => ({ word })); const rest = own.slice(1); for (const one of own) one.n = 1; return rest.map((one) => one.n);",
+    /still holds it/,
+  ],
+  [
+    "const own = words.map(() => ({ n: 0 })); for (const n of numbers) for (const one of own) one.n += n; return own;",
+    /both reads and changes/,
+  ],
+  [
+    "const groups = {}, all = []; for (const word of words) { if (!groups[word]) all.push((groups[word] = [])); groups[word].push(1); } return all;",
+    /only a copy|both in a map/,
+  ],
+  [
+    "const shared = [], groups = {}; for (const word of words) (groups[word] ??= shared).push(1); return groups;",
+    /only a copy|both in a map|still holds it/,
+  ],
   ["return new Set(numbers).has(name);", /both texts and numbers/],
   ["words.push(name); return words;", /cannot change its values/],
 ];

@@ -84,7 +84,8 @@ async function plainRun(code, values) {
   try {
     const run = new Function(
       "values",
-      "createHash", "helpers",
+      "createHash",
+      "helpers",
       `"use strict"; const { ${NAMES} } = values; { ${code} }`,
     );
     return { spec: asManifest({ result: run(withSortedKeys(values), createHash, freshHelpers()) }) };
@@ -115,7 +116,14 @@ export async function outcomesOf(programs) {
     for (const [number, given] of valueSets.entries()) {
       const values = { ...given, id: `c${index}v${number}` };
       const outcome = { code, values, chart, expected: await plainRun(code, values) };
-      const app = { name: "app", namespace: "app", values, valueLayers: [], cluster: { settings: {} }, source };
+      const app = {
+        name: "app",
+        namespace: "app",
+        values,
+        valueLayers: [],
+        cluster: { settings: {} },
+        source,
+      };
       try {
         outcomes.push(
           chart

@@ -44,7 +44,8 @@ const FORMS = {
     "(<test> ? <text> : undefined)",
     "<list>.find((item) => <itemTest>)",
     "<list>.at(-1)",
-    "<maybeText>?.trim()", "new Map(numbers.map((n) => [n, `v${n}`])).get(<number>)",
+    "<maybeText>?.trim()",
+    "new Map(numbers.map((n) => [n, `v${n}`])).get(<number>)",
   ],
   small: ["0", "1", "-1", "2", "(<number> % 4)"],
   number: [
@@ -91,7 +92,9 @@ const FORMS = {
       "<list>.some((item) => <itemTest>)",
       "<list>.every((item) => <itemTest>)",
       "Object.hasOwn(<map>, <text>)",
-      "(<maybeText> == null)", "new Set(numbers).has(<number>)", "numbers.includes(<number>)",
+      "(<maybeText> == null)",
+      "new Set(numbers).has(<number>)",
+      "numbers.includes(<number>)",
     ],
   ],
   itemTest: ["item", "item.length > 1", "(item === <text>)", "(item && <test>)"],
@@ -168,7 +171,11 @@ const FORMS = {
       "{ const found = $holders.find(({ text: item }) => <itemTest>); if (found) found.mark = <number>; }",
       "for (const item of [...<list>]) ($groups[`k${item.length % 2}`] ??= []).push(item);",
     ],
-    ...["$text += helpers.shout('a');", "{ const own = []; helpers.append(own, 'p'); $list.push(...own); }", "helpers.append($fixed, 'p');"],
+    ...[
+      "$text += helpers.shout('a');",
+      "{ const own = []; helpers.append(own, 'p'); $list.push(...own); }",
+      "helpers.append($fixed, 'p');",
+    ],
     ...[
       "try { for (const item of [...<list>]) if (<itemTest>) throw new RangeError(item); } catch (error) { $text = error.message + (error instanceof RangeError); }",
       "$text = (() => { try { if (<test>) throw new Error('x'); return <text>; } finally { if (<test>) return <text>; } })();",
@@ -184,7 +191,8 @@ function piece(type, depth, pick) {
   return forms[pick() % forms.length].replace(HOLE, (_, inner) => piece(inner, depth - 1, pick));
 }
 
-const START = 'let $text = "t", $number = 1; const $list = [], $map = { z: "z" }, $shared = {}, $holders = [], $groups = {}, $fixed = [];';
+const START =
+  'let $text = "t", $number = 1; const $list = [], $map = { z: "z" }, $shared = {}, $holders = [], $groups = {}, $fixed = [];';
 
 export const programs = fc.noBias(fc.infiniteStream(fc.noBias(fc.nat(9999)))).map((numbers) => {
   const pick = () => numbers.next().value;

@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- if $.Values.serviceAccount.create }}
 apiVersion: v1
 kind: ServiceAccount

@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $date := ternary (printf " %s" (default "" ($.Values.image.source).date)) "" (all ($.Values.image.source).date) }}
 {{- $image := printf "%s%s%s" $.Values.image.repository (ternary (printf ":%s" (default "" $.Values.image.tag)) "" (all $.Values.image.tag)) (ternary (printf "@%s" (default "" $.Values.image.digest)) "" (all $.Values.image.digest)) }}
 {{- if $.Values.compactor.enabled }}
@@ -36,6 +37,9 @@ spec:
             - {{ toJson (printf "--interval=%s" $.Values.compactor.interval) }}
             - {{ toJson (printf "--retention=%s" $.Values.compactor.retention) }}
             - --metrics-bind-address=:9090
+            {{- range default (list) $.Values.compactor.extraArgs }}
+            - {{ toJson . }}
+            {{- end }}
           command:
             - /app/compactor
           env:
@@ -44,6 +48,9 @@ spec:
                 secretKeyRef:
                   name: {{ toJson $.Values.postgres.secretName }}
                   key: {{ toJson $.Values.postgres.secretKey }}
+            {{- range default (list) $.Values.compactor.extraEnv }}
+            - {{ toJson . }}
+            {{- end }}
           image: {{ toJson $image }}
           {{- if not (kindIs "invalid" $.Values.image.pullPolicy) }}
           imagePullPolicy: {{ toJson $.Values.image.pullPolicy }}

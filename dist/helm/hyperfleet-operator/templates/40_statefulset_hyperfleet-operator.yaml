@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $date := ternary (printf " %s" (default "" ($.Values.image.source).date)) "" (all ($.Values.image.source).date) }}
 {{- $image := printf "%s%s%s" $.Values.image.repository (ternary (printf ":%s" (default "" $.Values.image.tag)) "" (all $.Values.image.tag)) (ternary (printf "@%s" (default "" $.Values.image.digest)) "" (all $.Values.image.digest)) }}
 apiVersion: apps/v1
@@ -49,6 +50,9 @@ spec:
             {{- if ($.Values.dynamodb).maxLookback }}
             - {{ toJson (printf "--dynamo-max-lookback=%s" ($.Values.dynamodb).maxLookback) }}
             {{- end }}
+            {{- range default (list) $.Values.extraArgs }}
+            - {{ toJson . }}
+            {{- end }}
           env:
             - name: POSTGRES_DSN
               valueFrom:
@@ -57,6 +61,9 @@ spec:
                   key: {{ toJson $.Values.postgres.secretKey }}
             - name: REPLICA_COUNT
               value: {{ toJson (printf "%s" (toJson $.Values.replicaCount)) }}
+            {{- range default (list) $.Values.extraEnv }}
+            - {{ toJson . }}
+            {{- end }}
           image: {{ toJson $image }}
           {{- if not (kindIs "invalid" $.Values.image.pullPolicy) }}
           imagePullPolicy: {{ toJson $.Values.image.pullPolicy }}

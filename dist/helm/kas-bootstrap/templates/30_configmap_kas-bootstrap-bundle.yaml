@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $extraManifests2 := default (dict) ($.Values.bootstrap).extraManifests }}
 {{- $extraManifests3 := include "fleetc.v1.keyOrder" (list (keys $extraManifests2 | sortAlpha)) | fromJsonArray }}
 {{- $extraManifests := dict }}

@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $extraManifests2 := default (dict) ($.Values.bootstrap).extraManifests }}
 {{- $extraManifests3 := include "fleetc.v1.keyOrder" (list (keys $extraManifests2 | sortAlpha)) | fromJsonArray }}
 {{- $extraManifests := dict }}
@@ -55,15 +56,22 @@
 {{- $date := ternary (printf " %s" (default "" (($.Values.imageSources).controlPlaneOperator).date)) "" (all (($.Values.imageSources).controlPlaneOperator).date) }}
 {{- $date2 := ternary (printf " %s" (default "" (($.Values.imageSources).clusterConfigApi).date)) "" (all (($.Values.imageSources).clusterConfigApi).date) }}
 {{- $date3 := ternary (printf " %s" (default "" (($.Values.imageSources).apiServer).date)) "" (all (($.Values.imageSources).apiServer).date) }}
-{{- $addsNodeMode := regexMatch "\\-\\-authorization\\-mode=[A-Za-z,]*Node" (join " " (default (list) $.Values.apiServer.extraFlags)) }}
+{{- $addsNodeMode := list }}
+{{- range default (list) $.Values.apiServer.extraFlags }}
+  {{- $addsNodeMode = append $addsNodeMode . }}
+{{- end }}
+{{- range default (list) $.Values.apiServer.extraArgs }}
+  {{- $addsNodeMode = append $addsNodeMode . }}
+{{- end }}
+{{- $args := ternary "RBAC" "Node,RBAC" (regexMatch "\\-\\-authorization\\-mode=[A-Za-z,]*Node" (join " " $addsNodeMode)) }}
 {{- $hasCaConfigMap := all (not (kindIs "invalid" $.Values.etcd.caConfigMap)) $.Values.etcd.caConfigMap }}
 {{- $ca := ternary (printf "/var/secrets/etcd-ca/%s" $.Values.etcd.keys.ca) (printf "/var/secrets/etcd-client/%s" $.Values.etcd.keys.ca) $hasCaConfigMap }}
 {{- $hasAggregatorClient := any $.Values.pki.secrets.aggregatorClient (eq $.Values.pki.mode "cert-manager") }}
 {{- $hasAggregatorCa := any $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
 {{- $featureGates := include "fleetc.v1.keyOrder" (list (keys (default (dict) $.Values.apiServer.featureGates) | sortAlpha)) | fromJsonArray }}
-{{- $args := list }}
+{{- $args2 := list }}
 {{- range $gate := $featureGates }}
-  {{- $args = append $args (printf "%s=%s" $gate (toJson (index (default (dict) $.Values.apiServer.featureGates) $gate))) }}
+  {{- $args2 = append $args2 (printf "%s=%s" $gate (toJson (index (default (dict) $.Values.apiServer.featureGates) $gate))) }}
 {{- end }}
 {{- $value := ternary "/var/secrets/localhost-kubeconfig/kubeconfig" "/var/secrets/kas-bootstrap-container-kubeconfig/kubeconfig" (regexMatch "^([0-3]|4\\.(1?[0-9]|2[01]))\\." $.Values.payloadVersion) }}
 apiVersion: apps/v1
@@ -108,7 +116,7 @@ spec:
             - {{ toJson (printf "--tls-cert-file=/var/secrets/serving/%s" $.Values.pki.keys.cert) }}
             - {{ toJson (printf "--tls-private-key-file=/var/secrets/serving/%s" $.Values.pki.keys.key) }}
             - {{ toJson (printf "--client-ca-file=/var/secrets/client-ca/%s" $.Values.pki.keys.ca) }}
-            - {{ toJson (printf "--authorization-mode=%s" (ternary "RBAC" "Node,RBAC" $addsNodeMode)) }}
+            - {{ toJson (printf "--authorization-mode=%s" $args) }}
             {{- if join "," $.Values.etcd.servers }}
             - {{ toJson (printf "--etcd-servers=%s" (join "," $.Values.etcd.servers)) }}
             {{- end }}
@@ -150,15 +158,21 @@ spec:
             - --requestheader-extra-headers-prefix=X-Remote-Extra-
             {{- end }}
             - --enable-aggregator-routing=true
-            {{- if join "," $args }}
-            - {{ toJson (printf "--feature-gates=%s" (join "," $args)) }}
+            {{- if join "," $args2 }}
+            - {{ toJson (printf "--feature-gates=%s" (join "," $args2)) }}
             {{- end }}
             - {{ toJson (printf "--shutdown-delay-duration=%ss" (toJson $.Values.apiServer.shutdownDelaySeconds)) }}
             - --shutdown-send-retry-after=true
             {{- range default (list) $.Values.apiServer.extraFlags }}
             - {{ toJson . }}
             {{- end }}
+            {{- range default (list) $.Values.apiServer.extraArgs }}
+            - {{ toJson . }}
+            {{- end }}
           command: {{ toJson $.Values.apiServer.command }}
+          {{- if not (kindIs "invalid" $.Values.apiServer.extraEnv) }}
+          env: {{ toJson $.Values.apiServer.extraEnv }}
+          {{- end }}
           image: {{ toJson $.Values.images.apiServer }}
           livenessProbe:
             failureThreshold: 6

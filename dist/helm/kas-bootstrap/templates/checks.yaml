@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $caTest := all (eq $.Values.pki.keys.ca "ca.crt") (eq $.Values.pki.keys.cert "tls.crt") (eq $.Values.pki.keys.serviceAccountPublic "tls.crt") (eq $.Values.pki.keys.key "tls.key") (eq $.Values.pki.keys.serviceAccountPrivate "tls.key") }}
 {{- if all (eq $.Values.pki.mode "cert-manager") (any (not $caTest) $.Values.pki.clientCaConfigMap) }}
 {{- fail "pki.keys or pki.clientCaConfigMap names something that cert-manager does not write. Set pki.mode: external, or leave both out." }}

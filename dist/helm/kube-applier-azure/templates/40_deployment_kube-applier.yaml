@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $date := ternary (printf " %s" (default "" ($.Values.deployment.imageSource).date)) "" (all ($.Values.deployment.imageSource).date) }}
 apiVersion: apps/v1
 kind: Deployment
@@ -36,9 +37,15 @@ spec:
             - {{ toJson (printf "--cosmos-url=%s" $.Values.cosmosDB.endpoint) }}
             - {{ toJson (printf "--cosmos-container=%s" $.Values.cosmosDB.containerName) }}
             - {{ toJson (printf "--namespace=%s" $.Release.Namespace) }}
+            {{- range default (list) $.Values.deployment.extraArgs }}
+            - {{ toJson . }}
+            {{- end }}
           env:
             - name: AZURE_TOKEN_CREDENTIALS
               value: WorkloadIdentityCredential
+            {{- range default (list) $.Values.deployment.extraEnv }}
+            - {{ toJson . }}
+            {{- end }}
           image: {{ toJson $.Values.deployment.imageName }}
           imagePullPolicy: Always
           ports:

@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

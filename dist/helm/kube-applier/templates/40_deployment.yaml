@@ -1,3 +1,4 @@
+{{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $hasSource := not (kindIs "invalid" $.Values.kubeApplier.image.source) }}
 {{- $date := ternary (printf " %s" (default "" ($.Values.kubeApplier.image.source).date)) "" (all ($.Values.kubeApplier.image.source).date) }}
 {{- $partition := regexFind "^(us-gov-|cn-|eusc-|us-iso-|us-isob-|eu-isoe-|us-isof-)" $.Values.global.aws_region | get (dict "us-gov-" "aws-us-gov" "cn-" "aws-cn" "eusc-" "aws-eusc" "us-iso-" "aws-iso" "us-isob-" "aws-iso-b" "eu-isoe-" "aws-iso-e" "us-isof-" "aws-iso-f") | default "aws" }}
@@ -85,6 +86,12 @@ spec:
             {{- if $.Values.kubeApplier.config.dynamoLookbackMax }}
             - {{ toJson (printf "--dynamo-max-lookback=%s" $.Values.kubeApplier.config.dynamoLookbackMax) }}
             {{- end }}
+            {{- range default (list) $.Values.kubeApplier.deployment.extraArgs }}
+            - {{ toJson . }}
+            {{- end }}
+          {{- if not (kindIs "invalid" $.Values.kubeApplier.deployment.extraEnv) }}
+          env: {{ toJson $.Values.kubeApplier.deployment.extraEnv }}
+          {{- end }}
           image: {{ toJson (printf "%s%s%s%s" $registry $.Values.kubeApplier.image.repository $tag $digest) }}
           {{- if not (kindIs "invalid" $.Values.kubeApplier.image.pullPolicy) }}
           imagePullPolicy: {{ toJson $.Values.kubeApplier.image.pullPolicy }}

@@ -1,0 +1,101 @@
+// Proving a port: a chart's objects beside those of the Helm chart that it replaces.
+import { createTwoFilesPatch } from "diff";
+import { InputError } from "../base/errors.js";
+import { isMap, mapChildren, type Json } from "../base/json.js";
+import { error, startOf, type Problem } from "../base/problem.js";
+import type { Project } from "../base/project.js";
+import { writeYaml } from "../base/yaml/write.js";
+import type { ChartFiles } from "../helm/archive.js";
+import type { Manifest } from "../kubernetes/manifest.js";
+import { normalizeObjects } from "../kubernetes/normalize.js";
+import type { TypeScriptChart } from "../sources/typescript.js";
+import {
+  appWithoutValues,
+  resolveFixture,
+  withoutReach,
+  type Fixture,
+  type FixtureResult,
+} from "./fixtures.js";
+import { asHelmSeesIt, differencesBetween, renderInHelm } from "./in-helm.js";
+
+export interface Original {
+  /** As the user named it. */
+  readonly label: string;
+  readonly files: ChartFiles;
+  /** Keys to leave out of the comparison, wherever they stand. */
+  readonly ignored: readonly string[];
+}
+
+/** A typed chart cannot write a null, or an empty map in metadata. The API server takes both for absent. */
+function comparable(value: Json, ignored: readonly string[], parent?: string | number): Json {
+  return mapChildren(value, (child, key) => {
+    if (child === null || ignored.includes(String(key))) return undefined;
+    const inner = comparable(child, ignored, key);
+    const isBlank = parent === "metadata" && isMap(inner) && Object.keys(inner).length === 0;
+    return isBlank ? undefined : inner;
+  });
+}
+
+export async function compareFixture(
+  project: Project,
+  source: TypeScriptChart,
+  fixture: Fixture,
+  { label, files, ignored }: Original,
+): Promise<FixtureResult> {
+  const at = startOf(fixture.file);
+  const failed = (problems: readonly Problem[], diff?: string): FixtureResult => ({
+    fixture,
+    outcome: "failed",
+    problems,
+    diff,
+  });
+  const release = appWithoutValues(project, source);
+  const theirs = await renderInHelm(files, release, project.text(fixture.file));
+  let ours: readonly Manifest[];
+  try {
+    ours = (
+      await source.render(await asHelmSeesIt(resolveFixture(project, source, fixture), source.template))
+    ).objects;
+  } catch (thrown) {
+    if (!(thrown instanceof InputError)) throw thrown;
+    const refusals = thrown.problems.map(withoutReach);
+    if (typeof theirs !== "string") return failed(refusals);
+    // Two refusals prove nothing of the objects.
+    return failed([
+      ...refusals,
+      error(at, `${label} refuses these values too: ${theirs}`, "Correct the fixture."),
+    ]);
+  }
+  if (typeof theirs === "string")
+    return failed([
+      error(at, `${label} refuses these values: ${theirs}`, "Correct the fixture, or that chart."),
+    ]);
+
+  const normal = (objects: readonly Manifest[]) =>
+    normalizeObjects(objects, release.namespace).map((object) => {
+      // A custom resource without a namespace goes into the release's, if it has one at all.
+      const { namespace, ...metadata } = object.metadata;
+      return comparable(
+        namespace === release.namespace ? { ...object, metadata } : object,
+        ignored,
+      ) as Manifest;
+    });
+  const differences = differencesBetween(normal(ours), normal(theirs));
+  if (differences.length === 0) return { fixture, outcome: "passed", problems: [] };
+  const remedy =
+    "Change the chart. For a key that cannot match, such as a checksum of a template's text, pass --ignore KEY.";
+  const textOf = (object: Json | undefined) => (object === undefined ? "" : writeYaml(object));
+  return failed(
+    differences.map(({ object, what }) =>
+      error(at, `${object.kind} ${object.metadata.name} differs from ${label}: ${what}`, remedy),
+    ),
+    differences
+      .map((one) =>
+        createTwoFilesPatch(label, `charts/${source.name}`, textOf(one.theirs), textOf(one.ours)).replace(
+          /^=+\n/,
+          "",
+        ),
+      )
+      .join(""),
+  );
+}

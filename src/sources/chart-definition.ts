@@ -1,0 +1,122 @@
+// A TypeScript chart's definition and the schema of its values, each checked.
+import valid from "semver/functions/valid.js";
+import validRange from "semver/ranges/valid.js";
+import { errorMessage, InputError } from "../base/errors.js";
+import { isMap, type Path } from "../base/json.js";
+import { startOf, type Position } from "../base/problem.js";
+import { standAloneSchema } from "../base/schema/load.js";
+import type { Schema } from "../base/schema/schema.js";
+import { validatorOf } from "../base/schema/validate.js";
+import type { ChartDefinition } from "../chart/definition.js";
+import { jsonSchemaOfZod, ValuesSchemaError } from "../chart/values/from-zod.js";
+import { valuesSchemaOf, type ChartFolder } from "./chart-folders.js";
+import { importChart } from "./import-chart.js";
+
+export async function importDefinition(folder: ChartFolder): Promise<ChartDefinition> {
+  const exported = await importChart(folder);
+  if (!isDefinition(exported)) {
+    const remedy = "Write `export default f.chart({ … })`.";
+    throw InputError.of(
+      startOf(`charts/${folder.name}/chart.ts`),
+      "the default export is not a chart",
+      remedy,
+    );
+  }
+  if (exported.kind !== "concrete") refuseBadMetadata(exported, folder);
+  return exported;
+}
+
+function isDefinition(value: unknown): value is ChartDefinition {
+  return (
+    isMap(value) && ["typed", "references", "concrete"].includes(value.kind as string) && "build" in value
+  );
+}
+
+/** Where a chart's code writes a key below some others. The code has no positions, so this searches its text. */
+function positionOfKey({ name, root }: ChartFolder, keys: Path): Position {
+  const others = root.names(`charts/${name}`).filter((file) => /(?<!\.gen|\.test|^chart)\.ts$/.test(file));
+  for (const file of ["chart.ts", ...others].map((one) => `charts/${name}/${one}`)) {
+    const text = root.text(file);
+    let index = -1;
+    for (const key of keys) {
+      const from = Math.max(0, index);
+      const written = String(key).replace(/\W/g, "\\$&");
+      const found = text.slice(from).search(new RegExp(`(?<![\\w$])${written}["']?\\s*:`));
+      if (found >= 0) index = from + found;
+      else if (key === keys.at(-1)) index = -1;
+    }
+    if (index < 0) continue;
+    const lines = text.slice(0, index).split("\n");
+    return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  }
+  return startOf(`charts/${name}/chart.ts`);
+}
+
+const isText = (value: unknown): value is string => typeof value === "string";
+const isListOf = (test: (item: unknown) => boolean) => (value: unknown) =>
+  Array.isArray(value) && value.every(test);
+
+/** Charts are loaded without a type check, and Helm refuses a Chart.yaml with a field of the wrong form. */
+function refuseBadMetadata(definition: ChartDefinition, folder: ChartFolder): void {
+  // Helm takes a short version such as 1.2, and so did `defineChart`.
+  const isVersion = (value: unknown) =>
+    isText(value) &&
+    (valid(value) !== null || (/^v?\d+(\.\d+)?$/.test(value) && definition.kind === "references"));
+  const isRange = (value: unknown) => isText(value) && validRange(value.replace(/,|!=\s*\S+/g, " ")) !== null;
+  const forms = [
+    ["version", isVersion, "semver", '"1.4.0"'],
+    ["appVersion", isText, "text", '"1.30"'],
+    ["kubeVersion", isRange, "a range of versions", '">=1.29.0-0"'],
+    ["home", isText, "text", '"https://example.com"'],
+    ["icon", isText, "text", '"https://example.com/icon.svg"'],
+    ["sources", isListOf(isText), "a list of URLs", '["https://example.com/repo"]'],
+    ["keywords", isListOf(isText), "a list of texts", '["web"]'],
+    [
+      "maintainers",
+      isListOf((one) => isMap(one) && isText(one.name)),
+      "a list of maps with a name",
+      '[{ name: "Platform team" }]',
+    ],
+    [
+      "templateNames",
+      (value: unknown) => value === "objects" || value === "numbered",
+      "objects or numbered",
+      '"objects"',
+    ],
+  ] as const;
+  for (const [key, isValid, form, example] of forms) {
+    const value: unknown = Reflect.get(definition, key);
+    if (value === undefined || isValid(value)) continue;
+    const message = `the chart's ${key} ${JSON.stringify(value)} is not ${form}`;
+    throw InputError.of(positionOfKey(folder, [key]), message, `Write it as in ${example}.`);
+  }
+}
+
+/** The schema from `values` in the definition, or else from values.schema.json. */
+export function schemaOfChart(definition: ChartDefinition, folder: ChartFolder): Schema | undefined {
+  const values = definition.kind === "references" ? undefined : definition.values;
+  const file = `charts/${folder.name}/values.schema.json`;
+  if (values !== undefined && folder.root.has(file)) {
+    const message = `the chart has both values and ${file}`;
+    throw InputError.of(positionOfKey(folder, ["values"]), message, "Remove one of them.");
+  }
+  try {
+    const refuse = (_: Path, message: string, remedy: string) =>
+      InputError.of(positionOfKey(folder, ["values"]), message, remedy);
+    const schema =
+      values === undefined ? valuesSchemaOf(folder) : standAloneSchema(jsonSchemaOfZod(values), refuse);
+    if (schema) validatorOf(schema);
+    return schema;
+  } catch (thrown) {
+    if (thrown instanceof InputError) throw thrown;
+    if (thrown instanceof ValuesSchemaError)
+      throw InputError.of(positionOfKey(folder, ["values", ...thrown.keys]), thrown.message, thrown.remedy);
+    throw InputError.of(
+      values === undefined ? startOf(file) : positionOfKey(folder, ["values"]),
+      `the schema is not valid: ${errorMessage(thrown)}`,
+      values === undefined
+        ? "Write it in JSON Schema draft 7."
+        : "Use only what JSON Schema draft 7 can express.",
+    );
+  }
+}

@@ -1,0 +1,108 @@
+// A chart without a fleet: `new`, `test --against` and `package`.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { parse } from "yaml";
+import { unpackChart } from "../../src/helm/archive.js";
+import { folder, readTree, writeTree } from "../support/files.js";
+import { helmTemplate } from "../support/helm.js";
+import { fleetc, output } from "../support/processes.js";
+import { missing, program } from "../support/programs.js";
+
+const ORIGINAL = {
+  "old/Chart.yaml":
+    "apiVersion: v2\nname: web\ndescription: A `${web}` server\nversion: 1.2.3\nappVersion: 1.10\nkeywords: [web]\n",
+  "old/values.yaml": `\ufeff# -- How many pods run
+replicas: 1
+log:
+  # One of "info" and "debug" */
+  level: info
+  json: no # Whether to log JSON
+podLabels: {}
+context: {runAsUser: 1}
+host:
+`.replaceAll("\n", "\r\n"),
+  "old/ci/busy.yaml": "{replicas: 3, context: null, suffix: x}",
+  "old/templates/config.yaml": `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}{{ .Values.suffix }}
+  labels: {{ toJson .Values.podLabels }}
+  annotations: {checksum/config: {{ randAlpha 8 }}}
+data:
+  all: {{ list .Values.replicas .Values.log.level .Values.context .Chart.AppVersion | toJson | quote }}
+`,
+};
+
+const BUILD = `const all = JSON.stringify([values.replicas, values.log.level, values.context ?? null, f.chartInfo.appVersion]);
+f.manifest(chart, { apiVersion: "v1", kind: "ConfigMap", metadata: { name: f.release.name + (values.suffix ?? "") }, data: { all } });`;
+
+describe.skipIf(missing("helm"))("where there is no config/", () => {
+  it("new writes a chart that passes its test, and that Helm renders once it is packaged", async () => {
+    const cwd = folder();
+    expect((await fleetc(["new", "shop"], { cwd })).code).toBe(0);
+    expect(await fleetc(["test", "--cases=3"], { cwd })).toMatchObject({
+      code: 0,
+      stderr: "1 fixture passed.\n",
+    });
+    expect(await fleetc(["package", "shop", "--out", "a/b"], { cwd })).toMatchObject({
+      code: 0,
+      stdout: "a/b/shop-0.1.0.tgz\n",
+    });
+    const archive = join(cwd, "a/b/shop-0.1.0.tgz");
+    const values = join(cwd, "charts/shop/fixtures/default.yaml");
+    expect(await output(program("helm"), ["lint", "--strict", archive, "--values", values])).toContain(
+      "0 chart(s) failed",
+    );
+    const objects = await helmTemplate(archive, readFileSync(values, "utf8"));
+    expect(objects.map(({ kind }) => kind).sort()).toEqual([
+      "ConfigMap",
+      "Deployment",
+      "Service",
+      "ServiceAccount",
+    ]);
+
+    const before = readTree(join(cwd, "charts"));
+    for (const args of [["shop"], ["../up"], ["other", "--from", "nowhere"]])
+      expect((await fleetc(["new", ...args], { cwd })).code, args.join()).toBe(2);
+    expect(readTree(join(cwd, "charts"))).toEqual(before);
+  });
+
+  it("new --from starts a port, and test --against proves it", async () => {
+    const cwd = folder(ORIGINAL);
+    const against = (...args) => fleetc(["test", "web", "--against", "old", ...args], { cwd });
+    expect((await fleetc(["new", "web", "--from", "old"], { cwd })).code).toBe(0);
+    expect(await against()).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("ConfigMap web differs from old: whether it exists"),
+    });
+
+    await fleetc(["package", "web"], { cwd });
+    const files = unpackChart(readFileSync(join(cwd, "web-1.2.3.tgz")));
+    expect(parse(String(files.get("Chart.yaml")))).toMatchObject({
+      description: "A `${web}` server",
+      appVersion: "1.1",
+      keywords: ["web"],
+    });
+    const valuesFile = String(files.get("values.yaml"));
+    expect(parse(valuesFile)).toEqual({
+      replicas: 1,
+      log: { level: "info", json: false },
+      podLabels: {},
+      context: { runAsUser: 1 },
+    });
+    for (const comment of ["How many pods run", 'One of "info" and "debug" */', "Whether to log JSON"])
+      expect(valuesFile).toContain(`# ${comment}\n`);
+
+    const chart = readFileSync(join(cwd, "charts/web/chart.ts"), "utf8");
+    writeTree(cwd, { "charts/web/chart.ts": chart.replace(/\/\/ templates.*/, BUILD) });
+    expect(await against()).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^- +checksum\/config: /m),
+    });
+    expect(await against("--ignore", "checksum/config")).toMatchObject({
+      code: 0,
+      stderr: "2 fixtures gave the same objects as old.\n",
+    });
+  });
+});
