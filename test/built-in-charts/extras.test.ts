@@ -14,7 +14,9 @@ it.each([
   ["hcp-demo", "hosted", { apiServer: extras }, ["kube-apiserver"]],
 ])("%s puts extraArgs and extraEnv after its own", async (app, environment, values, names) => {
   const overlay = JSON.stringify({
-    apps: { [app]: { values, ...(app === "hcp-demo" && { where: { role: "management" } }) } },
+    apps: {
+      [app]: { values, ...(app === "hcp-demo" && { chart: "kas-bootstrap", where: { role: "management" } }) },
+    },
   });
   const overlays = [join(folder({ "extras.yaml": overlay }), "extras.yaml")];
   const containers = Object.entries(await compiled(exampleConfig(environment), { overlays }))
