@@ -60,7 +60,7 @@ const objectOf = async (files, kind) => (await appOf(files)).objects.find((objec
 
 test("merge goes by Kubernetes' keys, replaces other lists, and removes with null", async () => {
   const web =
-    "{name: web, args: [c], env: [{name: A, $patch: delete}, {name: C, value: '${fleet.cluster}'}], ports: [{containerPort: 53, protocol: UDP, name: dns}], resources: {limits: {cpu: 2000m}}}";
+    "{name: web, args: [c], env: [{name: A, $patch: delete}, {name: C, value: '${fleet.cluster}'}], ports: [{containerPort: 53, name: dns}], resources: {limits: {cpu: 2000m}}}";
   const { metadata, spec } = await objectOf(
     patched(
       inPod(`{tolerations: [{key: b}], containers: [${web}]}`),
@@ -77,10 +77,13 @@ test("merge goes by Kubernetes' keys, replaces other lists, and removes with nul
         image: "nginx:1",
         args: ["c"],
         env: [
-          { name: "B", value: "b" },
           { name: "C", value: "one" },
+          { name: "B", value: "b" },
         ],
-        ports: [{ containerPort: 53 }, { containerPort: 53, protocol: "UDP", name: "dns" }],
+        ports: [
+          { containerPort: 53, name: "dns" },
+          { containerPort: 53, protocol: "UDP" },
+        ],
         resources: { limits: { cpu: "2" } },
       },
       { name: "side", image: "side:1" },
@@ -145,6 +148,8 @@ test.each([
   ],
   [inPod("{containers: [{image: x}]}"), /has no name, by which that list merges/],
   [inPod("{containers: [{name: gone, $patch: delete}]}"), /no item has the name "gone"/],
+  [inPod("{containers: [{name: web, $patch: replace}]}"), /would make kubectl drop the whole list/],
+  [inPod("{$retainKeys: [containers], hostname: a}"), /\$retainKeys must list every key/],
 ])("%s is refused at its line", async (patch, says) => {
   const errors = await errorsOf(patched(patch));
   expect(errors).toEqual([expect.stringMatching(says)]);
