@@ -14,6 +14,7 @@ import { byIdentity, entry } from "../base/memo.js";
 import { childOf, typesOf, type Schema } from "../base/schema/schema.js";
 import type { ValueProblem } from "../base/schema/validate.js";
 import { closest } from "../base/text.js";
+import { CHARACTERS_PER_VALUE, LIMITS } from "../base/yaml/limits.js";
 import { nodeAt, type YamlNode } from "../base/yaml/node.js";
 import type { Cluster } from "../model/cluster.js";
 import { decidingLayer, type Layer } from "../model/layer.js";
@@ -119,12 +120,30 @@ export function variablesWith(
       }
       open.push(name);
       try {
-        return resolve(name);
+        const expansion = resolve(name);
+        refuseExcess(sizeOf(expansion.value));
+        return expansion;
       } finally {
         open.pop();
       }
     });
   return variables;
+}
+
+/** Counted as aliases are. A map that stands in many places is one object, and is measured once. */
+function sizeOf(value: Json): number {
+  if (typeof value === "object" && value !== null) return sizeOfCollection(value);
+  return 1 + (typeof value === "string" ? value.length / CHARACTERS_PER_VALUE : 0);
+}
+
+const sizeOfCollection = byIdentity((value: JsonMap | readonly Json[]): number =>
+  Object.values(value).reduce((sum: number, child: Json) => sum + sizeOf(child), 1),
+);
+
+function refuseExcess(size: number): void {
+  if (size <= LIMITS.aliasedValues) return;
+  const message = `expands past the limit of ${LIMITS.aliasedValues} values`;
+  throw new Unresolved(message, "Use fewer placeholders inside variables.");
 }
 
 function notSet(name: string, key: string, siblings: readonly string[]): Unresolved {
@@ -147,10 +166,12 @@ export function variableAt(root: YamlNode, path: Path): string | undefined {
 }
 
 function expandText(written: string, variables: Variables): Expansion {
+  let size = 0;
   const textOf = (whole: string, name: string): string => {
     if (name.startsWith("fromCluster.")) return withExpandedDefault(name, variables);
     if (!isVariable(name)) throw new Unresolved(`uses ${whole}, which is not known`, "Correct its name.");
     const { typed } = variables(name);
+    refuseExcess((size += sizeOf(typed)));
     if (typeof typed === "string") return typed;
     const message = `uses ${whole} inside a string, but it is a map or a list`;
     throw new Unresolved(message, "Name one of its keys, or make the placeholder the whole value.");
@@ -182,6 +203,7 @@ export function expand<Data extends Json>(
   schema?: Schema,
 ): Data {
   const path: (string | number)[] = [];
+  let size = 0;
   const visit = (part: Json): Json => {
     if (typeof part !== "string") {
       return mapChildren(part, (child, step) => {
@@ -194,6 +216,7 @@ export function expand<Data extends Json>(
     if (!part.includes("${fleet.")) return part;
     try {
       const { value, typed } = expandText(part, variables);
+      refuseExcess((size += sizeOf(value)));
       return value === typed ? value : fitted(value, typed, schemaAt(schema, path));
     } catch (thrown) {
       if (!(thrown instanceof Unresolved)) throw thrown;

@@ -4,7 +4,7 @@ import { formatProblem } from "../../src/base/problem.js";
 import { fleetFiles } from "../argocd/support.js";
 import { configMap } from "../sources/fleet.js";
 import { fleetc } from "../support/processes.js";
-import { compiled, problemsOf, project } from "../support/project.js";
+import { compiled, problemsOf, project, refused } from "../support/project.js";
 
 const fleet = (defaults, more = {}) => ({
   ...fleetFiles({}),
@@ -82,4 +82,25 @@ describe("a credential", () => {
     const setting = await fleetc(["explain", "test/one/a", "echo", "namespace"], { cwd });
     expect(setting.stdout).toContain('namespace: "other"');
   });
+});
+
+test.each([
+  ["text", (name) => `${name}${name}`],
+  ["a list", (name) => [name, name]],
+])("variables that double as %s are refused at their line, past the limit", async (_, double) => {
+  const steps = Array.from({ length: 40 }, (_, index) => [
+    `v${index + 1}`,
+    double(`\${fleet.vars.v${index}}`),
+  ]);
+  const problems = await refused({
+    "config/defaults.yaml": {
+      files: { "a.json": { k: "${fleet.vars.v40}" } },
+      vars: { v0: "x", ...Object.fromEntries(steps) },
+      git: { repo: "file:///r" },
+    },
+    "config/test/one.yaml": "clusters: {a: {}}",
+  });
+  expect(problems).toMatchObject([
+    { at: { line: 3 }, message: expect.stringContaining("past the limit of 1000000 values") },
+  ]);
 });

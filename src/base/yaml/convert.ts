@@ -3,7 +3,7 @@ import { isAlias, isMap, isScalar, type Alias, type ParsedNode, type Scalar, typ
 import { UNDECODABLE } from "../decode.js";
 import { InputError } from "../errors.js";
 import { error, type Position, type Problem } from "../problem.js";
-import type { Limits } from "./limits.js";
+import { CHARACTERS_PER_VALUE, type Limits } from "./limits.js";
 import { toJson, type YamlEntry, type YamlMap, type YamlNode, type YamlScalar } from "./node.js";
 
 interface Context {
@@ -20,7 +20,6 @@ interface Anchored {
 }
 
 const STANDARD_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq))$/;
-const CHARACTERS_PER_VALUE = 32;
 
 /** Turns the parser's tree into ours: applies aliases and merge keys, and finds duplicate keys. */
 export function convertDocument(contents: ParsedNode | null, context: Context) {

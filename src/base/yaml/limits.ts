@@ -4,7 +4,7 @@ export interface Limits {
   /** Keys, values, punctuation and white space in one document. The parser's memory grows with these. */
   readonly tokens: number;
   readonly depth: number;
-  /** The values that aliases may add to one document. */
+  /** The values that aliases may add to one document, and placeholders to a cluster's settings or an app's values. */
   readonly aliasedValues: number;
 }
 
@@ -14,3 +14,6 @@ export const LIMITS: Limits = {
   depth: 100,
   aliasedValues: 1_000_000,
 };
+
+/** A text counts as one more value for each so many characters. */
+export const CHARACTERS_PER_VALUE = 32;
