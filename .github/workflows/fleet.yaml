@@ -45,12 +45,14 @@ jobs:
       - &needs
         name: Find out which programs the fleet needs
         id: needs
-        # Keep these versions the ones that you compile with. A chart from git may need either program.
+        # Helm has the version that helm.version in config/ asks for. A chart from git may need either program.
         run: |
           config="$(find -L config -type f -exec cat {} + | tr -d '\0\r' | sed -E 's/(^|\s)#.*//')"
           has() { grep -qaE "\b$1\b|\bgit\W+(https?:|ssh:|file:|\w+@)" <<< "$config"; }
+          setting='(?m)(^["\x27]?|^\{?\s*")helm\W+version\W+v?\K[0-9.]+'
+          version="$(grep -zoaP "$setting" <<< "$config" | head -zn1 | tr -d '\0')"
           packages=""
-          if has helm; then packages="kubernetes-helm=4.2"; fi
+          if has helm; then packages="kubernetes-helm=${version:-4.2}"; fi
           if has kustomize; then packages="${packages:+$packages }kustomize=5"; fi
           echo "packages=$packages" >> "$GITHUB_OUTPUT"
       - uses: mamba-org/setup-micromamba@v3

@@ -145,7 +145,7 @@ function checkSnapshot(
   const stored = project.has(name) ? project.text(name) : undefined;
   if (stored === rendered) return { outcome: "passed", problems: [] };
   if (update) {
-    project.write(name, rendered);
+    project.prepareWrite(name, rendered).commit();
     return { outcome: "updated", problems: [] };
   }
   const message = stored === undefined ? `${name} is missing` : `the objects differ from ${name}`;

@@ -8,9 +8,11 @@ import {
   readlinkSync,
   realpathSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { compareText } from "./text.js";
 
 /** A tree of files, by path with `/` between its parts. One that is not text is spelt as `contentOf` does. */
 export interface Files extends Iterable<[string, string]> {
@@ -67,29 +69,43 @@ export function bytesOf(content: string): Buffer {
   return isBinary(content) ? Buffer.from(content.slice(1), "base64") : Buffer.from(content);
 }
 
-/** Every file below a folder, in order, with links followed. `.git` is left out. */
-export function readFiles(root: string): Map<string, Buffer> {
+/** Stands for the bytes of a link that leads nowhere, or in a circle. Whether that matters is for Helm to say. */
+export const BROKEN_LINK = Buffer.from("\0a broken link");
+
+/** Every file below a folder, in order, with links followed. `.git` is left out, and each real path that `skips`. */
+export function readFiles(
+  root: string,
+  skips: (path: string, isFolder: boolean) => boolean = () => false,
+): Map<string, Buffer> {
   const files = new Map<string, Buffer>();
-  const visit = (prefix: string, above: readonly string[]) => {
-    const real = realpathSync(`${root}/${prefix}`);
-    if (above.includes(real)) return;
-    for (const name of readdirSync(real).sort()) {
-      const stats = name === ".git" ? undefined : statSync(`${real}/${name}`, { throwIfNoEntry: false });
-      if (stats?.isDirectory()) visit(`${prefix}${name}/`, [...above, real]);
-      else if (stats?.isFile()) files.set(prefix + name, readFileSync(`${real}/${name}`));
+  const visit = (prefix: string, real: string, above: readonly string[]) => {
+    const items = readdirSync(real, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    for (const item of items) {
+      const [name, named] = [prefix + item.name, `${real}/${item.name}`];
+      if (item.name === ".git") continue;
+      const isLink = item.isSymbolicLink();
+      const path = isLink && existsSync(named) ? realpathSync.native(named) : named;
+      const stats = !isLink ? item : path === named ? undefined : statSync(path);
+      if (stats === undefined || path === real || above.includes(path)) files.set(name, BROKEN_LINK);
+      else if (skips(path, stats.isDirectory())) continue;
+      else if (stats.isDirectory()) visit(`${name}/`, path, [...above, real]);
+      else if (stats.isFile()) files.set(name, readFileSync(path));
     }
   };
-  visit("", []);
+  visit("", realpathSync.native(root), []);
   return files;
 }
 
 /** Writes files below a folder. A commit or an archive can hold a path with `..` in it, and that is left out. */
 export function writeFiles(root: string, files: Iterable<readonly [string, Buffer]>): void {
+  const made = new Set<string>();
   for (const [path, content] of files) {
     const file = join(root, path);
     if (!file.startsWith(root + sep)) continue;
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, content);
+    if (!made.has(dirname(file))) mkdirSync(dirname(file), { recursive: true });
+    made.add(dirname(file));
+    if (content === BROKEN_LINK) symlinkSync(`${basename(file)}.missing`, file);
+    else writeFileSync(file, content);
   }
 }
 

@@ -1,5 +1,7 @@
-import { rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { errorCode, errorMessage, InputError } from "./errors.js";
+import { realPathOf } from "./files.js";
 import { packagePath } from "./package.js";
 import {
   BYTES,
@@ -15,6 +17,12 @@ import {
 import { LIMITS } from "./yaml/limits.js";
 import type { YamlNode } from "./yaml/node.js";
 import { parseSingleDocument, readText } from "./yaml/read.js";
+
+export interface PendingWrite {
+  commit(): void;
+  /** Does nothing after `commit`. */
+  discard(): void;
+}
 
 /** Reads the files below a path, and records each question with its answer, absent files included. */
 export class Folder {
@@ -50,12 +58,32 @@ export class Folder {
     }
   }
 
-  /** Replaces a file, or removes it. The record then has it as it is now. */
-  write(path: string, content: string | undefined): void {
-    if (content === undefined) rmSync(this.absolute(path), { force: true });
-    else writeFileSync(this.absolute(path), content);
-    for (const question of [KIND, BYTES]) this.recorded.delete([question.name, path].join("\0"));
-    if (this.kind(path) === "file") this.bytes(path);
+  /**
+   * Gets ready to replace a file, or to remove it. All that can fail for want of space happens here, and `commit` is
+   * one rename. The record then has the file as it is now.
+   */
+  prepareWrite(path: string, content: string | undefined): PendingWrite {
+    const target = realPathOf(this.absolute(path));
+    const draft = join(dirname(target), `.${basename(target)}.${process.pid}.fleetc`);
+    const discard = () => rmSync(draft, { force: true });
+    try {
+      if (content !== undefined) writeFileSync(draft, content);
+    } catch (thrown) {
+      discard();
+      const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
+      throw InputError.of(
+        undefined,
+        `cannot write ${path} (${errorCode(thrown) ?? errorMessage(thrown)})`,
+        remedy,
+      );
+    }
+    const commit = () => {
+      if (content === undefined) rmSync(this.absolute(path), { force: true });
+      else renameSync(draft, target);
+      for (const question of [KIND, BYTES]) this.recorded.delete([question.name, path].join("\0"));
+      if (this.kind(path) === "file") this.bytes(path);
+    };
+    return { commit, discard };
   }
 
   absolute(path: string): string {
@@ -85,8 +113,8 @@ export class Folder {
   }
 
   /** Every file below a folder, in order, with links followed. */
-  tree(path: string): ReadonlyMap<string, Buffer> {
-    return this.ask(TREE, path);
+  tree(path: string, skipped: readonly string[] = []): ReadonlyMap<string, Buffer> {
+    return this.ask(TREE, path, ...skipped);
   }
 
   /** A user's text file, however it was saved. `file` is its name in messages. */

@@ -1,9 +1,6 @@
 // Running other programs, so that none hangs in silence and none outlives this one.
 import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { TimeoutError } from "./errors.js";
 
 /** The command line sets these. */
@@ -16,7 +13,7 @@ const SLOW_MILLISECONDS = 5000;
 export interface ProgramOptions {
   /** What the run is for, as a notice names it: "helm template for app web". */
   readonly task: string;
-  readonly input?: string;
+  readonly input?: string | Buffer;
   readonly cwd?: string;
   readonly env?: NodeJS.ProcessEnv;
 }
@@ -70,25 +67,6 @@ export function startProgram(name: string, args: readonly string[], options: Spa
   return { child, stop };
 }
 
-/** Lends `work` an empty folder, which is removed afterwards, also when this process is interrupted. */
-export async function withScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const { folder, remove } = scratchFolder();
-  try {
-    return await work(folder);
-  } finally {
-    remove();
-  }
-}
-
-/** An empty folder, which lasts until `remove` is called or this process ends. */
-export function scratchFolder(): { folder: string; remove: () => void } {
-  const folder = mkdtempSync(join(tmpdir(), "fleetc-"));
-  return {
-    folder,
-    remove: cleanUpAtExit(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 })),
-  };
-}
-
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const cleanUps = new Set<() => void>();
 
@@ -103,7 +81,7 @@ function onSignal(signal: NodeJS.Signals): void {
 }
 
 /** Runs `step` once: when the returned function is called, or else when this process ends. */
-function cleanUpAtExit(step: () => void): () => void {
+export function cleanUpAtExit(step: () => void): () => void {
   // A handler cannot run while a compile holds the thread, so there is one only while it is needed.
   const listen = (verb: "on" | "off") => {
     process[verb]("exit", cleanUpAll);

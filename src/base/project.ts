@@ -1,5 +1,6 @@
-import { posix, resolve } from "node:path";
+import { posix, relative, resolve } from "node:path";
 import { Cache } from "./cache.js";
+import { isWithin } from "./files.js";
 import { Folder } from "./folder.js";
 
 /**
@@ -25,8 +26,13 @@ export class Project extends Folder {
     return this.drafts.get(path) ?? super.bytes(path);
   }
 
+  /** A chart at the project's root does not take in what a run writes, or fleetc itself. */
   override tree(path: string): ReadonlyMap<string, Buffer> {
-    const files = super.tree(path);
+    const written = ["dist", "fleetc.lock", ".cdk8s", "node_modules", relative(this.root, this.cache.root)];
+    const files = super.tree(
+      path,
+      written.filter((one) => isWithin(this.absolute(path), this.absolute(one))),
+    );
     if (this.drafts.size === 0) return files;
     return new Map(
       [...files].map(([file, bytes]) => [file, this.drafts.get(posix.join(path, file)) ?? bytes]),

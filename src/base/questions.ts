@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { digestOf, digestOfBytes, digestOfFiles } from "./digest.js";
 import { errorCode, errorMessage } from "./errors.js";
-import { readFiles } from "./files.js";
+import { readFiles, realPathOf } from "./files.js";
 import { runProgram, type ProgramResult } from "./programs.js";
 import { compareText } from "./text.js";
 
@@ -52,9 +52,15 @@ export const REAL_PATH: Question<string> = {
   summarize: String,
 };
 
+/** The further parameters are paths to leave out. fleetc's outputs, caches and workspaces are left out wherever they are. */
 export const TREE: Question<ReadonlyMap<string, Buffer>> = {
   name: "tree",
-  ask: (root, path) => readFiles(resolve(root, path)),
+  ask(root, path, ...skipped) {
+    const left = skipped.map((one) => realPathOf(resolve(root, one)));
+    const isOurs = (real: string, isFolder: boolean) =>
+      /\/\.(?:[^/]+\.)?fleetc$/.test(real) || (isFolder && kindAt(`${real}/.fleetc`) === "file");
+    return readFiles(resolve(root, path), (real, isFolder) => left.includes(real) || isOurs(real, isFolder));
+  },
   summarize: digestOfFiles,
 };
 
@@ -89,8 +95,11 @@ function programQuestion(
   };
 }
 
+/** The Helm that fleetc runs. A relative path starts from the current folder. */
+export const helmProgram = () => process.env.FLEETC_HELM || "helm";
+
 export const HELM_VERSION = programQuestion("helm version", () =>
-  runProgram("helm", ["version", "--template={{.Version}}"], { task: "helm version" }),
+  runProgram(helmProgram(), ["version", "--template={{.Version}}"], { task: "helm version" }),
 );
 
 /** A kustomization can name any file, and other repositories. Only Kustomize knows what it reads. */

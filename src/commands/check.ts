@@ -48,7 +48,10 @@ async function run({ only }: { only?: Selection[] }, command: Command): Promise<
   throwIfErrors(problems);
   reportProblems(problems);
   const { edited, missing, extra } = compareFolder(dist, files, { only, allowCrlf: true });
-  const stale = Object.entries({ differs: edited, missing, extra }).flatMap(([how, paths]) =>
+  const sets = only
+    ? (await import("../diff/application-sets.js")).setsOfSelection(fleet, only, dist).stale
+    : [];
+  const stale = Object.entries({ differs: [...edited, ...sets], missing, extra }).flatMap(([how, paths]) =>
     paths.map((path) => `${how.padEnd(8)} dist/${printable(path)}`),
   );
   if (stale.length === 0) {

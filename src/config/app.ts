@@ -1,5 +1,5 @@
 import { attempt } from "../base/errors.js";
-import { formatPath, isMap, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import { formatPath, isMap, mapChildren, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { error, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { validate, type ValueProblem } from "../base/schema/validate.js";
@@ -34,7 +34,7 @@ export function resolveApp(
   const valueProblems: ValueProblem[] = [];
   const combine = source.kind === "helm" ? mergeKeepingNulls : merge;
   const merged = expand(
-    valueLayers.map(({ data }) => data).reduce(combine),
+    withoutSpentNulls(valueLayers.map(({ data }) => data).reduce(combine), files, source),
     variablesOf(cluster),
     valueProblems,
     source.schema,
@@ -78,6 +78,20 @@ export function resolveApp(
   return invalidInput
     ? undefined
     : { ...placement, source, values, helmValues: withRemovals(written, source.defaults), valueLayers };
+}
+
+/** Helm removes a default for a null, and passes any other null on. One that only undid an earlier layer is done. */
+function withoutSpentNulls(values: JsonMap, layers: readonly Layer[], { hasDefault }: Source): JsonMap {
+  if (hasDefault === undefined || layers.length < 2) return values;
+  const visit = (map: JsonMap, above: readonly string[]): Json =>
+    mapChildren(map, (child, key) => {
+      if (child !== null && !isMap(child)) return child;
+      const path = [...above, String(key)];
+      if (child !== null) return visit(child, path);
+      const wasSet = layers.some(({ data }) => (valueAt(data, path) ?? null) !== null);
+      return wasSet && !hasDefault(path) ? undefined : null;
+    });
+  return visit(values, []) as JsonMap;
 }
 
 function isLateString(value: Json | undefined): boolean {

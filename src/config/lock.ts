@@ -1,11 +1,13 @@
 // fleetc.lock holds the digest of all that was fetched, so that no publisher can change a fleet unseen.
 import { InputError } from "../base/errors.js";
+import type { PendingWrite } from "../base/folder.js";
 import { own } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { startOf, type Position, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { compareText, listSome } from "../base/text.js";
 import { nodeAt } from "../base/yaml/node.js";
+import { conflictIn, parseDocuments } from "../base/yaml/parse.js";
 import { writeYaml } from "../base/yaml/write.js";
 
 export const LOCK_FILE = "fleetc.lock";
@@ -24,19 +26,23 @@ export interface Lock {
   expected(name: string): Locked | undefined;
   /** Notes what a name gave. Throws at `at` if the file expects something else. */
   record(name: string, found: Locked, at: Position): void;
+  /** Notes what a commit gave. git vouches for that, so another digest in the file is replaced. */
+  recordCommit(name: string, found: Locked): void;
   /** The names that the file lacks, or has otherwise. */
   added(): string[];
   /** Whether the file lists exactly what was fetched. */
   isCurrent(): boolean;
   /** Writes the file, if that changes it. Only a `complete` run knows what is no longer used. */
   save(complete: boolean): void;
+  /** The same in two steps. It reads the file again, since another run may have added to it meanwhile. */
+  prepareSave(complete: boolean): PendingWrite | undefined;
 }
 
 const HEADER =
   "# Written by `fleetc synth`. Commit it. To accept a changed digest, run `fleetc synth --update-lock`.\n";
 
 export function openLock(project: Project, updating = false): Lock {
-  const read = () => (project.has(LOCK_FILE) ? readLock(project) : {});
+  const read = () => (project.has(LOCK_FILE) ? readLock(project, updating) : {});
   const stored = once(read);
   const used = new Map<string, Locked>();
   const expected = (name: string) => (updating ? undefined : own(stored(), name));
@@ -44,8 +50,25 @@ export function openLock(project: Project, updating = false): Lock {
     [...used]
       .flatMap(([name, { digest }]) => (own(stored(), name)?.digest === digest ? [] : [name]))
       .sort(compareText);
+  function prepareSave(complete: boolean): PendingWrite | undefined {
+    const now = read();
+    const entries = [...new Map([...(complete ? [] : Object.entries(now)), ...used])]
+      .sort(([a], [b]) => compareText(a, b))
+      .map(([name, { digest, version }]) => [name, { digest, ...(version && { version }) }] as const);
+    const isSame =
+      entries.length === Object.keys(now).length &&
+      entries.every(([name, { digest }]) => own(now, name)?.digest === digest);
+    const isConflicted =
+      updating && project.has(LOCK_FILE) && conflictIn(project.text(LOCK_FILE)) !== undefined;
+    if (isSame && !isConflicted) return undefined;
+    const content = HEADER + writeYaml({ fetched: Object.fromEntries(entries) });
+    return project.prepareWrite(LOCK_FILE, entries.length === 0 ? undefined : content);
+  }
   return {
     updating,
+    prepareSave,
+    save: (complete) => prepareSave(complete)?.commit(),
+    recordCommit: (name, found) => void used.set(name, found),
     expected,
     added,
     isCurrent() {
@@ -67,35 +90,36 @@ export function openLock(project: Project, updating = false): Lock {
       }
       used.set(name, found);
     },
-    save(complete) {
-      const entries = new Map([...(complete ? [] : Object.entries(stored())), ...used]);
-      if (added().length === 0 && entries.size === Object.keys(stored()).length) return;
-      const sorted = [...entries].sort(([a], [b]) => compareText(a, b));
-      const fetched = sorted.map(
-        ([name, { digest, version }]) => [name, { digest, ...(version && { version }) }] as const,
-      );
-      project.write(
-        LOCK_FILE,
-        entries.size === 0 ? undefined : HEADER + writeYaml({ fetched: Object.fromEntries(fetched) }),
-      );
-    },
   };
 }
 
-function readLock(project: Project): Record<string, Locked> {
-  const root = project.document(LOCK_FILE);
+/** An update takes both sides of a merge conflict, and then puts right what it fetches. */
+function readLock(project: Project, updating: boolean): Record<string, Locked> {
+  const text = project.text(LOCK_FILE);
+  const line = conflictIn(text);
+  if (line !== undefined && !updating) {
+    const remedy = "Run `fleetc synth --update-lock`, which writes the file again.";
+    throw InputError.of({ file: LOCK_FILE, line, column: 1 }, "the file has merge conflict markers", remedy);
+  }
+  const [root] = parseDocuments(
+    text.replace(/^(?:[<=>|]){7}(?: .*)?$/gm, ""),
+    LOCK_FILE,
+    updating ? { repeatedKeys: [] } : {},
+  );
   const fetched = root && nodeAt(root, ["fetched"]);
   const refuse = (at: Position, message: string) =>
     InputError.of(at, message, "Restore the file from git. Or delete it, and run `fleetc synth`.");
   if (fetched?.kind !== "map")
     throw refuse(root?.at ?? startOf(LOCK_FILE), "the file has no map called fetched");
-  const entries = [...fetched.entries].map(([name, { key, value }]) => {
+  const entries = [...fetched.entries].flatMap(([name, { key, value }]) => {
     const [digest, version] = ["digest", "version"].map((field) => {
       const node = nodeAt(value, [field]);
       return node?.kind === "scalar" ? node.text : undefined;
     });
-    if (digest === undefined) throw refuse(key.at, `${name} has no digest`);
-    return [name, { digest, version }] as const;
+    if (digest !== undefined) return [[name, { digest, version }] as const];
+    // Two sides of a conflict can share the line after it.
+    if (line !== undefined) return [];
+    throw refuse(key.at, `${name} has no digest`);
   });
   return Object.fromEntries(entries);
 }

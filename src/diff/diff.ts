@@ -1,6 +1,6 @@
 import type { Files } from "../base/files.js";
-import { withScratchFolder } from "../base/programs.js";
 import { Project } from "../base/project.js";
+import { withScratchFolder } from "../base/scratch.js";
 import type { Scope } from "../model/layout.js";
 import { indexOutput, type Sides } from "../model/output.js";
 import { covers, type Selection } from "../model/selection.js";

@@ -1,13 +1,14 @@
 // Reads just enough of Go templates to find a function's calls, and to rewrite them.
 import { byIdentity } from "../base/memo.js";
 import type { ChartFiles } from "./archive.js";
+import { IS_TEMPLATE, rewritten, type ChartContent } from "./content.js";
 
-export const IS_TEMPLATE = /(?:^|\/)templates\//;
-const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|` + "`[^`]*`";
+const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|` + "`[^`]*`";
 const ACTION = new RegExp(
-  String.raw`\{\{(?!-?\s*/\*)(?:${STRING}|(?!\}\})[^"` + "`" + String.raw`])*\}\}|\{\{-?\s*/\*[^]*?\*/`,
+  String.raw`\{\{(?!-?\s*/\*)(?:${STRING}|(?!\}\})[^"'` + "`" + String.raw`])*\}\}|\{\{-?\s*/\*[^]*?\*/`,
   "g",
 );
+const STRINGS = new RegExp(STRING, "g");
 const TOKEN = new RegExp(String.raw`${STRING}|-?\}\}|[.$]?\w+|[()|]`, "g");
 
 /** Each call of one of some functions: where its name starts, and where its arguments end. */
@@ -30,12 +31,13 @@ function* callsIn(text: string, names: RegExp): Generator<{ name: string; start:
 }
 
 /** A chart whose calls of some functions each go through `pipeline`. Undefined when it has no such call. */
-export function withPipeline(files: ChartFiles, names: RegExp, pipeline: string): ChartFiles | undefined {
-  const changed = templatesOf(files).flatMap(([path, text]) => {
-    const ends = [...callsIn(text, names)].filter(
+export function withPipeline(chart: ChartContent, names: RegExp, pipeline: string): ChartContent | undefined {
+  return rewritten(chart, (text, path) => {
+    if (!affectsObjects(path, text)) return text;
+    const calls = [...callsIn(text, names)].filter(
       ({ name, end }) => !(name === "keys" && losesOrder(text, end)),
     );
-    const edits = ends.flatMap(({ name, start, end }): [at: number, insert: string][] =>
+    const edits = calls.flatMap(({ name, start, end }): [at: number, insert: string][] =>
       // `now` takes no arguments, and may itself be one.
       name === "now"
         ? [
@@ -44,31 +46,45 @@ export function withPipeline(files: ChartFiles, names: RegExp, pipeline: string)
           ]
         : [[end, ` | ${pipeline} `]],
     );
-    const rewritten = edits
+    return edits
       .sort(([a], [b]) => b - a)
       .reduce((result, [at, insert]) => result.slice(0, at) + insert + result.slice(at), text);
-    return edits.length > 0 ? [[path, Buffer.from(rewritten)] as const] : [];
   });
-  return changed.length > 0 ? new Map([...files, ...changed]) : undefined;
+}
+
+/** The notes are not printed, but they can define a template, or change the values that others see. */
+function affectsObjects(path: string, text: string): boolean {
+  return (
+    IS_TEMPLATE.test(path) &&
+    (!path.endsWith("NOTES.txt") || /\{\{[^}]*\b(?:define|set|merge\w*)\s/.test(text))
+  );
+}
+
+/** Each action of a template, without the comments. */
+export function actionsIn(template: string): string[] {
+  return (template.match(ACTION) ?? []).filter((action) => action.endsWith("}}"));
+}
+
+/** The string literals of an action, without their quotes. */
+export function literalsIn(action: string): string[] {
+  return (action.match(STRINGS) ?? []).map((literal) => literal.slice(1, -1));
+}
+
+export function withLiterals(template: string, change: (literal: string) => string): string {
+  return template.replace(ACTION, (action) =>
+    action.endsWith("}}") ? action.replace(STRINGS, change) : action,
+  );
 }
 
 /** Whether the list that a call gives is at once sorted or counted. */
-function losesOrder(text: string, end: number): boolean {
+export function losesOrder(text: string, end: number): boolean {
   return /^\|\s*(?:uniq\s*\|\s*)?(?:sortAlpha|len)\b/.test(text.slice(end, end + 40));
 }
 
-/** Whether a text that `tpl` may be given calls one of some functions. */
-export function mayCall(text: string, names: RegExp): boolean {
-  if (!text.includes("{{")) return false;
-  // In YAML a quote may be escaped, so strings are not told from code here.
-  const bare = new RegExp(String.raw`(?<![.$\w"-])(?:${names.source})`);
-  return names.test(text) && [...text.matchAll(/\{\{[^]*?\}\}/g)].some(([action]) => bare.test(action));
-}
-
-const templatesOf = byIdentity((files: ChartFiles) =>
+export const templatesOf = byIdentity((files: ChartFiles) =>
   [...files]
-    .filter(([path]) => IS_TEMPLATE.test(path) && !path.endsWith("NOTES.txt"))
-    .map(([path, content]) => [path, content.toString()] as const),
+    .flatMap(([path, content]) => (IS_TEMPLATE.test(path) ? [[path, content.toString()] as const] : []))
+    .filter(([path, text]) => affectsObjects(path, text)),
 );
 
 /**

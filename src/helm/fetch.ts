@@ -7,12 +7,13 @@ import { isMap, valueAt, type JsonMap } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { runProgram } from "../base/programs.js";
+import { helmProgram } from "../base/questions.js";
 import { toJson } from "../base/yaml/node.js";
 import { readDocument } from "../base/yaml/read.js";
 import { writeYaml } from "../base/yaml/write.js";
 import type { Lock } from "../config/lock.js";
 import { listOf, textOf } from "../kubernetes/fields.js";
-import { readChart, type PackedChart } from "./chart.js";
+import { factsOfArchive, readChart, type PackedChart } from "./chart.js";
 import { archiveIn, HelmError, oneLine, withHelm, type Helm } from "./program.js";
 
 export interface RemoteChart {
@@ -46,7 +47,11 @@ export async function fetchChart(
       const wanted = { repoURL: from.repoURL, chart: from.chart, version };
       try {
         const archive = await (renew ? download.renew : download)(helm.cache, wanted);
-        return readChart(archive, `${from.chart} ${version}`, at, helm.cache);
+        const found = readChart(archive, `${from.chart} ${version}`, at, helm.cache);
+        // Once the lock has what a range came to, the chart is looked up by that version.
+        if (!EXACT_VERSION.test(version))
+          download.seed(helm.cache, { ...wanted, version: found.version }, archive);
+        return found;
       } catch (thrown) {
         if (!(thrown instanceof HelmError)) throw thrown;
         throw fetchError(wanted, thrown, at);
@@ -63,7 +68,7 @@ export async function fetchChart(
 
 /** What `helm repo add` has stored. A list that cannot be read matters only to a repository that needs it. */
 export async function addedRepositories(): Promise<JsonMap[]> {
-  const { stdout } = await runProgram("helm", ["env", "HELM_REPOSITORY_CONFIG"], { task: "helm env" });
+  const { stdout } = await runProgram(helmProgram(), ["env", "HELM_REPOSITORY_CONFIG"], { task: "helm env" });
   const path = stdout.toString().trim();
   const root = existsSync(path) ? attempt([], () => readDocument(path)) : undefined;
   return listOf(root && valueAt(toJson(root), ["repositories"])).filter(isMap);
@@ -89,7 +94,11 @@ async function pull({ repoURL, chart, version }: RemoteChart): Promise<Buffer> {
       }
       const where = isOci ? [`${url}/${chart}`] : login ? [`wanted/${chart}`] : [chart, `--repo=${repoURL}`];
       await run(["pull", ...where, `--version=${version}`, `--destination=${folder}`, ...flags], { task });
-      return archiveIn(folder);
+      // A proxy's page or half a file can come with the status 200, and must not reach the cache.
+      const archive = archiveIn(folder);
+      const facts = factsOfArchive(archive);
+      if (typeof facts === "string") throw new HelmError(`what the server sent is no chart: ${facts}`);
+      return archive;
     });
   return attemptWith().catch((thrown: unknown) => {
     // As with container images, only a registry on this machine may do without TLS.

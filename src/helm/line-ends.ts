@@ -3,36 +3,37 @@ import { isUtf8 } from "node:buffer";
 import { Folder } from "../base/folder.js";
 import { GIT_LINE_ENDS } from "../base/questions.js";
 import type { ChartFiles } from "./archive.js";
-import { chartOf, type HelmChart } from "./chart.js";
 
-/** Files in which a line end is never content. */
-export const HELM_TEXT = /(?:^|\/)templates\/|\.ya?ml$/;
+/** Files in which a line end is never content. Paths are within a chart, or within dist/. */
+export const HELM_TEXT = /^(?:helm\/[^/]+\/)?(?:charts\/[^/]+\/)*templates\/|\.ya?ml$/;
 
-/** The chart in `folder`, with the line ends that its repository holds. `own` are the files there, without archives' contents. */
+const hasCrlf = (content: Buffer) => content.includes("\r\n") && isUtf8(content) && !content.includes(0);
+
+/** A chart's files with the line ends that a checkout without `core.autocrlf` has. `isCheckout` says that it is one. */
 export async function asCommitted(
-  chart: HelmChart,
+  files: ChartFiles,
   root: Folder,
   folder: string,
-  own: ChartFiles,
-): Promise<HelmChart> {
-  const isText = (content: Buffer) => isUtf8(content) && !content.includes(0);
-  if (![...own.values()].some((content) => content.includes("\r\n") && isText(content))) return chart;
-  const withCrlf = [...chart.files].filter(
-    ([path, content]) => own.has(path) && content.includes("\r\n") && isText(content),
-  );
-  if (withCrlf.length === 0) return chart;
+  isCheckout = false,
+): Promise<ChartFiles> {
+  const withCrlf = [...files].filter(([, content]) => hasCrlf(content));
+  if (withCrlf.length === 0) return files;
 
-  // Where git does not know a file, Chart.yaml shows whether the whole folder was converted. Helm rewrites its own copy.
-  const isConverted = own.get("Chart.yaml")?.includes("\r\n") ?? false;
-  const listed = await root.ask(GIT_LINE_ENDS, folder).then(
-    ({ stdout }) => stdout.toString().split("\0"),
-    () => [],
-  );
+  // Where git does not know a file, Chart.yaml shows whether the whole folder was converted.
+  const isConverted = !isCheckout && (files.get("Chart.yaml")?.includes("\r\n") ?? false);
+  const listed = isCheckout
+    ? ""
+    : await root.ask(GIT_LINE_ENDS, folder).then(
+        ({ stdout }) => String(stdout),
+        () => "",
+      );
   const isLfInGit = new Map(
-    listed.map((line) => [line.slice(line.indexOf("\t") + 1), line.startsWith("i/lf")]),
+    listed
+      .split("\0")
+      .map((line) => [line.slice(line.indexOf("\t") + 1), /^i\/lf(?![^\t]*eol=crlf)/.test(line)]),
   );
   const restored = withCrlf
     .filter(([path]) => HELM_TEXT.test(path) || (isLfInGit.get(path) ?? isConverted))
     .map(([path, content]) => [path, Buffer.from(content.toString().replaceAll("\r\n", "\n"))] as const);
-  return chartOf(chart, new Map([...chart.files, ...restored]));
+  return new Map([...files, ...restored]);
 }

@@ -1,11 +1,12 @@
 import { decodeText } from "../base/decode.js";
 import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
-import type { Json } from "../base/json.js";
+import { valueAt, type Json } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
 import { compareText } from "../base/text.js";
 import { readData } from "../base/yaml/read.js";
+import { textOf } from "../kubernetes/fields.js";
 import { unwrapLists } from "../kubernetes/manifest.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { HelmError } from "./program.js";
@@ -18,7 +19,7 @@ export interface Printed {
   readonly repeatedKeys: readonly Problem[];
 }
 
-/** Reads what `helm template` printed, in the order of the templates' names. */
+/** Reads what `helm template` printed, in the order of the templates' names, without the tests. */
 export type OutputReader = (output: Buffer) => Printed[];
 
 /** Most of a chart, and its large CRDs above all, is the same whatever the values. That is parsed once. */
@@ -55,10 +56,19 @@ function documentsIn(bytes: Buffer, template: string): { values: Json[]; repeate
     const repeatedKeys: Problem[] = [];
     const text = decodeText(Buffer.from(bytes.toString()), template);
     const documents = readData(text, template, { limits: MANIFEST_LIMITS, repeatedKeys });
-    const values = documents.flatMap((document) => unwrapLists(document)).map(({ value }) => value);
+    const values = documents
+      .flatMap((document) => unwrapLists(document))
+      .map(({ value }) => value)
+      .filter((value) => !isTest(value));
     return { values, repeatedKeys };
   } catch (thrown) {
     if (!(thrown instanceof InputError)) throw thrown;
     throw new HelmError(`${template} gives ${thrown.problems[0]?.message ?? "invalid YAML"}`);
   }
+}
+
+/** Helm's own --skip-tests would also drop a hook that has other events, and that an install runs. */
+function isTest(object: Json): boolean {
+  const events = textOf(valueAt(object, ["metadata", "annotations", "helm.sh/hook"]))?.split(",");
+  return events?.every((event) => /^\s*test(?:-success)?\s*$/i.test(event)) ?? false;
 }

@@ -1,14 +1,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism, devNull } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import pLimit from "p-limit";
 import type { Cache } from "../base/cache.js";
 import { errorCode } from "../base/errors.js";
-import { runProgram, withScratchFolder } from "../base/programs.js";
+import { runProgram } from "../base/programs.js";
 import { Project } from "../base/project.js";
-import { HELM_VERSION } from "../base/questions.js";
+import { HELM_VERSION, helmProgram } from "../base/questions.js";
+import { withScratchFolder } from "../base/scratch.js";
 
-/** The `helm` on the PATH, and where its results are kept. */
+/** The Helm that fleetc runs, and where its results are kept. */
 export interface Helm {
   readonly version: string;
   readonly cache: Cache;
@@ -16,6 +17,12 @@ export interface Helm {
 
 /** Helm ran and refused. The message is what it said. */
 export class HelmError extends Error {}
+
+/** Any other error is thrown on. */
+export function asHelmError(thrown: unknown): HelmError {
+  if (thrown instanceof HelmError) return thrown;
+  throw thrown;
+}
 
 export function oneLine({ message }: HelmError): string {
   return message.replace(/\s*\n\s*/g, " ");
@@ -36,13 +43,19 @@ export async function findHelm(project: Project): Promise<Helm | string> {
   } catch (thrown) {
     const code = errorCode(thrown);
     if (code === undefined) throw thrown;
+    if (helmProgram() !== "helm") return `cannot be run as FLEETC_HELM names it, ${helmProgram()} (${code})`;
     return code === "ENOENT" ? "is not on the PATH" : `cannot be run (${code})`;
   }
 }
 
 export type Run = (
   args: readonly string[],
-  options: { readonly task: string; readonly input?: string; readonly timeZone?: string },
+  options: {
+    readonly task: string;
+    readonly input?: string;
+    readonly timeZone?: string;
+    readonly onWarnings?: (said: string) => void;
+  },
 ) => Promise<Buffer>;
 
 // One more than there are cores, so that none idles while this thread reads a result.
@@ -53,12 +66,12 @@ export function withHelm<Result>(work: (run: Run, folder: string) => Promise<Res
   return inTurn(() => withScratchFolder((folder) => work(runIn(folder), folder)));
 }
 
-/** The same for a run that writes nothing, in a folder that is there already. */
+/** The same for a run that writes nothing, in a folder that other runs share. */
 export function withHelmIn<Result>(
-  folder: () => string,
-  work: (run: Run) => Promise<Result>,
+  open: () => Promise<string>,
+  work: (run: Run, folder: string) => Promise<Result>,
 ): Promise<Result> {
-  return inTurn(() => work(runIn(folder())));
+  return inTurn(() => open().then((folder) => work(runIn(folder), folder)));
 }
 
 function runIn(folder: string): Run {
@@ -75,13 +88,14 @@ function runIn(folder: string): Run {
     HELM_REPOSITORY_CACHE: join(folder, "cache"),
     HELM_CONTENT_CACHE: join(folder, "cache"),
   };
-  return async (args, { task, input, timeZone = "UTC" }) => {
-    const { code, stdout, stderr } = await runProgram("helm", args, {
+  return async (args, { task, input, timeZone = "UTC", onWarnings }) => {
+    const { code, stdout, stderr } = await runProgram(helmProgram(), args, {
       task,
       input,
       env: { ...env, TZ: timeZone },
     });
-    if (code !== 0) throw new HelmError(errorIn(stderr));
+    if (code !== 0) throw new HelmError(errorIn(stderr).replaceAll(folder + sep, ""));
+    onWarnings?.(stderr);
     return stdout;
   };
 }

@@ -11,12 +11,15 @@ import { identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
 import { cachedObjects, type Stored } from "../kubernetes/object-store.js";
 import { chartLine, releaseNameOf, type Rendering, type RenderNote, type ResolvedApp } from "../model/app.js";
-import { filesIn, type ChartContent, type HelmChart } from "./chart.js";
+import { positionOf } from "../model/layer.js";
+import type { HelmChart } from "./chart.js";
+import { filesIn, type ChartContent } from "./content.js";
 import { outputReader, type OutputReader, type Printed } from "./output.js";
 import { problemsFor, refusesOnlyStandIns } from "./problems.js";
 import { HelmError, type Helm } from "./program.js";
 import { NeedsHelmDelivery, renderRepeatably } from "./repeatable.js";
-import { helmTemplate, type Release } from "./template.js";
+import { runTemplate, type Release } from "./template.js";
+import { helmWarnings, misprintedNumbers, type ValueNote } from "./traps.js";
 import { unreadValues, type UnreadValue } from "./unread-values.js";
 
 export interface RenderInput extends Omit<Release, "values" | "flags"> {
@@ -33,7 +36,9 @@ export interface RenderInput extends Omit<Release, "values" | "flags"> {
 
 /** What is stored beside a render's objects. */
 interface Findings {
-  readonly notes: readonly RenderNote[];
+  readonly notes: readonly ValueNote[];
+  /** The charts, two or more levels down, that gave objects: `charts/a/charts/b/`. */
+  readonly deepCharts: readonly string[];
   readonly unread: readonly UnreadValue[];
   readonly repeated: Rendering["repeated"];
   /** When a render that depends on the date was made. */
@@ -48,13 +53,19 @@ export const renderRelease = cachedObjects("render", render, ({ hour = thisHour(
 
 async function render(input: RenderInput, cache: Cache): Promise<Stored<Findings>> {
   const [files, read] = [filesIn(input.chart), readerOf(cache)];
-  const release = { ...input, values: writeYaml(input.values) };
-  const { output, warnings, isDated } =
+  const { output, said, warnings, isDated } =
     input.purpose === "commit"
-      ? await renderRepeatably(files, release, read)
-      : { output: await helmTemplate(files, release), warnings: [], isDated: false };
+      ? await renderRepeatably(input.chart, input, read)
+      : {
+          ...(await runTemplate(input.chart, { ...input, values: writeYaml(input.values) })),
+          warnings: [],
+          isDated: false,
+        };
   const printed = read(output);
+  const objects = normalizeObjects(identified(printed, input), input.namespace);
   const notes = [
+    ...helmWarnings(said, input.values),
+    ...misprintedNumbers(objects, input.values, files),
     ...warnings.map((message): RenderNote => ({ rule: "render-unstable", message })),
     ...printed.flatMap(({ template, repeatedKeys }) =>
       repeatedKeys.map(({ message }): RenderNote => ({
@@ -63,12 +74,17 @@ async function render(input: RenderInput, cache: Cache): Promise<Stored<Findings
       })),
     ),
   ];
+  const deepCharts = [
+    ...new Set(
+      printed.flatMap(({ template }) => /^[^/]+\/((?:charts\/[^/]+\/){2,})/.exec(template)?.[1] ?? []),
+    ),
+  ];
   const unread = input.purpose.startsWith("compare") ? [] : unreadValues(files, input.values);
-  const objects = normalizeObjects(identified(printed, input), input.namespace);
   return {
     objects,
     extra: {
       notes,
+      deepCharts,
       unread,
       repeated: repeatedObjects(objects, printed),
       hour: isDated ? thisHour() : undefined,
@@ -81,12 +97,12 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
   async function renderingOf(app: ResolvedApp, skipSchemaValidation = false): Promise<Rendering> {
     const input = { ...inputOf(app), helm: helm.version, chart: chart.content, skipSchemaValidation };
     const { objects, extra } = await renderRelease(helm.cache, input);
-    const named = extra.notes.map((note) =>
-      note.rule === "render-unstable"
-        ? { ...note, message: `the chart ${chart.name} ${note.message}` }
-        : note,
-    );
-    const notes = [...named, ...unreadNotes(extra.unread, app)];
+    const notes = [
+      ...(chart.notes ?? []),
+      ...extra.notes.map((note) => locatedNote(note, app)),
+      ...unreadNotes(extra.unread, app),
+      ...nestedNotes(chart, extra.deepCharts),
+    ];
     return {
       objects,
       notes,
@@ -128,6 +144,23 @@ function inputOf(app: ResolvedApp): Omit<RenderInput, "helm" | "chart"> {
     values,
     purpose: delivery === "rendered" ? "commit" : "check",
   };
+}
+
+function locatedNote({ path, ...note }: ValueNote, { source, valueLayers }: ResolvedApp): RenderNote {
+  if (note.rule === "render-unstable")
+    return { ...note, message: `the chart ${source.name} ${note.message}` };
+  if (path === undefined) return note;
+  const defaults = source.valuesFile?.editable ? source.valuesFile.read() : undefined;
+  return { ...note, at: positionOf([...(defaults ? [defaults] : []), ...valueLayers], path) };
+}
+
+function nestedNotes({ nested = [] }: HelmChart, deepCharts: readonly string[]): RenderNote[] {
+  return nested
+    .filter((folder) => deepCharts.some((one) => one.startsWith(folder)))
+    .map((folder) => ({
+      rule: "nested-dependency",
+      message: `${folder.slice(0, -1)} gives objects, and Helm would not fetch it, since it is a dependency's dependency`,
+    }));
 }
 
 /** At each line that sets such a key, but not in the fleet's `global`, which is for every chart. */

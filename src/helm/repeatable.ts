@@ -1,133 +1,136 @@
 // What goes into dist/ must be the same on every run, and a chart need not be.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { formatPath, isList, isMap, stringsIn, valueAt, type Json, type Path } from "../base/json.js";
+import { formatPath, isList, isMap, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
 import { listSome } from "../base/text.js";
+import { writeYaml } from "../base/yaml/write.js";
 import { textOf } from "../kubernetes/fields.js";
-import { callsBehind, IS_TEMPLATE, mayCall, withPipeline } from "./actions.js";
+import { callsBehind, withPipeline } from "./actions.js";
 import type { ChartFiles } from "./archive.js";
-import { dataIn } from "./chart.js";
+import { filesIn, type ChartContent } from "./content.js";
 import type { OutputReader, Printed } from "./output.js";
-import { HelmError } from "./program.js";
-import { helmTemplate, type Release } from "./template.js";
+import { asHelmError, HelmError } from "./program.js";
+import { runTemplate, type Release, type TemplateResult } from "./template.js";
+import {
+  HIDDEN_TRAP,
+  hidesCalls,
+  KEYS,
+  NOW,
+  UNCERTAIN,
+  UNCERTAIN_OR_KEYS,
+  UNREPEATABLE,
+  VALUES,
+  withHiddenTraps,
+} from "./uncertain.js";
 
 /** The chart works under Helm, but what it gives cannot be committed. */
 export class NeedsHelmDelivery extends Error {}
 
-const NOW = /\bnow\b/;
-const KEYS = /\bkeys\b/;
-const VALUES = /\bvalues\b/;
-const UNREPEATABLE =
-  /\b(?:rand(?:AlphaNum|Alpha|Numeric|Ascii|Bytes|Int)|uuidv4|shuffle|gen(?:CA|PrivateKey|(?:Self)?SignedCert)(?:WithKey)?|htpasswd|bcrypt|encryptAES|now|ago|values)\b/;
-
 /** Into another year, month, day and weekday. */
 const MUCH_LATER = 'dateModify "9999h"';
 
-export interface RepeatableRender {
-  readonly output: Buffer;
+export interface RepeatableRender extends TemplateResult {
   /** Why Helm itself would not always give this. Each follows the chart's name. */
   readonly warnings: readonly string[];
   /** Whether another day could give something else. */
   readonly isDated?: boolean;
 }
 
-/** Every function whose result can depend on chance, the clock or the time zone. */
-const UNCERTAIN = new RegExp(
-  String.raw`${UNREPEATABLE.source}|\b(?:date|dateInZone|date_in_zone|htmlDate|htmlDateInZone|toDate|mustToDate|durationRound)\b`,
-);
-const UNCERTAIN_OR_KEYS = new RegExp(`${UNCERTAIN.source}|${KEYS.source}`);
-
 const TRAP = "fleetc: an uncertain function ran";
 
 /** The forms of a chart that are rendered. Each is made once, however many inputs it gets. */
-const variantsOf = byIdentity((chart: ChartFiles) => {
+const variantsOf = byIdentity((chart: ChartContent) => {
   // Helm gives a map's keys in any order, so sorted is one of its own results.
-  const sorted = once(() => withPipeline(chart, KEYS, "sortAlpha"));
-  const reversed = once(() => withPipeline(chart, KEYS, "sortAlpha | reverse"));
-  const files = () => sorted() ?? chart;
-  const trap = (form: ChartFiles, names: RegExp) =>
+  const sorted = once(() => withPipeline(chart, KEYS, "sortAlpha") ?? chart);
+  const trap = (form: ChartContent, names: RegExp) =>
     withPipeline(form, names, `printf "${TRAP} %.0s" | fail`) ?? form;
   return {
-    files,
-    reversed,
-    later: once(() => withPipeline(files(), NOW, MUCH_LATER)),
-    otherValues: once(() => withPipeline(files(), VALUES, "reverse")),
+    sorted,
+    reversed: once(() => withPipeline(chart, KEYS, "sortAlpha | reverse")),
+    later: once(() => withPipeline(sorted(), NOW, MUCH_LATER)),
+    otherValues: once(() => withPipeline(sorted(), VALUES, "reverse")),
     trapped: once(() => trap(chart, UNCERTAIN_OR_KEYS)),
-    trappedButKeys: once(() => trap(files(), UNCERTAIN)),
-    hidesCalls: once(() => textsForTpl(chart).some((text) => mayCall(text, UNCERTAIN_OR_KEYS))),
+    trappedButKeys: once(() => trap(sorted(), UNCERTAIN)),
   };
 });
 
-/** What a template may give to `tpl`, where no trap can be set: the defaults, and the chart's other files. */
-function textsForTpl(files: ChartFiles): string[] {
-  return [...files].flatMap(([path, content]) => {
-    if (IS_TEMPLATE.test(path) || /(?:^|\/)crds\/|\.md$/.test(path) || !content.includes("{{")) return [];
-    const defaults = /(?:^|\/)values\.yaml$/.test(path) ? dataIn(files, path) : undefined;
-    return [...stringsIn(defaults ?? content.toString())].map(({ text }) => text);
-  });
-}
+const DATED = "depends on the date, so dist/ will go stale by itself";
+const UNORDERED = "in an order that Helm leaves to chance";
 
 /** Renders a chart so that the result is known to repeat. Throws NeedsHelmDelivery if it does not. */
 export async function renderRepeatably(
-  chart: ChartFiles,
-  release: Release,
+  chart: ChartContent,
+  { values, ...rest }: Omit<Release, "values"> & { readonly values: JsonMap },
   read: OutputReader,
 ): Promise<RepeatableRender> {
-  const variants = variantsOf(chart);
-  // The other zone never shares a date with this one.
-  const render = (files: ChartFiles, zone = "Etc/GMT+12") => helmTemplate(files, release, zone);
-  const explain = (output: Buffer, other: Buffer, functions: RegExp) =>
-    output.equals(other) ? undefined : explainDifference(chart, read(output), read(other), functions);
-  const probe = async (output: Buffer, variant: ChartFiles | undefined, functions: RegExp, says: string) => {
+  const [variants, files] = [variantsOf(chart), filesIn(chart)];
+  const release = { ...rest, values: writeYaml(values) };
+  const render = (form: ChartContent, zone?: string) => runTemplate(form, release, zone);
+  const explain = ({ output }: TemplateResult, other: TemplateResult, functions: RegExp) =>
+    output.equals(other.output)
+      ? undefined
+      : explainDifference(files, read(output), read(other.output), functions);
+  const probe = async (
+    result: TemplateResult,
+    variant: ChartContent | undefined,
+    functions: RegExp,
+    says: string,
+  ) => {
     const other = variant && (await render(variant).catch(undefinedIfRefused));
-    const found = other && explain(output, other, functions);
+    const found = other && explain(result, other, functions);
     return found ? [`${says}: ${found}`] : [];
   };
-  const probeKeys = (output: Buffer) =>
-    probe(
-      output,
-      variants.reversed(),
-      KEYS,
-      "uses a map's keys in an order that Helm leaves to chance, and fleetc sorts",
-    );
+  const probeKeys = (result: TemplateResult) =>
+    probe(result, variants.reversed(), KEYS, `uses a map's keys ${UNORDERED}, and fleetc sorts`);
 
-  // A render that gets past a `fail` behind every uncertain call made none, and so needs no second one.
+  // A render that gets past a `fail` behind every uncertain call made none. So it is Helm's own, and needs no second.
   // What fails otherwise is rendered as it was written, for Helm's own words.
-  if (!variants.hidesCalls() && !mayCall(release.values, UNCERTAIN_OR_KEYS)) {
+  if (!hidesCalls(files, values, UNCERTAIN_OR_KEYS)) {
+    if (variants.trapped() === chart) return { ...(await render(chart)), warnings: [] };
     const certain = await unlessTripped(variants.trapped(), render);
-    if (certain) return { output: certain, warnings: [] };
+    if (certain) return { ...certain, warnings: [] };
     const sorted = variants.reversed() && (await unlessTripped(variants.trappedButKeys(), render));
-    if (sorted) return { output: sorted, warnings: await probeKeys(sorted) };
+    if (sorted) return { ...sorted, warnings: await probeKeys(sorted) };
   }
 
-  const output = await render(variants.files());
-  // The pause outlasts a second, so a time stamp always shows.
-  if (variants.later()) await sleep(1000);
-  const difference = explain(output, await render(variants.files(), "Etc/GMT-14"), UNREPEATABLE);
+  // The two zones never share a date, and the pause outlasts a second, so a time stamp always shows.
+  const result = await render(variants.sorted(), "Etc/GMT+12");
+  if (variants.later() || hidesCalls(files, values, NOW)) await sleep(1000);
+  const difference = explain(result, await render(variants.sorted(), "Etc/GMT-14"), UNREPEATABLE);
   if (difference) throw new NeedsHelmDelivery(`renders differently each time: ${difference}`);
 
-  // Two renders miss what changes rarely, so these force the change.
-  const warnings = await Promise.all([
-    probe(output, variants.later(), NOW, "depends on the date, so dist/ will go stale by itself"),
-    probeKeys(output),
-    probe(
-      output,
-      variants.otherValues(),
-      VALUES,
-      "uses a map's values in an order that Helm leaves to chance, so dist/ can go stale by itself",
-    ),
+  // Two renders miss what changes rarely, so these force the change, or find out whether `tpl` makes the call.
+  const probeHidden = async (name: string, says: string) => {
+    const names = new RegExp(`\\b${name}\\b`);
+    if (!hidesCalls(files, values, names)) return [];
+    const trapped = withHiddenTraps(variants.sorted(), values, names);
+    const said = await runTemplate(trapped.chart, { ...release, values: writeYaml(trapped.values) }).then(
+      () => "",
+      (thrown: unknown) => asHelmError(thrown).message,
+    );
+    return said.includes(HIDDEN_TRAP) ? [`${says}: it calls ${name} through tpl`] : [];
+  };
+  const staleByItself = `${UNORDERED}, so dist/ can go stale by itself`;
+  const found = await Promise.all([
+    probe(result, variants.later(), NOW, DATED),
+    probeHidden("now", DATED),
+    probeKeys(result),
+    probeHidden("keys", `uses a map's keys ${staleByItself}`),
+    probe(result, variants.otherValues(), VALUES, `uses a map's values ${staleByItself}`),
+    probeHidden("values", `uses a map's values ${staleByItself}`),
   ]);
-  return { output, warnings: warnings.flat(), isDated: warnings[0].length > 0 };
+  const warnings = found.flat();
+  return { ...result, warnings, isDated: warnings.some((warning) => warning.startsWith(DATED)) };
 }
 
-const firstRenders = new WeakMap<ChartFiles, Promise<Buffer | undefined>>();
+const firstRenders = new WeakMap<ChartContent, Promise<TemplateResult | undefined>>();
 
 /** A chart that trips a trap for one input mostly does for all, so the others wait to see, and spare that render. */
 async function unlessTripped(
-  trapped: ChartFiles,
-  render: (files: ChartFiles) => Promise<Buffer>,
-): Promise<Buffer | undefined> {
+  trapped: ChartContent,
+  render: (chart: ChartContent) => Promise<TemplateResult>,
+): Promise<TemplateResult | undefined> {
   const first = firstRenders.get(trapped);
   if (first && !(await first.catch(() => undefined))) return undefined;
   const result = render(trapped).catch(undefinedIfRefused);

@@ -1,11 +1,11 @@
 // How `helm template` is called, for a compile and for a diff alike.
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFiles } from "../base/files.js";
 import { byIdentity } from "../base/memo.js";
-import { scratchFolder } from "../base/programs.js";
+import { sharedScratchFolder } from "../base/scratch.js";
 import { builtInApis, catalog } from "../kubernetes/catalog.js";
-import type { ChartFiles } from "./archive.js";
+import type { ChartContent } from "./content.js";
 import { withHelmIn } from "./program.js";
 
 /** All that a render depends on, beside the chart and Helm. */
@@ -31,48 +31,58 @@ export function capabilitiesOf({
   return [...new Set([...apiVersions, ...builtInApis(kubeVersion)])];
 }
 
+export interface TemplateResult {
+  readonly output: Buffer;
+  /** What Helm printed beside it. */
+  readonly said: string;
+}
+
 /** Throws a HelmError with what Helm said. */
-export async function helmTemplate(chart: ChartFiles, release: Release, timeZone = "UTC"): Promise<Buffer> {
+export async function helmTemplate(chart: ChartContent, release: Release): Promise<Buffer> {
+  return (await runTemplate(chart, release)).output;
+}
+
+export function runTemplate(
+  chart: ChartContent,
+  release: Release,
+  timeZone = "UTC",
+): Promise<TemplateResult> {
   const { name, namespace, kubeVersion = catalog().version, values } = release;
-  const copy = copyOf(chart);
-  copy.users++;
-  try {
-    const written = () => (copy.written ??= writeChart(chart));
-    return await withHelmIn(
-      () => written().folder,
-      (run) => {
-        const args = [
-          ...["template", "--include-crds", "--skip-tests", "--values=-"],
-          `--namespace=${namespace}`,
-          `--kube-version=${kubeVersion}`,
-          ...capabilitiesOf(release).map((api) => `--api-versions=${api}`),
-          ...(release.skipSchemaValidation ? ["--skip-schema-validation"] : []),
-          ...(release.flags?.(mkdtempSync(join(written().folder, "flags-"))) ?? []),
-          ...["--", name, written().path],
-        ];
-        return run(args, { task: `helm template of ${name}`, input: values, timeZone });
-      },
-    );
-  } finally {
-    if (--copy.users === 0) {
-      copy.written?.remove();
-      copy.written = undefined;
-    }
-  }
+  return copyOf(chart)((open) =>
+    withHelmIn(open, async (run, folder) => {
+      const args = [
+        ...["template", "--include-crds", "--values=-"],
+        `--namespace=${namespace}`,
+        `--kube-version=${kubeVersion}`,
+        ...capabilitiesOf(release).map((api) => `--api-versions=${api}`),
+        ...(release.skipSchemaValidation ? ["--skip-schema-validation"] : []),
+        ...(release.flags?.(mkdtempSync(join(folder, "flags-"))) ?? []),
+        ...["--", name, join(folder, CHART)],
+      ];
+      let said = "";
+      const onWarnings = (text: string) => (said = text);
+      const output = await run(args, {
+        task: `helm template of ${name}`,
+        input: values,
+        timeZone,
+        onWarnings,
+      });
+      return { output, said };
+    }),
+  );
+}
+
+const CHART = "chart";
+
+/** Writes an exact copy of a chart into a folder, and gives its path. Helm then reads the very bytes that were hashed. */
+export function writeChart(folder: string, chart: ChartContent): string {
+  const path = join(folder, CHART);
+  if (Buffer.isBuffer(chart)) writeFileSync(path, chart);
+  else writeFiles(path, chart);
+  return path;
 }
 
 /** A chart is written once for all the renders that wait for it. */
-const copyOf = byIdentity<ChartFiles, { users: number; written?: ReturnType<typeof writeChart> }>(() => ({
-  users: 0,
-}));
-
-function writeChart(chart: ChartFiles) {
-  const { folder, remove } = scratchFolder();
-  const path = join(folder, "chart");
-  // The files are chosen already, unlike in a user's folder.
-  writeFiles(
-    path,
-    [...chart].filter(([name]) => !/(?:^|\/)\.helmignore$/.test(name)),
-  );
-  return { folder, path, remove };
-}
+const copyOf = byIdentity((chart: ChartContent) =>
+  sharedScratchFolder((folder) => void writeChart(folder, chart)),
+);

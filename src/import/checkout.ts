@@ -6,7 +6,8 @@ import { gitFields } from "../base/git.js";
 import { entry } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
-import { withCheckout, type GitFolder } from "../sources/git.js";
+import { withCheckout } from "../sources/checkout.js";
+import type { GitFolder } from "../sources/git.js";
 
 /** A file or folder of a repository. */
 export interface RepositoryPath {

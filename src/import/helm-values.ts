@@ -10,6 +10,7 @@ import { toJson } from "../base/yaml/node.js";
 import { parseDocuments } from "../base/yaml/parse.js";
 import { mergeKeepingNulls } from "../config/merge.js";
 import type { HelmChart } from "../helm/chart.js";
+import { filesIn } from "../helm/content.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { RepositoryPath } from "./checkout.js";
 import { inexpressible, type SourceContext } from "./source.js";
@@ -95,7 +96,7 @@ export function flagsFor({ files, parameters }: HelmInput, folder: string): stri
 
 export function valuesOf({ files, parameters }: HelmInput, chart: HelmChart, { at }: SourceContext): JsonMap {
   // The chart's own defaults, listed first, add nothing.
-  const startsWithDefaults = files[0] && chart.files.get("values.yaml")?.equals(files[0].bytes);
+  const startsWithDefaults = files[0] && filesIn(chart.content).get("values.yaml")?.equals(files[0].bytes);
   const layers = files.slice(startsWithDefaults ? 1 : 0).flatMap((file) => documentsIn(file, at));
   return withParameters(layers.reduce(mergeKeepingNulls, {}), parameters);
 }
@@ -126,7 +127,7 @@ async function readValueFile(
     throw inexpressible(at, `its values come from ${written}, which is not one file of a repository`);
   const [, ref, inner = written] = /^\$([^/]+)\/(.*)$/.exec(written) ?? [];
   if (ref === undefined && place === undefined) {
-    const bytes = chart.files.get(posix.normalize(inner).replace(/^\//, ""));
+    const bytes = filesIn(chart.content).get(posix.normalize(inner).replace(/^\//, ""));
     return bytes && { name: inner, bytes };
   }
   const holder = ref === undefined ? source : sources.find((one) => one.ref === ref);

@@ -6,9 +6,10 @@ import { byIdentity, entry } from "../base/memo.js";
 import { hideSecrets } from "../base/secrets.js";
 import { credentialTexts } from "../config/credentials.js";
 import type { HelmChart } from "../helm/chart.js";
+import { filesIn } from "../helm/content.js";
 import { EXACT_VERSION, fetchChart } from "../helm/fetch.js";
+import { openChartFolder } from "../helm/folder.js";
 import { outputReader } from "../helm/output.js";
-import { packChart } from "../helm/pack.js";
 import { HelmError, oneLine } from "../helm/program.js";
 import { helmTemplate } from "../helm/template.js";
 import { mapOf, textOf } from "../kubernetes/fields.js";
@@ -43,8 +44,8 @@ export async function importChartFolder(
 ): Promise<ImportedSource> {
   const { checkout, at } = context;
   const chart = await entry(chartsOf(checkout), JSON.stringify(place), async () =>
-    packChart(
-      { root: new Folder(root), folder: place.path, label: place.path, at, editable: false },
+    openChartFolder(
+      { root: new Folder(root), folder: place.path, at, isCheckout: place.commit !== undefined },
       await context.fetcher(at),
     ),
   );
@@ -68,7 +69,7 @@ async function helmSource(
     withCrds = !helm.skipCrds,
   ): Promise<Json[]> {
     try {
-      const output = await helmTemplate(chart.files, {
+      const output = await helmTemplate(chart.content, {
         name: releaseName,
         namespace: textOf(helm.namespace) || context.namespace,
         values: "",
@@ -99,5 +100,9 @@ async function helmSource(
   }
 
   const skippedCrds = helm.skipCrds ? await crdsInFolder() : [];
-  return { chart: reference, helm: { files: chart.files, releaseName, values, skippedCrds }, render };
+  return {
+    chart: reference,
+    helm: { files: filesIn(chart.content), releaseName, values, skippedCrds },
+    render,
+  };
 }

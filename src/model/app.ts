@@ -33,6 +33,8 @@ export interface Source {
   readonly helmFiles?: () => Files;
   /** A Helm chart's values.yaml, which only Helm merges. It is `editable` when it is in the project. */
   readonly valuesFile?: { readonly editable: boolean; readonly read: () => Layer | undefined };
+  /** Whether Helm has a default for a value of a Helm chart. */
+  readonly hasDefault?: (path: readonly string[]) => boolean;
   derive(fleet: FleetFacts): JsonMap;
   check(values: JsonMap, fleet: FleetFacts): ValueProblem[];
   render(app: ResolvedApp): Rendering | Promise<Rendering>;
@@ -63,7 +65,16 @@ export interface Rendering {
 /** What only rendering can see, kept for the rule that reports it. */
 export interface RenderNote {
   readonly rule:
-    "duplicate-key" | "render-unstable" | "hook-left-out" | "helm-delivery-differs" | "value-unused";
+    | "duplicate-key"
+    | "render-unstable"
+    | "hook-left-out"
+    | "helm-delivery-differs"
+    | "value-unused"
+    | "number-misprinted"
+    | "condition-not-boolean"
+    | "dependency-version"
+    | "nested-dependency"
+    | "helm-warning";
   readonly message: string;
   /** @default - the rule's own */
   readonly remedy?: string;

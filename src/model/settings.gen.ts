@@ -65,6 +65,12 @@ export interface Settings {
      */
     crds?: string[];
   };
+  helm?: {
+    /**
+     * The version of Helm that renders the charts, in as many parts as must agree. Any other is an error.
+     */
+    version?: string;
+  };
   /**
    * How Argo CD delivers the apps.
    */
@@ -367,6 +373,10 @@ export interface Settings {
              * The Helm chart's version in repo. A range would let the output change by itself.
              */
             version?: string;
+            /**
+             * Whether a file:// dependency's own dependencies are fetched too, which Helm does not do. Defaults to true.
+             */
+            nestedDependencies?: boolean;
             /**
              * A folder or file of plain manifests, relative to the project.
              */

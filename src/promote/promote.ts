@@ -84,8 +84,9 @@ export async function promoteTo(
     progress: options.progress,
   });
 
-  const { extra } = await withFiles(project, edited, () => publish(dist, files, { onWait: options.onWait }));
-  lock.save(true);
+  const { extra } = await withFiles(project, edited, () =>
+    publish(dist, files, { onWait: options.onWait, alongside: () => lock.prepareSave(true) }),
+  );
   const notices = [
     `Pinned ${app === undefined ? "" : `${app} in `}${wave.name} to ${shortRevision(commit)}: ${count(moving.length, "cluster")}, in ${listSome([...edited.keys()])}. Review and commit config/ and dist/.`,
     ...(app === undefined

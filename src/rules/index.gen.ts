@@ -60,14 +60,19 @@ import { applicationName } from "./fleet/application-name.js";
 import { cloudLimit } from "./fleet/cloud-limit.js";
 import { cloudNameCollision } from "./fleet/cloud-name-collision.js";
 import { cloudReference } from "./fleet/cloud-reference.js";
+import { conditionNotBoolean } from "./fleet/condition-not-boolean.js";
 import { crdConflict } from "./fleet/crd-conflict.js";
 import { crdRbacMissing } from "./fleet/crd-rbac-missing.js";
+import { dependencyVersion } from "./fleet/dependency-version.js";
 import { duplicateKey } from "./fleet/duplicate-key.js";
 import { folderTooLarge } from "./fleet/folder-too-large.js";
 import { helmDeliveryDiffers } from "./fleet/helm-delivery-differs.js";
+import { helmWarning } from "./fleet/helm-warning.js";
 import { hookLeftOut } from "./fleet/hook-left-out.js";
 import { identityMismatch } from "./fleet/identity-mismatch.js";
 import { kmsGrantImprecise } from "./fleet/kms-grant-imprecise.js";
+import { nestedDependency } from "./fleet/nested-dependency.js";
+import { numberMisprinted } from "./fleet/number-misprinted.js";
 import { pipeMisconfigured } from "./fleet/pipe-misconfigured.js";
 import { podIdentityUnscoped } from "./fleet/pod-identity-unscoped.js";
 import { projectRefused } from "./fleet/project-refused.js";
@@ -141,14 +146,19 @@ export const FLEET_RULES: readonly FleetRule[] = [
   cloudLimit,
   cloudNameCollision,
   cloudReference,
+  conditionNotBoolean,
   crdConflict,
   crdRbacMissing,
+  dependencyVersion,
   duplicateKey,
   folderTooLarge,
   helmDeliveryDiffers,
+  helmWarning,
   hookLeftOut,
   identityMismatch,
   kmsGrantImprecise,
+  nestedDependency,
+  numberMisprinted,
   pipeMisconfigured,
   podIdentityUnscoped,
   projectRefused,

@@ -1,19 +1,20 @@
 import { posix } from "node:path";
 import { cachedData } from "../base/cache.js";
 import { digestOf } from "../base/digest.js";
-import { contentOf, isBinary, type Files } from "../base/files.js";
+import { InputError } from "../base/errors.js";
 import { isMap } from "../base/json.js";
 import { once } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
-import { Project } from "../base/project.js";
 import { toJson } from "../base/yaml/node.js";
 import { parseIfPossible } from "../base/yaml/read.js";
-import { IS_TEMPLATE } from "../helm/actions.js";
-import { filesIn, readChart, type ChartContent, type HelmChart } from "../helm/chart.js";
+import { readChart, type HelmChart } from "../helm/chart.js";
+import { filesIn, type ChartContent } from "../helm/content.js";
+import { hasDefault } from "../helm/defaults.js";
+import { deliveredFiles } from "../helm/delivered.js";
 import { fetchChart, type Fetcher, type RemoteChart } from "../helm/fetch.js";
-import { HELM_TEXT } from "../helm/line-ends.js";
-import { packChart } from "../helm/pack.js";
-import type { Helm } from "../helm/program.js";
+import { openChartFolder, type ChartPlace } from "../helm/folder.js";
+import { problemsFor } from "../helm/problems.js";
+import { asHelmError, type Helm } from "../helm/program.js";
 import { rendererOf } from "../helm/render.js";
 import { valueTypesOf } from "../helm/value-types.js";
 import type { Source } from "../model/app.js";
@@ -28,16 +29,12 @@ export async function openRemoteChart(from: RemoteChart, fetcher: Fetcher, at: P
 }
 
 /** A chart's folder or archive in the project. */
-export async function openLocalChart(
-  project: Project,
-  path: string,
-  fetcher: Fetcher,
-  at: Position,
-): Promise<Source> {
-  const editable = project.kind(path) === "folder";
+export async function openLocalChart(place: ChartPlace, fetcher: Fetcher): Promise<Source> {
+  const { root, folder: path, at } = place;
+  const editable = root.kind(path) === "folder";
   const chart = editable
-    ? await packChart({ root: project, folder: path, label: path, at, editable }, fetcher)
-    : readChart(project.bytes(path), path, at, fetcher.helm.cache);
+    ? await openChartFolder(place, fetcher)
+    : readChart(root.bytes(path), path, at, fetcher.helm.cache);
   return copiedSource(chart, path, fetcher.helm, editable);
 }
 
@@ -45,10 +42,24 @@ export async function openLocalChart(
 export function copiedSource(chart: HelmChart, label: string, helm: Helm, editable = false): Source {
   // No TypeScript chart has a dot in its name, and no two other charts have one label.
   const path = paths.helmChart(`${chart.name.replace(/[^\w-]/g, "-")}.${digestOf(label).slice(0, 8)}`);
+  const source = helmSource(chart, label, helm, editable);
+  const copy = new Map<string, string>();
+  const makeCopy = once(async () => {
+    for (const [file, content] of await deliveredFiles(chart.content, helm))
+      copy.set(`${path}/${file}`, content);
+  });
   return {
-    ...helmSource(chart, label, helm, editable),
+    ...source,
     helmLocation: { path },
-    helmFiles: () => copyOf(chart, path),
+    helmFiles: () => copy,
+    async render(app) {
+      const rendering = await source.render(app);
+      if (app.delivery === "helm")
+        await makeCopy().catch((thrown: unknown) => {
+          throw new InputError(problemsFor(asHelmError(thrown).message, app));
+        });
+      return rendering;
+    },
   };
 }
 
@@ -58,6 +69,7 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
     name: chart.name,
     schema: valueTypes(helm.cache, chart.content),
     defaults: {},
+    hasDefault: (path) => hasDefault(filesIn(chart.content), path),
     valuesFile: { editable, read: once(() => valuesFileOf(chart, label)) },
     derive: () => ({}),
     check: () => [],
@@ -67,28 +79,9 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
 
 const valueTypes = cachedData("value types", (chart: ChartContent) => valueTypesOf(filesIn(chart)));
 
-function valuesFileOf({ files }: HelmChart, label: string): Layer | undefined {
-  const [content, file] = [files.get("values.yaml"), posix.join(label, "values.yaml")];
+function valuesFileOf(chart: HelmChart, label: string): Layer | undefined {
+  const [content, file] = [filesIn(chart.content).get("values.yaml"), posix.join(label, "values.yaml")];
   const node = content && parseIfPossible(content, file);
   const data = node && toJson(node);
   return isMap(data) ? { kind: "file", data, node } : undefined;
-}
-
-/** These have done their work by now, and in dist/ would hide more files from git or from Helm. */
-const HOUSEKEEPING = /(?:^|\/)\.(?:git(?:ignore|attributes)?|helmignore|DS_Store)(?:\/|$)/;
-
-function copyOf({ files }: HelmChart, folder: string): Files {
-  const readsFiles = [...files].some(
-    ([path, bytes]) => IS_TEMPLATE.test(path) && /\.Files\b/.test(bytes.toString()),
-  );
-  const copied = [...files].flatMap(([path, bytes]) => {
-    const content = contentOf(bytes);
-    // Only a template that reads a file could miss a picture, or tell that git changed a line's end on the way.
-    const isData = !HELM_TEXT.test(path);
-    if (HOUSEKEEPING.test(path) || (isBinary(content) && isData && !readsFiles)) return [];
-    return [
-      [`${folder}/${path}`, isData && readsFiles ? content : content.replaceAll("\r\n", "\n")] as const,
-    ];
-  });
-  return new Map(copied);
 }

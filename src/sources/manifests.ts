@@ -7,6 +7,7 @@ import { entry, once } from "../base/memo.js";
 import { error, type Position, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { encryptedFileError } from "../base/sops.js";
+import { count } from "../base/text.js";
 import { readQuickly } from "../base/yaml/read-quickly.js";
 import { unwrapLists, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
@@ -29,7 +30,7 @@ export function openManifests(
   at: Position,
 ): Promise<Source> {
   const problems: Problem[] = [];
-  const files = manifestFiles(project, path, filter, problems);
+  const files = manifestFiles(project, path, filter, at, problems);
   throwIfErrors(problems);
   return manifestsSource(project, path, files, at);
 }
@@ -57,14 +58,27 @@ export function manifestFiles(
   root: Folder,
   path: string,
   filter: FileFilter,
+  at: Position,
   problems: Problem[],
 ): ManifestText[] {
-  return findFiles([path], root, problems)
-    .filter(({ name }) => isWanted(posix.relative(path, name), filter))
-    .map((file) => ({
-      name: file.name,
-      read: () => root.text(file.name, file.name, MANIFEST_LIMITS),
-    }));
+  const all = findFiles([path], root, problems).map((file) => ({
+    ...file,
+    inner: posix.relative(path, file.name),
+  }));
+  const wanted = all.filter(({ inner }) => isWanted(inner, filter));
+  if (wanted.length === 0 && all.length > 0) {
+    const keys = Object.entries(filter).flatMap(([key, value]) =>
+      value === undefined ? [] : [`${key}: ${String(value)}`],
+    );
+    const remedy = `A pattern is matched with a file's path from that folder, such as ${all[0]?.inner ?? ""}.`;
+    problems.push(
+      error(at, `${keys.join(", ")} hides all ${count(all.length, "file")} of manifests in ${path}`, remedy),
+    );
+  }
+  return wanted.map((file) => ({
+    name: file.name,
+    read: () => root.text(file.name, file.name, MANIFEST_LIMITS),
+  }));
 }
 
 /** The objects in some texts. Where the user cannot open those, `stand` takes the place of every line in them. */

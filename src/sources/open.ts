@@ -2,10 +2,13 @@ import { InputError, problemsIn } from "../base/errors.js";
 import { entry, once } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
+import { helmProgram } from "../base/questions.js";
 import type { Lock } from "../config/lock.js";
 import type { Fetcher } from "../helm/fetch.js";
 import type { Helm } from "../helm/program.js";
 import { chartLine, type Placement, type Source } from "../model/app.js";
+import type { Cluster } from "../model/cluster.js";
+import { positionOf } from "../model/layer.js";
 import { openKustomization } from "./kustomize.js";
 import { openManifests } from "./manifests.js";
 import { referenceOf, type Reference } from "./reference.js";
@@ -31,13 +34,11 @@ export async function openSources(
         return openKustomization(project, reference.path, at);
       case "git":
         return (await import("./git.js")).openGitFolder(project, reference, { lock, fetcher }, at);
-      case "local":
-        return (await import("./helm.js")).openLocalChart(
-          project,
-          reference.path,
-          await fetcher(reference.path),
-          at,
-        );
+      case "local": {
+        const { path: folder, nestedDependencies } = reference;
+        const place = { root: project, folder, at, nestedDependencies };
+        return (await import("./helm.js")).openLocalChart(place, await fetcher(folder));
+      }
       case "remote":
         return (await import("./helm.js")).openRemoteChart(
           reference,
@@ -53,6 +54,8 @@ export async function openSources(
       try {
         const reference = referenceOf(project, placement);
         const source = await entry(opened, JSON.stringify(reference), () => open(reference, placement));
+        const helm = source.kind === "helm" ? await findHelm() : "";
+        if (typeof helm !== "string") refuseOtherHelm(helm.version, placement.cluster);
         return [[placement, source] as const];
       } catch (thrown) {
         problems.push(...problemsIn(thrown, chartLine(placement)));
@@ -68,4 +71,16 @@ export function fetcherOf(helm: Helm | string, lock: Lock, label: string, at: Po
   if (typeof helm !== "string") return { helm, lock };
   const remedy = "Install Helm 3 or 4: https://helm.sh/docs/intro/install/";
   throw InputError.of(at, `the chart ${label} needs helm, which ${helm}`, remedy);
+}
+
+function refuseOtherHelm(found: string, { settings, layers, at }: Cluster): void {
+  const wanted = settings.helm?.version?.replace(/^v/, "");
+  const version = found.replace(/^v|\+.*/g, "");
+  if (wanted === undefined || `${version}.`.startsWith(`${wanted}.`)) return;
+  const remedy = [
+    `Get Helm ${wanted} from https://github.com/helm/helm/releases, or with \`micromamba create -p ./helm -c conda-forge kubernetes-helm=${wanted}\`.`,
+    "Put it first on the PATH, or name the program in FLEETC_HELM.",
+  ];
+  const message = `helm.version is ${wanted}, but ${helmProgram()} is Helm ${version}`;
+  throw InputError.of(positionOf(layers, ["helm", "version"]) ?? at, message, remedy.join("\n"));
 }

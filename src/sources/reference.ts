@@ -11,7 +11,8 @@ import type { FileFilter } from "./manifests.js";
 /** What an app's `chart` says. A `path` is relative to the project, and has one spelling. */
 export type Reference =
   | { readonly kind: "typescript"; readonly name: string }
-  | { readonly kind: "kustomize" | "local"; readonly path: string }
+  | { readonly kind: "kustomize"; readonly path: string }
+  | { readonly kind: "local"; readonly path: string; readonly nestedDependencies?: boolean }
   | { readonly kind: "manifests"; readonly path: string; readonly filter: FileFilter }
   | ({ readonly kind: "remote" } & RemoteChart)
   | ({ readonly kind: "git" } & GitFolder);
@@ -21,8 +22,8 @@ const FILTER = ["recurse", "include", "exclude"];
 const KEYS = [
   ["manifests", ...FILTER],
   ["kustomize"],
-  ["git", "revision", "path", ...FILTER],
-  ["helm", "repo", "version"],
+  ["git", "revision", "path", "nestedDependencies", ...FILTER],
+  ["helm", "repo", "version", "nestedDependencies"],
 ];
 const FORMS =
   "Write {helm: ./folder}, {helm: NAME, repo: URL, version: V}, {kustomize: ./folder}, {git: URL, revision: COMMIT, path: FOLDER} or {manifests: ./folder}.";
@@ -67,7 +68,7 @@ export function referenceOf(project: Project, placement: Placement): Reference {
   if (version !== undefined)
     throw refuse("version", "needs a repo", "Set repo, or remove version for a local chart.");
   const remedy = "Give its path from the project, or set repo and version for a chart in a repository.";
-  return { kind: "local", path: pathIn("helm", helm, remedy) };
+  return { kind: "local", path: pathIn("helm", helm, remedy), nestedDependencies: chart.nestedDependencies };
 }
 
 function normalPath(written: string): string {
@@ -79,14 +80,14 @@ function filterOf({ recurse, include, exclude }: Chart): FileFilter {
 }
 
 function gitFolderOf(url: string, chart: Chart, refuse: Refuse): GitFolder {
-  const { revision } = chart;
+  const { revision, nestedDependencies } = chart;
   if (/^https?:\/\/[^/]*@|^\w+:\/\/[^/]*:[^/]*@/.test(url)) {
     const remedy = "Remove them, as config/ is committed. Use git's own credential helper.";
     throw refuse("git", "holds credentials", remedy);
   }
   if (revision === undefined)
     throw refuse("revision", "is required", "Set a whole commit id, as `git ls-remote` prints it.");
-  return { url, revision, filter: filterOf(chart), path: normalPath(chart.path ?? "") };
+  return { url, revision, nestedDependencies, filter: filterOf(chart), path: normalPath(chart.path ?? "") };
 }
 
 function remoteChartOf(

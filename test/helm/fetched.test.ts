@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:f
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { parse, stringify } from "yaml";
+import { parse } from "yaml";
 import { compile } from "../../src/compile/compile.js";
 import {
   packageChart,
@@ -153,12 +153,36 @@ describe.skipIf(missing("helm"))("fleetc.lock", () => {
     expect(versionsIn(await locked(dir))["app-db"]).toBe("1.1.0");
     expect(versionsIn(await locked(dir, { updateLock: true }))["app-db"]).toBe("1.2.0");
 
-    const pin = (version) =>
-      writeTree(dir, { "vendor/demo/Chart.lock": stringify({ dependencies: [{ ...dependency, version }] }) });
-    pin("1.0.0");
+    // Helm writes the chart's own lock, at a time when 1.0.0 is the newest.
+    await replace(repository, database("1.0.0"));
+    await output(program("helm"), ["dependency", "update", join(dir, "vendor/demo")]);
+    rmSync(join(dir, "vendor/demo/charts"), { recursive: true });
+    await replace(repository, database("1.0.0"), database("1.2.0"));
     expect(versionsIn(await locked(dir))["app-db"]).toBe("1.0.0");
-    pin("0.9.0");
-    await expect(compile(dir)).rejects.toThrow(/Chart.yaml:\d+:5: Chart.lock has db 0.9.0/);
+    writeTree(dir, under("vendor/demo", needing({ ...dependency, version: "^1.1.0" })));
+    await expect(compile(dir)).rejects.toThrow(/Chart.yaml:\d+:5: Chart.lock is out of sync/);
+  });
+
+  test("lets a range in Helm's own syntax compile offline after one run", async () => {
+    const repository = await serve(startHttpRepository, [database("1.1.0"), database("1.2.0")]);
+    const dir = project(
+      vendored(needing({ name: "db", version: ">=1.0.0, !=1.2.0", repository: repository.url })),
+    );
+    await locked(dir);
+    await repository.stop();
+    expect(versionsIn(await locked(dir))["app-db"]).toBe("1.1.0");
+  });
+
+  test("is not given a bad download, and neither is the cache", async () => {
+    const repository = await serve(startHttpRepository, [database("1.0.0")]);
+    const dir = project(fleet({ app: { chart: { helm: "db", repo: repository.url, version: "1.0.0" } } }));
+    const [path, good] = [...repository.routes][0];
+    for (const body of ["<html>Down for maintenance</html>", good.body.subarray(0, 100)]) {
+      repository.routes.set(path, { ...good, body });
+      await expect(compile(dir)).rejects.toThrow(/defaults.yaml:3:5: cannot fetch db 1.0.0 .* is no chart/);
+    }
+    repository.routes.set(path, good);
+    expect(versionsIn(await locked(dir))).toEqual({ "app-db": "1.0.0" });
   });
 });
 

@@ -49,6 +49,40 @@ describe.skipIf(missing("helm"))("a chart that two renders could miss", () => {
     expect(await problemsOf(withTemplate(action))).toEqual([]);
   });
 
+  const hidden = (call) => [
+    ["a literal", withTemplate(`{{ tpl (.Values.id | default \`${call}\`) . }}`)],
+    [
+      "a default",
+      withTemplate("{{ tpl .Values.id . }}", { "values.yaml": `m: {a: 1}\nid: ${JSON.stringify(call)}` }),
+    ],
+    ["a file", withTemplate('{{ tpl (.Files.Get "notes.md") . }}', { "notes.md": call })],
+  ];
+
+  it.each([
+    ...hidden("{{ randAlphaNum 12 }}"),
+    ["a call that printf puts together", withTemplate('{{ tpl (printf "{{ %s 12 }}" "randAlpha") . }}')],
+  ])("is refused for chance that tpl finds in %s", async (_, files) => {
+    expect(await errorsOf(files)).toEqual([expect.stringContaining("renders differently each time")]);
+  });
+
+  it.each(hidden('{{ now | date "2006" }}'))(
+    "gets a warning for the date that tpl finds in %s",
+    async (_, files) => {
+      expect(await problemsOf(files)).toMatchObject([
+        { message: expect.stringContaining("calls now through tpl") },
+      ]);
+    },
+  );
+
+  it("keeps a file that only looks like a template as it is, and is silent about it", async () => {
+    const text = '{{ now | date "15:04" }} {{ keys . }}';
+    const files = withTemplate('{{ tpl "" . }}{{ .Files.Get "files/templates/a.tmpl" | b64enc }}', {
+      "files/templates/a.tmpl": text,
+    });
+    const { fleet: result, warnings } = await compile(project(files));
+    expect([atob(result.apps[0].objects[0].data.key), warnings]).toEqual([text, []]);
+  });
+
   it("is refused by its cause, and not by a checksum of it", async () => {
     const files = withTemplate('{{ include "password" . }}', {
       "templates/_helpers.tpl":

@@ -62,9 +62,15 @@ it("config and the rules reach the disk only through a Project", () => {
 });
 
 it("a cached or memoised step is made at the top level of its file, where it sees nothing but its input", () => {
-  const CALL = /^ .*\b(?:cached(?:Data|Bytes|Objects)|memoised)\(/m;
-  const nested = sources.filter(([, text]) => CALL.test(text)).map(([file]) => file);
-  expect(nested).toEqual(["base/cache.ts", "kubernetes/object-store.ts"]);
+  const MAKER = /^(?:cached(?:Data|Bytes|Objects)|memoised)$/;
+  const isNested = (node, isInFunction) =>
+    (isInFunction && ts.isCallExpression(node) && MAKER.test(node.expression.text ?? "")) ||
+    ts.forEachChild(node, (child) => isNested(child, isInFunction || ts.isFunctionLike(node)));
+  const nested = sources.filter(([file, text]) =>
+    isNested(ts.createSourceFile(file, text, ts.ScriptTarget.Latest)),
+  );
+  // These two define the makers, one through another.
+  expect(nested.map(([file]) => file)).toEqual(["base/cache.ts", "kubernetes/object-store.ts"]);
 });
 
 it("test/ mirrors src/", () => {

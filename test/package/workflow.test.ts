@@ -19,6 +19,9 @@ it.skipIf(missing("actionlint"))("passes actionlint", async () => {
 it.each([
   ["git:\n  repo: https://git.example.com/fleet.git # not helm\n", ""],
   ["argocd: {delivery: helm}", "kubernetes-helm=4.2"],
+  ['helm:\r\n  # As in Argo CD\r\n  version: "3.19"\r\n', "kubernetes-helm=3.19"],
+  ["helm: {version: v3.19.0}", "kubernetes-helm=3.19.0"],
+  ["apps:\n  a:\n    values:\n      helm: {version: 2}", "kubernetes-helm=4.2"],
   [Buffer.from("chart:\r\n  kustomize: ./a\r\n", "utf16le"), "kustomize=5"],
   ['chart: {git: "https://git.example.com/a.git"}', "kubernetes-helm=4.2 kustomize=5"],
 ])("installs what the fleet needs (%#)", async (config, packages) => {

@@ -54,11 +54,20 @@ export async function compileInto(
   };
   const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
   const onWait = () => report(`Waiting for another run of fleetc, which is writing ${name}.`);
-  const { missing, edited, extra } = await publish(folder, files, { only, allowRemoval, approve, onWait });
-  if (overlays === undefined) {
-    if (lock.added().length > 0) report(printable(`Locked ${listSome(lock.added())}. Commit fleetc.lock.`));
-    lock.save(only === undefined);
-  }
+  const added = overlays ? [] : lock.added();
+  const alongside = overlays ? undefined : () => lock.prepareSave(only === undefined);
+  const shared =
+    only && (await import("../../diff/application-sets.js")).setsOfSelection(fleet, only, folder);
+  const written = shared?.own.size ? new Map([...files, ...shared.own]) : files;
+  const { missing, edited, extra } = await publish(folder, written, {
+    only,
+    allowRemoval,
+    approve,
+    alongside,
+    onWait,
+  });
+  if (added.length > 0) report(printable(`Locked ${listSome(added)}. Commit fleetc.lock.`));
+  reportProblems(shared?.warnings ?? []);
   if (isWhole(flags)) recordRun({ fleet, files, warnings: warnings(), lock });
   reportProblems(removalWarnings(extra, fleet, name));
 

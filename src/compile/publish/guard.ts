@@ -1,11 +1,16 @@
-import { posix } from "node:path";
-import { InputError } from "../../base/errors.js";
-import type { Files } from "../../base/files.js";
+import { join, posix } from "node:path";
+import { attempt, InputError, throwIfErrors } from "../../base/errors.js";
+import { readIfPossible, type Files } from "../../base/files.js";
+import { valueAt } from "../../base/json.js";
 import { groupBy } from "../../base/memo.js";
-import { consolidate, startOf, type Problem } from "../../base/problem.js";
+import { consolidate, error, startOf, type Problem } from "../../base/problem.js";
 import { count } from "../../base/text.js";
+import { readData } from "../../base/yaml/read.js";
+import { textOf } from "../../kubernetes/fields.js";
 import type { RenderedFleet } from "../../model/fleet.js";
-import { isStray, ownerOf, paths, scopeOf } from "../../model/layout.js";
+import { isSelected, isStray, ownerOf, paths, scopeOf } from "../../model/layout.js";
+import type { Selection } from "../../model/selection.js";
+import type { Comparison } from "./compare.js";
 
 /** Stops a run that would take whole clusters out of the output, since Argo CD acts on that at once. */
 export function refuseClusterRemoval(removed: readonly string[], files: Files): void {
@@ -21,6 +26,36 @@ export function refuseClusterRemoval(removed: readonly string[], files: Files): 
     undefined,
     `this would remove ${count(going.length, "cluster")} from the output`,
     [...lines, remedy].join("\n"),
+  );
+}
+
+/** Stops a partial run that would change a chart from which Argo CD renders for another cluster. */
+export function refuseSharedChartChange(
+  folder: string,
+  { missing, edited, extra, kept }: Comparison,
+  only: readonly Selection[],
+): void {
+  const scopes = [...missing, ...edited, ...extra].map(scopeOf);
+  const changed = new Set(
+    scopes.filter(({ area }) => area === "chart").map(({ app }) => paths.helmChart(app)),
+  );
+  if (changed.size === 0) return;
+  const readers = kept
+    .filter((path) => path.startsWith("apps/") && !isSelected(path, only))
+    .flatMap((path) => {
+      const text = readIfPossible(join(folder, path)) ?? "";
+      const chart =
+        [...changed].some((one) => text.includes(one)) &&
+        textOf(valueAt(attempt([], () => readData(text, path))?.[0], ["app", "path"]));
+      return chart && changed.has(chart) ? [{ chart, cluster: scopeOf(path).target }] : [];
+    });
+  const remedy =
+    "Nothing was changed. Run without --only, or name those clusters too. To hold them back, pin them.";
+  throwIfErrors(
+    readers.map(({ chart, cluster }) => ({
+      ...error(undefined, `this would change dist/${chart}, which clusters outside --only deploy`, remedy),
+      clusters: [cluster],
+    })),
   );
 }
 

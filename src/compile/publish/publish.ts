@@ -2,11 +2,12 @@ import { chmodSync, chownSync, existsSync, mkdirSync, renameSync, rmSync, statSy
 import { basename, dirname, join } from "node:path";
 import { errorCode, errorMessage, InputError } from "../../base/errors.js";
 import { readIfPossible, realPathOf, type Files } from "../../base/files.js";
+import type { PendingWrite } from "../../base/folder.js";
 import { FORMAT, MARKER } from "../../model/layout.js";
 import type { Selection } from "../../model/selection.js";
 import { compareFolder, isCurrent, listOutput, type Comparison } from "./compare.js";
 import { rescueForeign, takeBackForeign } from "./foreign.js";
-import { refuseClusterRemoval } from "./guard.js";
+import { refuseClusterRemoval, refuseSharedChartChange } from "./guard.js";
 import { withLock } from "./lock.js";
 import { stage } from "./stage.js";
 
@@ -16,6 +17,8 @@ export interface PublishOptions {
   readonly allowRemoval?: boolean;
   /** Runs while the new tree is being written, and throws to keep the old one. */
   readonly approve?: () => void | Promise<void>;
+  /** A file that changes with the folder or not at all. It is prepared last, under the same lock. */
+  readonly alongside?: () => PendingWrite | undefined;
   /** Called once, if another run is writing the folder. */
   readonly onWait?: () => void;
 }
@@ -67,19 +70,25 @@ async function replace(folder: string, workspace: string, files: Files, options:
   const approve = async () => {
     await options.approve?.();
     if (!options.allowRemoval) refuseClusterRemoval(comparison.extra, files);
+    if (options.only) refuseSharedChartChange(folder, comparison, options.only);
   };
   if (isCurrent(comparison)) {
     await approve();
+    options.alongside?.()?.commit();
     return comparison;
   }
+  let pending: PendingWrite | undefined;
   try {
     makeFolderLike(folder, staging);
     await meanwhile(stage(staging, folder, files, comparison), approve);
+    pending = options.alongside?.();
     if (existsSync(folder)) renameSync(folder, previous);
     renameSync(staging, folder);
+    pending?.commit();
     takeBackForeign(previous, folder, comparison.kept, spare);
     discard();
   } finally {
+    pending?.discard();
     recover();
   }
   return comparison;

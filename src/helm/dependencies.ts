@@ -1,0 +1,216 @@
+// What a chart asks for in Chart.yaml, what it holds in charts/, and Helm's verdict on whether the two agree.
+import { join, posix } from "node:path";
+import { cachedBytes, cachedData } from "../base/cache.js";
+import { digestOf } from "../base/digest.js";
+import { InputError } from "../base/errors.js";
+import { writeFiles } from "../base/files.js";
+import { isList, valueAt, type JsonMap } from "../base/json.js";
+import { once } from "../base/memo.js";
+import type { Position } from "../base/problem.js";
+import { locate } from "../base/yaml/node.js";
+import { parseIfPossible } from "../base/yaml/read.js";
+import { writeYaml } from "../base/yaml/write.js";
+import { goJson } from "../chart/go-json.js";
+import { listOf, mapOf } from "../kubernetes/fields.js";
+import type { RenderNote } from "../model/app.js";
+import type { ChartFiles } from "./archive.js";
+import { dataIn, scalarText, subchartsOf, type HelmChart, type Subchart } from "./chart.js";
+import { filesIn } from "./content.js";
+import { archiveIn, asHelmError, withHelm, type Helm } from "./program.js";
+import { writeChart } from "./template.js";
+
+export interface Dependency {
+  readonly name: string;
+  /** Its alias, or else its name. */
+  readonly key: string;
+  readonly version: string;
+  readonly repository: string;
+  /** Its entry, whole. */
+  readonly entry: JsonMap;
+  /** The line of that entry. Finding it takes the slower parser. */
+  readonly at: () => Position;
+}
+
+export function declaredIn(
+  files: ChartFiles,
+  { folder, at, isCheckout }: { folder: string; at: Position; isCheckout?: boolean },
+): Dependency[] {
+  // Where an older chart has the first, Helm takes its list in place of the other's.
+  const file = ["requirements.yaml", "Chart.yaml"].find((name) =>
+    valueAt(dataIn(files, name), ["dependencies"]),
+  );
+  const content = file === undefined ? undefined : files.get(file);
+  if (file === undefined || content === undefined) return [];
+  const root = once(() => (isCheckout ? undefined : parseIfPossible(content, posix.join(folder, file))));
+  return listOf(valueAt(dataIn(files, file), ["dependencies"]))
+    .map(mapOf)
+    .map((entry, index) => ({
+      name: scalarText(entry.name),
+      key: scalarText(entry.alias ?? entry.name),
+      version: scalarText(entry.version),
+      repository: scalarText(entry.repository),
+      entry,
+      at() {
+        const node = root();
+        return node ? locate(node, ["dependencies", index]).at : at;
+      },
+    }));
+}
+
+/** `helm dependency build` takes each version from the chart's own lock, and refuses one that was made for another list. */
+export function withLockedVersions(
+  wanted: readonly Dependency[],
+  declared: readonly Dependency[],
+  files: ChartFiles,
+): readonly Dependency[] {
+  const file = ["requirements.lock", "Chart.lock"].find((name) => files.has(name));
+  const [first] = wanted;
+  if (file === undefined || first === undefined) return wanted;
+  const lock = mapOf(dataIn(files, file));
+  const locked = listOf(lock.dependencies).map(mapOf);
+  const [asked, pinned] = [declared.map(({ entry }) => entry), locked].map(
+    (list) => `[${list.map(asGoJson).join()}]`,
+  );
+  // The second form is Helm 2's.
+  const digests = [`[${asked},${pinned}]`, `{"dependencies":${asked}}`].map(
+    (text) => `sha256:${digestOf(text)}`,
+  );
+  if (!digests.includes(scalarText(lock.digest))) {
+    const remedy = `Run \`helm dependency update\` for the chart, or delete ${file}.`;
+    throw InputError.of(
+      first.at(),
+      `${file} is out of sync with these dependencies, so Helm refuses to build them`,
+      remedy,
+    );
+  }
+  return wanted.map((one) => ({ ...one, version: scalarText(locked[declared.indexOf(one)]?.version) }));
+}
+
+/** The fields of Helm's own type, in its order. */
+const FIELDS = ["name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias"];
+
+function asGoJson(entry: JsonMap): string {
+  const members = FIELDS.flatMap((field) => {
+    const written = entry[field] ?? "";
+    const value = field === "enabled" || isList(written) ? written : scalarText(written);
+    const isEmpty = !value || (isList(value) && value.length === 0);
+    return isEmpty && field !== "name" && field !== "repository" ? [] : [`"${field}":${goJson(value)}`];
+  });
+  return `{${members.join()}}`;
+}
+
+/** A chart in charts/. */
+export interface Vendored extends Pick<Subchart, "name" | "version"> {
+  /** Its path, if it is an archive. */
+  readonly archive?: string;
+}
+
+export function vendoredIn(files: ChartFiles, { cache }: Helm): Vendored[] {
+  const held = [...files].filter(([path]) => /^charts\/[^/]+(?:\.tgz|\/Chart\.yaml)$/.test(path));
+  return held.length === 0 ? [] : vendoredCharts(cache, new Map(held));
+}
+
+const vendoredCharts = cachedData("vendored charts", (held: ChartFiles) =>
+  subchartsOf(filesIn(held)).map(({ name, version, folder }): Vendored => {
+    const archive = folder.replace(/\/$/, ".tgz");
+    return { name, version, archive: held.has(archive) ? archive : undefined };
+  }),
+);
+
+/**
+ * What `helm dependency build` does where charts/ lacks a dependency: it fetches each anew, and removes every other
+ * archive. Only one that it would download again in the same version stays.
+ */
+export function buildPlan(
+  declared: readonly Dependency[],
+  vendored: readonly Vendored[],
+  isTopmost: boolean,
+) {
+  const isComplete = declared.every(({ name }) => vendored.some((held) => held.name === name));
+  const serves = (held: Vendored, { name, version, repository }: Dependency) =>
+    held.name === name &&
+    (isComplete ||
+      !isTopmost ||
+      held.archive === undefined ||
+      (held.version === version && !/^(?:file:|$)/.test(repository)));
+  const removes = isTopmost && !isComplete;
+  const outdated = vendored.filter(
+    (held) => removes && held.archive && !declared.some((one) => serves(held, one)),
+  );
+  return {
+    lacking: declared.filter((one) => !vendored.some((held) => serves(held, one))),
+    kept: vendored.filter((held) => !outdated.includes(held)),
+    removed: outdated.map(({ archive }) => archive),
+  };
+}
+
+/** Helm renders such a chart without a word, and without the alias and the condition of its entry. */
+export async function versionNotes(
+  declared: readonly Dependency[],
+  vendored: readonly Vendored[],
+  helm: Helm,
+): Promise<RenderNote[]> {
+  const notes = declared.map(async ({ name, version: range, at }): Promise<RenderNote[]> => {
+    const held = vendored.filter((one) => one.name === name).map(({ version }) => version);
+    if (held.length === 0 || range === "") return [];
+    const verdicts = await Promise.all(held.map((version) => isWithinRange(version, range, helm)));
+    if (verdicts.includes(true)) return [];
+    const message = `Chart.yaml asks for ${name} ${range}, but charts/ holds ${held.join(" and ")}, and Helm renders that`;
+    return [{ rule: "dependency-version", message, at: at() }];
+  });
+  return (await Promise.all(notes)).flat();
+}
+
+/** Ranges have a syntax of Helm's own, so Helm is asked. */
+async function isWithinRange(
+  version: string,
+  range: string,
+  { version: helm, cache }: Helm,
+): Promise<boolean> {
+  return version === range || String(await rangeVerdict(cache, { helm, version, range })) === "true";
+}
+
+const rangeVerdict = cachedBytes(
+  "range",
+  async ({ version, range }: { helm: string; version: string; range: string }) => {
+    const files = new Map([
+      ["Chart.yaml", Buffer.from(writeYaml({ apiVersion: "v2", name: "any", version }))],
+    ]);
+    const isWithin = await build({ files, range }).then(
+      () => true,
+      (thrown: unknown) => !asHelmError(thrown),
+    );
+    return Buffer.from(String(isWithin));
+  },
+);
+
+/** What Helm says of a chart whose version is not within the range. */
+export const UNSATISFIED = /can't get a valid version/;
+
+/** A folder as the archive that Helm makes of it for a chart that depends on it. Throws a HelmError. */
+export function packDependency(
+  chart: HelmChart & { content: ChartFiles },
+  range: string,
+  helm: Helm,
+): Promise<Buffer> {
+  return built(helm.cache, { helm: helm.version, files: chart.content, range });
+}
+
+const built = cachedBytes("dependency build", (input: { helm: string; files: ChartFiles; range: string }) =>
+  build(input),
+);
+
+/** A chart that is nothing but the one dependency lets Helm decide about the range and about .helmignore. */
+function build({ files, range }: { files: ChartFiles; range: string }): Promise<Buffer> {
+  return withHelm(async (run, folder) => {
+    const name = scalarText(valueAt(dataIn(files, "Chart.yaml"), ["name"]));
+    const dependencies = [{ name, version: range, repository: `file://${writeChart(folder, files)}` }];
+    const parent = join(folder, "parent");
+    const metadata = writeYaml({ apiVersion: "v2", name: "parent", version: "1.0.0", dependencies });
+    writeFiles(parent, [["Chart.yaml", Buffer.from(metadata)]]);
+    await run(["dependency", "build", "--skip-refresh", parent], {
+      task: `helm dependency build of ${name}`,
+    });
+    return archiveIn(join(parent, "charts"));
+  });
+}

@@ -1,0 +1,204 @@
+// A chart's folder, with the archives that `helm dependency build` would add to it. The folder is never written to.
+import { relative, resolve } from "node:path";
+import { memoised } from "../base/digest.js";
+import { errorCode, InputError } from "../base/errors.js";
+import { Folder } from "../base/folder.js";
+import type { Position } from "../base/problem.js";
+import { mapOf, textOf } from "../kubernetes/fields.js";
+import type { RenderNote } from "../model/app.js";
+import type { ArchiveEntry, ChartFiles } from "./archive.js";
+import { dataIn, scalarText, type HelmChart } from "./chart.js";
+import {
+  buildPlan,
+  declaredIn,
+  packDependency,
+  UNSATISFIED,
+  vendoredIn,
+  versionNotes,
+  withLockedVersions,
+  type Dependency,
+} from "./dependencies.js";
+import { addedRepositories, fetchChart, type Fetcher, type RemoteChart } from "./fetch.js";
+import { asCommitted } from "./line-ends.js";
+import { asHelmError, oneLine } from "./program.js";
+import { helmTemplate } from "./template.js";
+
+export interface ChartPlace {
+  readonly root: Folder;
+  /** Within `root`. */
+  readonly folder: string;
+  /** The line that names the chart. */
+  readonly at: Position;
+  /** Set for a commit of another repository, whose files the user cannot open. */
+  readonly isCheckout?: boolean;
+  /** Whether a dependency's own dependencies are added too, which Helm does not do. @default true */
+  readonly nestedDependencies?: boolean;
+}
+
+interface FolderChart extends HelmChart {
+  readonly content: ChartFiles;
+  readonly notes: readonly RenderNote[];
+  readonly nested: readonly string[];
+  /** The dependencies that were added, at any depth, as `nested` spells them. */
+  readonly added: readonly string[];
+}
+
+/** `above` are the real paths of the charts that depend on this one. */
+export async function openChartFolder(
+  place: ChartPlace,
+  fetcher: Fetcher,
+  above: readonly string[] = [],
+): Promise<FolderChart> {
+  const own = await ownFiles(place);
+  const { name, version } = mapOf(dataIn(own, "Chart.yaml"));
+  if (typeof name !== "string") throw await refusalOf(own, place);
+
+  const declared = declaredIn(own, place);
+  const vendored = declared.length > 0 ? vendoredIn(own, fetcher.helm) : [];
+  const plan = buildPlan(declared, vendored, above.length === 0);
+  const lacking = above.length === 0 || place.nestedDependencies !== false ? plan.lacking : [];
+  // Helm checks only the topmost chart for what it lacks.
+  const unreachable = above.length === 0 ? lacking.find(({ repository }) => repository === "") : undefined;
+  if (unreachable) {
+    const message = `${place.folder} lacks its dependency ${unreachable.name}`;
+    throw InputError.of(
+      unreachable.at(),
+      message,
+      `Give it a repository, or put its folder at charts/${unreachable.name}.`,
+    );
+  }
+
+  const wanted = withLockedVersions(
+    lacking.filter(({ repository }) => repository !== ""),
+    declared,
+    own,
+  );
+  const built = await Promise.all(wanted.map((one) => buildDependency(one, place, fetcher, above)));
+  const nested = built.flatMap(({ folder, added }) => added.map((inner) => folder + inner));
+  return {
+    name,
+    version: scalarText(version),
+    content:
+      built.length === 0
+        ? own
+        : new Map([
+            ...[...own].filter(([path]) => !plan.removed.includes(path)),
+            ...built.map(({ file }) => file),
+          ]),
+    notes: [
+      ...(await versionNotes(
+        declared.filter((one) => !lacking.includes(one)),
+        plan.kept,
+        fetcher.helm,
+      )),
+      ...built.flatMap(({ notes }) => notes),
+    ],
+    nested,
+    added: [...built.map(({ folder }) => folder), ...nested],
+  };
+}
+
+const treeAt = memoised((root: Folder, { folder, isCheckout }: Pick<ChartPlace, "folder" | "isCheckout">) =>
+  asCommitted(root.tree(folder), root, folder, isCheckout),
+);
+
+async function ownFiles({ root, folder, isCheckout, at }: ChartPlace): Promise<ChartFiles> {
+  try {
+    return await treeAt(root, { folder, isCheckout });
+  } catch (thrown) {
+    const code = errorCode(thrown);
+    throw code ? InputError.of(at, `${folder} cannot be read (${code})`, "Check its permissions.") : thrown;
+  }
+}
+
+/** Helm's own words for a folder whose Chart.yaml fleetc cannot read. */
+async function refusalOf(files: ChartFiles, { folder, at }: ChartPlace): Promise<InputError> {
+  const metadata = new Map([...files].filter(([path]) => path === "Chart.yaml"));
+  const said =
+    metadata.size === 0
+      ? "Chart.yaml file is missing"
+      : await helmTemplate(metadata, { name: "a", namespace: "a", values: "" }).then(
+          () => "its Chart.yaml has no name that is text",
+          (thrown: unknown) => oneLine(asHelmError(thrown)),
+        );
+  const remedy = "Name the folder that holds Chart.yaml, and correct what Helm reports.";
+  return InputError.of(at, `Helm cannot load ${folder}: ${said}`, remedy);
+}
+
+interface BuiltDependency extends Pick<FolderChart, "notes" | "added"> {
+  readonly file: ArchiveEntry;
+  /** As in Helm's output: `charts/<alias>/`. */
+  readonly folder: string;
+}
+
+async function buildDependency(
+  dependency: Dependency,
+  parent: ChartPlace,
+  fetcher: Fetcher,
+  above: readonly string[],
+): Promise<BuiltDependency> {
+  const {
+    name,
+    version,
+    content,
+    notes = [],
+    added = [],
+  }: PackedDependency = dependency.repository.startsWith("file://")
+    ? await packLocal(dependency, parent, fetcher, above)
+    : await fetchChart(await remoteChartFor(dependency), fetcher, dependency.at());
+  return {
+    file: [`charts/${name}-${version}.tgz`, content],
+    folder: `charts/${dependency.key}/`,
+    notes,
+    added,
+  };
+}
+
+type PackedDependency = HelmChart & Partial<Pick<FolderChart, "added">> & { readonly content: Buffer };
+
+async function packLocal(
+  dependency: Dependency,
+  parent: ChartPlace,
+  fetcher: Fetcher,
+  above: readonly string[],
+): Promise<PackedDependency> {
+  const { root } = parent;
+  const refuse = (fact: string, remedy = "Give its path from the chart's folder.") =>
+    InputError.of(dependency.at(), `the dependency ${dependency.repository} ${fact}`, remedy);
+  const path = resolve(root.absolute(parent.folder), dependency.repository.slice("file://".length));
+  const folder = relative(root.root, path) || ".";
+  if (root.kind(folder) !== "folder") throw refuse("does not exist, or is no folder");
+  const chain = [...above, root.realPath(parent.folder)];
+  if (chain.includes(root.realPath(folder))) throw refuse("depends on this chart in turn");
+
+  const chart = await openChartFolder({ ...parent, folder }, fetcher, chain);
+  try {
+    return { ...chart, content: await packDependency(chart, dependency.version, fetcher.helm) };
+  } catch (thrown) {
+    const said = oneLine(asHelmError(thrown));
+    if (!UNSATISFIED.test(said))
+      throw refuse(`cannot be built by Helm: ${said}`, "Correct what Helm reports.");
+    throw refuse(
+      `has the version ${chart.version}, which is not ${dependency.version}`,
+      "Change one to match the other.",
+    );
+  }
+}
+
+async function remoteChartFor({ name, version, repository, at }: Dependency): Promise<RemoteChart> {
+  const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
+  const named =
+    alias === undefined ? undefined : (await addedRepositories()).find((one) => one.name === alias);
+  const repoURL = alias === undefined ? repository : (textOf(named?.url) ?? "");
+  if (!/^(?:https?|oci):\/\/[^/@]+(?:\/|$)/.test(repoURL) || !/^\w[\w.-]*$/.test(name)) {
+    const remedy = "Write the URL of an https:// or oci:// repository, with no credentials in it.";
+    throw InputError.of(at(), `the dependency ${name} has no repository that Helm can fetch from`, remedy);
+  }
+  if (version === "")
+    throw InputError.of(
+      at(),
+      `the dependency ${name} has no version`,
+      'Helm needs one. For the newest, write "*".',
+    );
+  return { repoURL, chart: name, version };
+}
