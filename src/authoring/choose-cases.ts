@@ -2,13 +2,22 @@
 import fc from "fast-check";
 import satisfies from "semver/functions/satisfies.js";
 import { attempt } from "../base/errors.js";
-import { isList, isMap, own, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import {
+  isList,
+  isMap,
+  mapChildren,
+  own,
+  valueAt,
+  type Json,
+  type JsonMap,
+  type Path,
+} from "../base/json.js";
 import { formatPosition } from "../base/problem.js";
 import { validate, type ValueProblem } from "../base/schema/validate.js";
 import { compareText } from "../base/text.js";
 import { asksForMinor } from "../chart/context.js";
-import { walk } from "../chart/expression.js";
-import { bindingsOf, evaluateList, fillTemplate, refusalsOf } from "../chart/fill.js";
+import { walk, type Expression } from "../chart/expression.js";
+import { bindingsOf, evaluateList, fillTemplate } from "../chart/fill.js";
 import { goJson } from "../chart/go-json.js";
 import { listOf, walkTemplate, type Template } from "../chart/template.js";
 import type { BranchSide } from "../chart/trace/state.js";
@@ -73,6 +82,12 @@ function crossed(base: JsonMap, fresh: JsonMap, takes: () => boolean): JsonMap {
   return Object.fromEntries(entries);
 }
 
+function thinned(map: JsonMap, omits: () => boolean): JsonMap {
+  return mapChildren(map, (child) =>
+    omits() ? undefined : isMap(child) ? thinned(child, omits) : child,
+  ) as JsonMap;
+}
+
 function mentionedIn({ branches }: Template): Mentioned {
   const literals = new Set<unknown>();
   walk(
@@ -109,26 +124,22 @@ export interface MeasuredCase extends TestCase {
 
 function measurer(template: Template): (one: TestCase) => MeasuredCase | undefined {
   const sides = template.branches.map((side) => [nameOfSide(side), listOf(side.taken)] as const);
+  const failures = template.failures
+    .map(({ message, branchesBefore }) => ({ list: listOf(message), branchesBefore }))
+    .sort((a, b) => a.branchesBefore - b.branchesBefore);
   return (one) => {
     const scope = bindingsOf(template.chartInfo, one.app);
-    const [refusal] = refusalsOf(template.failures, one.app, scope);
-    // An object without a name is a fault of the values that the rules would find, and no matter for a comparison.
-    if (!refusal && !attempt([], () => fillTemplate(template, one.app, scope))) return undefined;
-    const taken = sides.filter(([, list]) => evaluateList(list, scope).length > 0).map(([name]) => name);
-    // The code stops where it refuses, so a refused case counts only for the branches up to there.
-    const reached = refusal
-      ? template.branches
-          .filter(({ at }) => at.file === refusal.at?.file && at.line <= refusal.at.line)
-          .map(nameOfSide)
-      : taken;
-    const own = refusal
-      ? [`refusal ${refusal.at?.line ?? 0} ${refusal.remedy}`]
-      : evaluateList(template.decisions, scope).map(goJson);
-    return {
-      ...one,
-      features: [...taken.filter((name) => reached.includes(name)), ...own],
-      isRefused: refusal !== undefined,
-    };
+    const holds = (list: Expression) => evaluateList(list, scope).length > 0;
+    const refusal = failures.findIndex(({ list }) => holds(list));
+    const isRefused = refusal >= 0;
+    // An object without a name is for the rules to find, and gives nothing to compare.
+    if (!isRefused && !attempt([], () => fillTemplate(template, one.app, scope))) return undefined;
+    // A refused case counts only for the branches that lead up to its refusal.
+    const taken = sides
+      .slice(0, failures[refusal]?.branchesBefore)
+      .flatMap(([name, list]) => (holds(list) ? [name] : []));
+    const others = isRefused ? [`refusal ${refusal}`] : evaluateList(template.decisions, scope).map(goJson);
+    return { ...one, features: [...taken, ...others], isRefused };
   };
 }
 
@@ -159,17 +170,25 @@ export function chooseCases(plan: CasePlan): { cases: MeasuredCase[]; untaken: B
     kubernetes: arbitraryKubernetes(template, plan.kubeVersion),
     dice: fc.infiniteStream(fc.noBias(fc.nat(999))),
   });
-  const seen = new Set(fixtures.flatMap(({ features }) => features));
+  const seen = new Set<string>();
   const parents = [...fixtures, ...pool.values()].filter(({ isRefused }) => !isRefused);
-  for (const { fresh, kubernetes, dice } of fc.sample(fc.noBias(draws), { seed, numRuns: 300 + 3 * count })) {
+  for (const { fresh, kubernetes, dice } of fc.sample(fc.noBias(draws), { seed, numRuns: 500 + 3 * count })) {
     const roll = () => dice.next().value as number;
     const parent = parents[roll() % Math.max(1, parents.length)]?.file ?? {};
     const share = parents.length === 0 ? 1000 : ([100, 300, 1000][roll() % 3] ?? 0);
-    const file = crossed(parent, fresh, () => roll() < share);
+    // Leaving keys out goes back to the defaults, which a chart is the least likely to refuse.
+    const omitted = [0, 0, 150, 500][roll() % 4] ?? 0;
+    const file = thinned(
+      crossed(parent, fresh, () => roll() < share),
+      () => roll() < omitted,
+    );
     for (const one of [measured(repaired(withKubernetes(app, kubernetes), file, parent))].flat()) {
       pool.set(goJson([one.file, kubernetes]), one);
-      if (!one.isRefused && one.features.some((feature) => !seen.has(feature))) parents.push(one);
-      for (const feature of one.features) seen.add(feature);
+      const novel = one.features
+        .map((feature) => `${one.isRefused} ${feature}`)
+        .filter((one) => !seen.has(one));
+      if (novel.length > 0) parents.push(one);
+      for (const feature of novel) seen.add(feature);
     }
   }
 

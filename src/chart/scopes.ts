@@ -58,7 +58,12 @@ export function isUnconditional(scope: IConstruct): boolean {
 
 /** What a chart states beside its objects. */
 export type ChartStatement =
-  | { readonly topic: "failure"; readonly message: Expression; readonly remedy: string }
+  | {
+      readonly topic: "failure";
+      readonly message: Expression;
+      readonly remedy: string;
+      readonly branchesBefore: number;
+    }
   | { readonly topic: "labels"; readonly labels: unknown }
   | { readonly topic: "bootstrap"; readonly folder: string; readonly files: Expression }
   | { readonly topic: "crd"; readonly use: Expression };
@@ -79,5 +84,6 @@ export function failIf(scope: Construct, condition: Condition, message: Input<st
     topic: "failure",
     message: lift(message),
     remedy: fixedText(remedy, "a remedy"),
+    branchesBefore: state.branches.length,
   });
 }

@@ -24,6 +24,8 @@ export interface Failure {
   readonly at?: Position | undefined;
   /** It applies only if this expression reaches the output. */
   readonly ifUsed?: Expression | undefined;
+  /** How many of the recorded branches come before it in the run. */
+  readonly branchesBefore: number;
 }
 
 /** Where a `return`, `break`, `continue` or caught `throw` lands. */
@@ -211,7 +213,13 @@ export function onUndo(undo: () => void): void {
 }
 
 export function addFailure(message: Expression, remedy: string, ifUsed?: Expression): void {
-  state.failures.push({ message: along(state.route, message), remedy, at: state.site, ifUsed });
+  state.failures.push({
+    message: along(state.route, message),
+    remedy,
+    at: state.site,
+    ifUsed,
+    branchesBefore: state.branches.length,
+  });
   onUndo(() => state.failures.pop());
 }
 
