@@ -45,7 +45,7 @@ describe("the package", { timeout }, () => {
     await output("npx", ["cdk8s", "synth"], { cwd });
     const configMap = "dist/clusters/production/us-east-1/mc01/hello/30_configmap_hello.yaml";
     expect(readFileSync(join(cwd, configMap), "utf8")).toContain("Hello from mc01 in production");
-    expect((await output("npm", ["test"], { cwd })).match(/^passed /gm)).toHaveLength(2);
+    expect((await output("npm", ["test"], { cwd })).match(/^passed /gm)).toHaveLength(3);
     await output("npm", ["run", "lint"], { cwd });
     git(cwd, "init");
     commit(cwd);

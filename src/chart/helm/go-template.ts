@@ -4,6 +4,7 @@ import { byIdentity } from "../../base/memo.js";
 import { compareKeys } from "../../base/yaml/write.js";
 import {
   idOf,
+  literal,
   operandsOf,
   operation,
   TRUE,
@@ -195,12 +196,25 @@ function mapLines({ parts, nil }: MapOf, place: PrintContext): string[] {
         return ifLines(inside.test, at, (inner) => inside.parts.flatMap((one) => print(one, inner)));
       if (inside.node === "field")
         return ifLines(stands(inside.key), at, (inner) => fieldLines(inside, inner));
+      const fields = inside.node === "spread" ? fixedFields(inside) : undefined;
+      if (fields) return fields.flatMap((field) => print(field, at));
       const each = inside.node === "spread" ? asLoop(inside) : inside;
       if (each.node !== "each") return [];
       return eachLines(each, at, (inner) => each.parts.flatMap((one) => print(one, inner)));
     };
     return ifLines(test, place, (inner) => print(part, inner));
   });
+}
+
+/** The fields of a map that a loop fills under fixed keys, which can be printed by name. */
+function fixedFields({ of }: Spread): Field[] | undefined {
+  const { fields = {}, rest } = typeOf(of);
+  if (of.node !== "map" || rest?.kinds !== 0) return undefined;
+  return Object.keys(fields).map((key) => ({
+    node: "field",
+    key: literal(key),
+    value: { node: "member", of, key },
+  }));
 }
 
 function asLoop({ of }: Spread): Each {

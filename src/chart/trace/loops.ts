@@ -295,18 +295,20 @@ function eachRound(segment: Segment, loop: Loop, visit: (part: unknown) => unkno
     return;
   }
   // A loop inside itself needs variables of its own.
-  const isOfEntries = holdsEntries(segment);
-  const items: Expression = cast(liftItems([isOfEntries ? asPairs(segment) : segment]), KIND.list);
+  const keys = new Set(keysOf(segment));
+  const fixedKey = keys.size === 1 ? [...keys].find((key) => typeof key === "string") : undefined;
+  const items: Expression = cast(liftItems([keys.size > 0 ? asPairs(segment) : segment]), KIND.list);
   eachPart([segmentOver(items)], (item) => {
     const field = (key: string) => new Unknown({ node: "member", of: (item as Unknown).expression, key });
-    return visit(isOfEntries ? new KeyValue(field("key"), field("value")) : item);
+    return visit(keys.size > 0 ? new KeyValue(fixedKey ?? field("key"), field("value")) : item);
   });
 }
 
-const holdsEntries = (part: unknown): boolean =>
-  part instanceof Segment
-    ? part.parts.some(holdsEntries)
-    : part instanceof KeyValue || part instanceof Merged;
+/** The keys among an object's parts. A list's parts have none. */
+function keysOf(part: unknown): unknown[] {
+  if (part instanceof Segment) return part.parts.flatMap(keysOf);
+  return part instanceof KeyValue ? [part.key] : part instanceof Merged ? [part] : [];
+}
 
 /** An object's entries as the items `{ key, value }` of a list. */
 function asPairs(part: unknown): unknown {
