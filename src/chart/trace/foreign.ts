@@ -49,6 +49,8 @@ function reachableFrom(roots: readonly unknown[]): Map<object, { content: unknow
   return found;
 }
 
+const nameOfCall = ({ name }: { readonly name: string }) => (name ? `${name}()` : "this call");
+
 interface ForeignCall {
   readonly code: { readonly name: string };
   readonly self?: unknown;
@@ -62,7 +64,7 @@ export function withoutLastingEffect({ code, self, parameters, unused }: Foreign
   if (stepsSince([]).length === 0 || isNative(code) || isTree(self)) return run();
   const refusal = (effect: string) =>
     new ChartError(
-      `${code.name || "a function"}() ${effect} under a test or loop that depends on values, and fleetc cannot follow the package that it is from`,
+      `${nameOfCall(code)} ${effect} under a test or loop that depends on values, and fleetc cannot follow the package that it is from`,
       `Call it for all values, or make the change in the chart's own code. ${REWRITE_REMEDY}`,
     );
 
@@ -92,7 +94,7 @@ export function noteSuspect({ code, self, parameters }: ForeignCall): void {
   const isClock = UNREPEATABLE.test(code.name) && (code.name !== "Date" || parameters.length === 0);
   const isPackage = !isNative(code) && !stateless.has(code) && !isTree(self);
   if (!state.site || !(isClock || isPackage)) return;
-  const what = `${code.name || "a function"}()`;
+  const what = nameOfCall(code);
   state.suspects.push({
     at: state.site,
     isLikely: isClock,
