@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { writeTree } from "../test/support/files.js";
 import { installPrograms, PATH, ROOT } from "../test/support/programs.js";
 
@@ -35,7 +35,16 @@ export function node(...args) {
   return { seconds: (performance.now() - start) / 1000, mebibytes: Number(output[3]) / 1024 };
 }
 
-export const fleetc = (project, ...args) => node("lib/cli/main.js", "-C", project, ...args);
+export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+
+/** This build, and the built checkout that BENCH_BESIDE names, if one is to be timed in turns with it. */
+export const BUILDS = [
+  { root: ROOT, prefix: "" },
+  ...(process.env.BENCH_BESIDE ? [{ root: resolve(process.env.BENCH_BESIDE), prefix: "beside: " }] : []),
+];
+
+export const fleetc = ({ root }, project, ...args) =>
+  node(join(root, "lib/cli/main.js"), "-C", project, ...args);
 
 export function median(results) {
   return results.toSorted((a, b) => a.seconds - b.seconds)[Math.floor(results.length / 2)];
@@ -46,7 +55,7 @@ export function show(label, { seconds, mebibytes }, helm) {
   const memory = mebibytes === undefined ? "" : `${mebibytes.toFixed(0)} MiB`;
   const ratio = helm === undefined ? "" : `${(helm / seconds).toFixed(1)} ×`;
   console.log(
-    `${label.padEnd(52)}${seconds.toFixed(2).padStart(7)} s${memory.padStart(10)}${ratio.padStart(10)}`,
+    `${label.padEnd(56)}${seconds.toFixed(2).padStart(7)} s${memory.padStart(10)}${ratio.padStart(10)}`,
   );
   return seconds;
 }

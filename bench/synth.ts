@@ -1,27 +1,25 @@
 // Times a fleet of typed charts beside its alternatives: npx tsx bench/synth.ts [REGIONS MANAGEMENT-CLUSTERS]
-import { execFileSync } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { compile } from "../src/compile/compile.js";
 import { program, ROOT } from "../test/support/programs.js";
 import { concreteFleet, largeFleet } from "./fleet.js";
-import { fleetc, median, newFolder, node, projectOf, show } from "./measure.js";
+import { BUILDS, fleetc, median, newFolder, node, projectOf, ROUNDS, show } from "./measure.js";
 
 const [regions = 20, managementClusters = 50] = process.argv.slice(2).map(Number);
-const ROUNDS = 5;
 
-const synth = (project, out = newFolder()) => fleetc(project, "synth", "--out", out);
+function synth(project, build = BUILDS[0]) {
+  for (const name of [".fleetc", "dist"]) rmSync(join(project, name), { recursive: true, force: true });
+  return fleetc(build, project, "synth");
+}
 
 function helmLoop(apps, dist) {
-  const out = newFolder();
-  const start = performance.now();
-  for (const [index, { name, namespace, cluster, source }] of apps.entries()) {
-    const [chart, values] = [`${dist}/helm/${source.name}`, `${dist}/values/${cluster.id}/${name}.yaml`];
-    const args = ["template", name, chart, "--namespace", namespace, "--values", values];
-    writeFileSync(join(out, `${index}.yaml`), execFileSync(program("helm"), args));
-  }
-  return (performance.now() - start) / 1000;
+  const runs = apps.map(({ name, namespace, cluster, source }) => [
+    ...["template", name, `${dist}/helm/${source.name}`, `--namespace=${namespace}`],
+    `--values=${dist}/values/${cluster.id}/${name}.yaml`,
+  ]);
+  return node("bench/helm-loop.js", program("helm"), asFile(runs), newFolder(), "1").seconds;
 }
 
 /** Hands data to a contestant, which then has nothing to work out. */
@@ -33,8 +31,8 @@ function asFile(data) {
 
 const project = projectOf(largeFleet(regions, managementClusters));
 const { fleet, files } = await compile(project);
-const dist = newFolder();
-synth(project, dist);
+const dist = join(project, "dist");
+synth(project);
 
 const objects = asFile(
   fleet.apps.map(({ cluster, name, objects }) => ({ cluster: cluster.id, name, objects })),
@@ -47,15 +45,22 @@ const example = newFolder();
 for (const name of ["config", "manifests"])
   cpSync(join(ROOT, name), join(example, name), { recursive: true });
 
-const WHOLE = "fleetc synth, into an empty folder";
+const WHOLE = "synth, empty cache and empty dist/";
+const rowsOf = (build) => [
+  [build.prefix + WHOLE, () => synth(project, build)],
+  [`${build.prefix}synth, nothing changed`, () => fleetc(build, project, "synth")],
+  [`${build.prefix}the example fleet, first synth`, () => synth(example, build)],
+  [
+    `${build.prefix}the example fleet, second check`,
+    () => (fleetc(build, example, "check"), fleetc(build, example, "check")),
+  ],
+];
 const contestants = Object.entries({
-  [WHOLE]: () => synth(project),
-  "fleetc synth, when nothing changed": () => synth(project, dist),
+  ...Object.fromEntries(BUILDS.flatMap(rowsOf)),
   "cdk8s, one App for each cluster, manifests alone": () =>
     node("bench/stock-cdk8s.js", objects, newFolder()),
   "only writing the same files": () => node("bench/write-only.js", tree, newFolder()),
-  "fleetc synth, a tenth of the regions": () => synth(tenth),
-  "fleetc synth, the example fleet": () => synth(example),
+  "synth, a tenth of the regions": () => synth(tenth),
 }).map(([label, measure]) => ({ label, measure, results: [] }));
 
 // Each round has a share of the Helm loop, so that a slow minute on the machine slows every contestant.
@@ -71,12 +76,16 @@ for (let round = 0; round < ROUNDS; round++) {
 console.log(`Node ${process.version} on ${cpus().length} cores, the median of ${ROUNDS} runs`);
 console.log(`${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${files.size} files\n`);
 show("helm template for each app, manifests alone, once", { seconds: helm });
-const seconds = new Map(contestants.map(({ label, results }) => [label, show(label, median(results))]));
+const seconds = new Map(
+  contestants.map(({ label, results }) => [
+    label,
+    show(label, median(results), /^(beside: )?synth, (empty|nothing)/.test(label) ? helm : undefined),
+  ]),
+);
 const whole = seconds.get(WHOLE);
-const large = show("fleetc synth, ten times the regions, once", synth(tenfold));
+const large = show("synth, ten times the regions, once", synth(tenfold));
 show(
   "5,000 apps of a concrete chart, in a heap of 512 MB",
   node("--max-old-space-size=512", "lib/cli/main.js", "synth", "-C", projectOf(concreteFleet(100, 50))),
 );
-console.log(`\nfleetc is ${(helm / whole).toFixed(1)} times as fast as the Helm loop.`);
 console.log(`Ten times the regions take ${(large / whole).toFixed(1)} times as long.`);

@@ -28,6 +28,7 @@ const BUNDLED = [
   "commander",
   "fast-json-patch",
   "fastest-levenshtein",
+  "js-tokens",
   "js-yaml",
   "p-limit",
   "picocolors",

@@ -11,9 +11,10 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { gunzipSync, gzipSync } from "node:zlib";
-import { digestOfFiles, digestOfInput, memoised } from "./digest.js";
+import { crc32 } from "node:zlib";
+import { digestOf, digestOfInput, memoised } from "./digest.js";
 import { errorCode } from "./errors.js";
 import { listFiles } from "./files.js";
 import { once } from "./memo.js";
@@ -24,16 +25,27 @@ export const caching = { enabled: true, mayCreate: true, mostBytes: 1024 * 2 ** 
 
 /** Stands for this very build of fleetc, with its schemas, its charts and the versions of its libraries. */
 export const ownVersion = once(() => {
-  const code = import.meta.url.endsWith(".ts") ? "src" : "lib";
-  const paths = [code, "imports", "schemas", "charts"].flatMap((folder) =>
+  const isBundled = !import.meta.url.endsWith(".ts");
+  const paths = [...(isBundled ? [] : ["src"]), "imports", "schemas", "charts"].flatMap((folder) =>
     listFiles(packagePath(folder)).map((path) => `${folder}/${path}`),
   );
-  const files = ["package.json", ...paths.filter((path) => !/\.d\.ts$|^imports.*\.ts$/.test(path)).sort()];
-  return digestOfFiles(files.map((path) => [path, readFileSync(packagePath(path))]));
+  const own = ["package.json", ...paths.filter((path) => !/^imports.*\.ts$/.test(path)).sort()].map(
+    packagePath,
+  );
+  const { resolve: locate } = createRequire(import.meta.url);
+  const libraries = ["cdk8s", "cdk8s-plus-28", "constructs", "zod"].map((name) =>
+    locate(`${name}/package.json`),
+  );
+  const files = [...own, ...libraries].map((path) => digestOf(readFileSync(path)));
+  // A bundle's files are named after their content.
+  return digestOfInput([files, isBundled ? readdirSync(packagePath("lib/chunks")).sort() : []]);
 });
 
 /** Entries are in the first. Those of release 0.2 are in the others, until they are dropped for their age. */
 const FOLDERS = ["entries", "helm", "git", "objects", "rules", "runs"] as const;
+
+const CHECKSUM_BYTES = 4;
+const AN_HOUR = 3_600_000;
 
 /** A folder of entries. Steps reach it through `cachedData`, `cachedBytes` and `cachedObjects`. */
 export class Cache {
@@ -52,21 +64,21 @@ export class Cache {
   /** Undefined for an entry that is missing or damaged. `key` is a digest. */
   get(key: string): Buffer | undefined {
     if (!caching.enabled) return undefined;
-    const path = `${this.folder}/${key}.gz`;
-    const stored = ifPossible(() => {
-      if (!existsSync(path)) return undefined;
-      const packed = readFileSync(path);
-      // gzip's checksum turns a damaged entry into a miss. Its last bytes give the size, which spares a copy.
-      const size = packed.length < 4 ? 0 : packed.readUInt32LE(packed.length - 4);
-      return gunzipSync(packed, { chunkSize: Math.min(size + 64, 2 ** 24) });
+    const path = `${this.folder}/${key}`;
+    return ifPossible(() => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (stats === undefined) return undefined;
+      const stored = readFileSync(path);
+      const content = stored.subarray(CHECKSUM_BYTES);
+      if (content.length === 0 || stored.readUInt32LE() !== crc32(content)) return undefined;
+      // The time says which entries to drop first.
+      if (this.now.getTime() - stats.mtimeMs > AN_HOUR)
+        ifPossible(() => utimesSync(path, this.now, this.now));
+      return content;
     });
-    if (!stored?.length) return undefined;
-    // The time says which entries to drop first.
-    ifPossible(() => utimesSync(path, this.now, this.now));
-    return stored;
   }
 
-  /** Entries are not compressed: archives are packed already, and the rest is read at every run. */
+  /** An entry is a checksum and its content. Archives are compressed already, and the rest is read at every run. */
   put(key: string, content: Buffer | string): void {
     if (!caching.enabled || !(caching.mayCreate || existsSync(this.root))) return;
     ifPossible(() => {
@@ -75,9 +87,14 @@ export class Cache {
         writeFileSync(join(this.folder, ".gitignore"), "*\n");
       }
       // An entry appears whole or not at all, whatever other runs do, so no lock is needed.
-      const draft = `${this.folder}/${randomUUID()}.gz`;
-      writeFileSync(draft, gzipSync(content, { level: 0, chunkSize: content.length + 1024 }));
-      renameSync(draft, `${this.folder}/${key}.gz`);
+      const draft = `${this.folder}/${randomUUID()}`;
+      const stored = Buffer.concat([
+        Buffer.alloc(CHECKSUM_BYTES),
+        typeof content === "string" ? Buffer.from(content) : content,
+      ]);
+      stored.writeUInt32LE(crc32(stored.subarray(CHECKSUM_BYTES)));
+      writeFileSync(draft, stored);
+      renameSync(draft, `${this.folder}/${key}`);
       this.hasGrown = true;
     });
   }
@@ -87,7 +104,7 @@ export class Cache {
     if (!this.hasGrown) return;
     const entries = FOLDERS.flatMap((folder) =>
       (ifPossible(() => readdirSync(join(this.root, folder))) ?? [])
-        .filter((name) => /^[\da-f-]+\.gz$/.test(name))
+        .filter((name) => /^[\da-f-]{36,}(?:\.gz)?$/.test(name))
         .flatMap((name) => {
           const path = `${this.root}/${folder}/${name}`;
           const stats = ifPossible(() => statSync(path));

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { byIdentity, entry } from "./memo.js";
 
 export function digestOf(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content);
 }
 
 export const digestOfBytes = byIdentity((content: Buffer) => digestOf(content));

@@ -33,24 +33,31 @@ export async function runProgram(
 ): Promise<ProgramResult> {
   const { task, input = "", cwd, env } = options;
   const { child, stop } = startProgram(name, args, { cwd, env });
-  const slow = setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS);
-  const signal = AbortSignal.timeout(Math.min(supervision.milliseconds, 2 ** 31 - 1));
   try {
     child.stdin?.on("error", () => undefined).end(input);
     const read = async (stream: ChildProcess["stdout"]) => Buffer.concat((await stream?.toArray()) ?? []);
-    const [, stdout, stderr] = await Promise.all([
-      once(child, "close", { signal }),
-      read(child.stdout),
-      read(child.stderr),
-    ]);
+    const [, stdout, stderr] = await supervised(
+      task,
+      Promise.all([once(child, "close"), read(child.stdout), read(child.stderr)]),
+    );
     return { code: child.exitCode, stdout, stderr: stderr.toString() };
-  } catch (thrown) {
-    if (!signal.aborted) throw thrown;
-    throw new TimeoutError(`${task} was ended after ${supervision.milliseconds / 1000} s`);
   } finally {
-    clearTimeout(slow);
     stop();
   }
+}
+
+/** Names a run that is slow, and rejects with a TimeoutError past the limit. The caller then ends the program. */
+export function supervised<Result>(task: string, run: Promise<Result>): Promise<Result> {
+  const slow = setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS);
+  return new Promise<Result>((resolve, reject) => {
+    const giveUp = () =>
+      reject(new TimeoutError(`${task} was ended after ${supervision.milliseconds / 1000} s`));
+    const limit = setTimeout(giveUp, Math.min(supervision.milliseconds, 2 ** 31 - 1));
+    run
+      .then(resolve, reject)
+      .finally(() => clearTimeout(limit))
+      .catch(reject);
+  }).finally(() => clearTimeout(slow));
 }
 
 /** Starts a program in a process group of its own. `stop` ends the group, and so does the end of this process. */

@@ -2,6 +2,8 @@ import { posix, relative, resolve } from "node:path";
 import { Cache } from "./cache.js";
 import { isWithin } from "./files.js";
 import { Folder } from "./folder.js";
+import { parseCached } from "./yaml/cached.js";
+import type { YamlNode } from "./yaml/node.js";
 
 /**
  * The one door to a project. All that a compile depends on is asked through it, so its record says whether the last
@@ -9,7 +11,7 @@ import { Folder } from "./folder.js";
  */
 export class Project extends Folder {
   readonly cache: Cache;
-  /** Set once code of the user's has run, which may read anything unseen. */
+  /** Set once code of the user's has run that may read something unseen. */
   hasUnknownReads = false;
 
   /** `drafts` are read in place of some files, by their paths within the project. */
@@ -24,6 +26,10 @@ export class Project extends Folder {
 
   override bytes(path: string): Buffer {
     return this.drafts.get(path) ?? super.bytes(path);
+  }
+
+  override document(path: string, file = path): YamlNode | undefined {
+    return parseCached(this.cache, this.text(path, file), file);
   }
 
   /** A chart at the project's root does not take in what a run writes, or fleetc itself. */

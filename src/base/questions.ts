@@ -133,6 +133,9 @@ export async function areUnchanged(root: string, reads: readonly Read[]): Promis
     }
   }
   const isQuick = ([name]: Read) => quick.some((question) => question.name === name);
+  // Helm starts now, and answers while the files are read.
+  const helm = Promise.all(reads.filter(([name]) => name === HELM_VERSION.name).map(holds));
   for (const read of reads.filter(isQuick)) if (!(await holds(read))) return false;
-  return (await Promise.all(reads.filter((read) => !isQuick(read)).map(holds))).every(Boolean);
+  const others = reads.filter((read) => !isQuick(read) && read[0] !== HELM_VERSION.name).map(holds);
+  return [...(await helm), ...(await Promise.all(others))].every(Boolean);
 }

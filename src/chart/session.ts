@@ -1,3 +1,4 @@
+import { Folder } from "../base/folder.js";
 import type { Bindings } from "./evaluate.js";
 
 /** One run of a chart's `build`. */
@@ -8,7 +9,7 @@ export interface Session {
    * - `traced`: a `chart()` whose code is rewritten, on unknown values.
    */
   readonly mode: "references" | "plain" | "traced";
-  readonly chart: { readonly name: string; readonly path: string };
+  readonly chart: { readonly name: string; readonly path: string; readonly root: Folder };
   /** In a trace: whether searches and lookups lead back to the chart's own objects. */
   readonly followsCopies?: boolean;
   readonly chartInfo: Bindings["Chart"];

@@ -20,8 +20,8 @@ export function check(program: Command): void {
 
 async function run({ only }: { only?: Selection[] }, command: Command): Promise<void> {
   const project = projectOf(command);
-  const { confirmLastRun, recordRun } = await import("../compile/last-run.js");
-  const { staleTypes } = await import("../compile/generated/files.js");
+  const { confirmLastRun, recordCurrentTypes, recordRun } = await import("../compile/last-run.js");
+  const staleTypes = async () => (await import("../compile/generated/files.js")).staleTypes(project);
 
   const dist = project.absolute("dist");
   const conclude = (files: number, outdated: readonly Problem[]) => {
@@ -31,7 +31,8 @@ async function run({ only }: { only?: Selection[] }, command: Command): Promise<
   const unchanged = only ? undefined : await confirmLastRun(project, dist);
   if (unchanged) {
     reportProblems(unchanged.warnings);
-    conclude(unchanged.files, await staleTypes(project));
+    conclude(unchanged.files, unchanged.hasCurrentTypes ? [] : await staleTypes());
+    if (!unchanged.hasCurrentTypes) recordCurrentTypes(project, unchanged);
     return;
   }
 
@@ -41,10 +42,10 @@ async function run({ only }: { only?: Selection[] }, command: Command): Promise<
   const { unlockedWarnings } = await import("../config/lock.js");
   const { fleet, files, lock, check: runRules } = await compileUnchecked(project, { only, progress });
   const warnings = runRules();
-  if (!only) recordRun({ fleet, files, warnings, lock });
   const unlocked = unlockedWarnings(lock.added());
   const problems = [...warnings, ...unlocked, ...(await ignoredFileProblems(dist, files, fleet))];
-  const outdated = await staleTypes(project);
+  const outdated = await staleTypes();
+  if (!only) recordRun({ fleet, files, warnings, lock }, outdated.length === 0);
   throwIfErrors(problems);
   reportProblems(problems);
   const { edited, missing, extra } = compareFolder(dist, files, { only, allowCrlf: true });

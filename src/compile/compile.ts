@@ -1,9 +1,11 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { adaptToArgoCd } from "../argocd/adapt.js";
 import { planDelivery } from "../argocd/plan.js";
 import { cachedData } from "../base/cache.js";
 import { problemsIn, throwIfErrors } from "../base/errors.js";
 import type { Files } from "../base/files.js";
 import type { Json } from "../base/json.js";
+import { byIdentity } from "../base/memo.js";
 import { consolidate, hasErrors, type Problem } from "../base/problem.js";
 import { openProject, Project } from "../base/project.js";
 import { HOUR } from "../base/questions.js";
@@ -27,6 +29,8 @@ import { applyPatches } from "../sources/patches.js";
 import { planCloud } from "../terraform/plan.js";
 import { printFleet } from "./print.js";
 
+const renderingOf = byIdentity(async (app: ResolvedApp) => app.source.render(app));
+
 /** Renders every app. One that is refused is left out. */
 export async function renderApps(
   apps: readonly ResolvedApp[],
@@ -36,7 +40,7 @@ export async function renderApps(
   let done = 0;
   const outcomes = await Promise.allSettled(
     apps.map(async (app) => {
-      const rendering = await app.source.render(app);
+      const rendering = await renderingOf(app);
       progress?.(`Rendering: ${++done} of ${apps.length} apps`);
       return applyPatches({ ...app, ...rendering });
     }),
@@ -94,7 +98,7 @@ export async function compileUnchecked(
   options: CompileOptions,
 ): Promise<UncheckedOutput> {
   const problems: Problem[] = [];
-  const resolved = await resolveFleet(root, options, problems);
+  const resolved = await resolveFleet(root, options, problems, true);
   const { progress, only } = options;
   const { project, hideCredentials, lock } = resolved;
   const { clusters, apps, decommissioned } = await renderResolved(resolved, options, problems);
@@ -143,7 +147,7 @@ export async function compileUnchecked(
 
 /** The stages up to every app's objects. */
 export async function renderFleet(project: Project | string, options: CompileOptions, problems: Problem[]) {
-  return renderResolved(await resolveFleet(project, options, problems), options, problems);
+  return renderResolved(await resolveFleet(project, options, problems, true), options, problems);
 }
 
 async function renderResolved(resolved: Resolved, options: CompileOptions, problems: Problem[]) {
@@ -157,8 +161,13 @@ async function renderResolved(resolved: Resolved, options: CompileOptions, probl
   return { ...resolved, apps };
 }
 
-/** The stages up to every cluster's settings and every app's values. */
-export async function resolveFleet(root: Project | string, options: CompileOptions, problems: Problem[]) {
+/** The stages up to every cluster's settings and every app's values. With `startsRenders`, Helm is at work meanwhile. */
+export async function resolveFleet(
+  root: Project | string,
+  options: CompileOptions,
+  problems: Problem[],
+  startsRenders = false,
+) {
   const project = openProject(root);
   options.progress?.("Reading config");
   const regions = loadConfig(project, options, problems);
@@ -185,7 +194,14 @@ export async function resolveFleet(root: Project | string, options: CompileOptio
   const lock = openLock(project, options.updateLock);
   const sources = await openSources(project, placements.filter(needsChart), lock, problems);
   const decommissioned = placements.filter(({ selected, settings }) => selected && settings.decommission);
-  const apps = resolveApps(project, sources, problems);
+  const apps: ResolvedApp[] = [];
+  for (const app of resolveApps(project, sources, problems)) {
+    apps.push(app);
+    if (!startsRenders || app.source.kind !== "helm") continue;
+    // A failure is reported when the render is asked for again.
+    renderingOf(app).catch(() => undefined);
+    await nextTurn();
+  }
   const hideCredentials = credentialFilter(regions, apps);
   problems.push(...consolidate(problems.splice(0)).map(hideCredentials));
   return { project, clusters, decommissioned, apps, hideCredentials, lock };

@@ -5,7 +5,7 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { cacheKey } from "../base/cache.js";
 import { digestOf } from "../base/digest.js";
 import { errorCode } from "../base/errors.js";
-import { bytesOf, realPathOf } from "../base/files.js";
+import { bytesOf, filesOf, isBinary, realPathOf, type Files } from "../base/files.js";
 import { Folder } from "../base/folder.js";
 import { byIdentity, entry } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
@@ -25,6 +25,8 @@ export interface RunOutcome {
 
 interface RunRecord extends RunOutcome {
   readonly reads: readonly Read[];
+  /** Whether `check` has found the charts' generated types current, and added what that read. */
+  readonly hasCurrentTypes?: boolean;
   /** The digest of each file of the output, by path. */
   readonly digests: readonly (readonly [string, string])[];
 }
@@ -59,22 +61,57 @@ export async function confirmLastRun(project: Project, target: string) {
 }
 
 /** For a run of the whole fleet, with no overlay. */
-export function recordRun({ fleet, files, warnings, lock }: Omit<Compilation, "recheck">): void {
+export function recordRun(
+  { fleet, files, warnings, lock }: Omit<Compilation, "recheck">,
+  hasCurrentTypes = false,
+): void {
   const { project } = fleet;
   if (project.hasUnknownReads || fleet.apps.length === 0 || !lock.isCurrent()) return;
-  const known = new Map<string, string>();
-  const digests = [...files].map(
-    ([path, content]) => [path, entry(known, content, () => digestOf(bytesOf(content)))] as const,
-  );
+  const digests = [...files.keys()].map((path) => [path, digestsOf(files)(path)] as const);
   const record: RunRecord = {
     warnings,
     clusters: fleet.clusters.length,
     files: files.size,
     reads: project.reads,
+    hasCurrentTypes,
     digests,
   };
   project.cache.put(keyOf(project), JSON.stringify(record));
   project.cache.trim();
+}
+
+const digestsOf = byIdentity((files: Files) => {
+  const byContent = new Map<string, string>();
+  const byPath = new Map<string, string>();
+  // Stacks are large and all differ, so those are not kept.
+  const digest = (path: string, content: string) =>
+    path.startsWith("cloud/")
+      ? digestOf(content)
+      : entry(byContent, content, () => digestOf(isBinary(content) ? bytesOf(content) : content));
+  return (path: string, content?: string) =>
+    entry(byPath, path, () => digest(path, content ?? files.get(path) ?? ""));
+});
+
+/** The same files, which note each one's digest as it is read. `recordRun` then need not print a stack again. */
+export function withDigests(files: Files): Files {
+  const noting: Files = filesOf(
+    new Map(
+      [...files.keys()].map((path) => [
+        path,
+        () => {
+          const content = files.get(path) ?? "";
+          digestsOf(noting)(path, content);
+          return content;
+        },
+      ]),
+    ),
+  );
+  return noting;
+}
+
+export function recordCurrentTypes(project: Project, record: RunRecord): void {
+  const reads = [...record.reads, ...project.reads];
+  project.cache.put(keyOf(project), JSON.stringify({ ...record, reads, hasCurrentTypes: true }));
 }
 
 const CHUNK = Buffer.allocUnsafeSlow(2 ** 18);
@@ -82,13 +119,17 @@ const CHUNK = Buffer.allocUnsafeSlow(2 ** 18);
 /** Through one small buffer, which takes half the time of a new one for each file. */
 function digestOfFile(path: string): string | undefined {
   try {
-    const [descriptor, hash] = [openSync(path, "r"), createHash("sha256")];
+    const descriptor = openSync(path, "r");
     try {
-      for (let size; (size = readSync(descriptor, CHUNK)) > 0;) hash.update(CHUNK.subarray(0, size));
+      const next = () => CHUNK.subarray(0, readSync(descriptor, CHUNK));
+      let part = next();
+      if (part.length < CHUNK.length) return digestOf(part);
+      const hash = createHash("sha256");
+      for (; part.length > 0; part = next()) hash.update(part);
+      return hash.digest("hex");
     } finally {
       closeSync(descriptor);
     }
-    return hash.digest("hex");
   } catch (thrown) {
     if (errorCode(thrown) === undefined) throw thrown;
     return undefined;

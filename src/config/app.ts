@@ -133,28 +133,34 @@ export function needsChart({ selected, settings }: Placement): boolean {
   return selected || typeof settings.chart !== "object";
 }
 
-export function resolveApps(
+/** Each app as soon as it is resolved, so that its render can start. */
+export function* resolveApps(
   project: Project,
   sources: ReadonlyMap<Placement, Source>,
   problems: Problem[],
-): ResolvedApp[] {
-  return [...sources].flatMap(([placement, source]) => {
+): Generator<ResolvedApp> {
+  for (const [placement, source] of sources) {
     if (!placement.selected) {
       valueLayersOf(project, placement, source, problems);
-      return [];
+      continue;
     }
     if (placement.settings.releaseName !== undefined && source.kind !== "helm") {
       const at = positionOf(placement.cluster.layers, ["apps", placement.name, "releaseName"]);
       const message = `apps.${placement.name}.releaseName is only for a Helm chart`;
       problems.push(error(at, message, "Remove it. To name the Application, set argocd.name."));
     }
-    // Plain manifests have no Helm form and take no values, so they lose nothing by this.
-    if (source.kind === "manifests")
-      return resolveApp(project, { ...placement, delivery: "rendered" }, source, problems) ?? [];
     if (placement.delivery === "helm" && source.kind === "concrete")
       problems.push(hasNoHelmChart(placement, source));
-    return resolveApp(project, placement, source, problems) ?? [];
-  });
+    // Plain manifests have no Helm form and take no values, so they lose nothing by this.
+    const delivery = source.kind === "manifests" ? "rendered" : placement.delivery;
+    const app = resolveApp(
+      project,
+      delivery === placement.delivery ? placement : { ...placement, delivery },
+      source,
+      problems,
+    );
+    if (app) yield app;
+  }
 }
 
 function hasNoHelmChart({ at, name, cluster }: Placement, source: Source): Problem {

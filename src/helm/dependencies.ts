@@ -1,9 +1,10 @@
 // What a chart asks for in Chart.yaml, what it holds in charts/, and Helm's verdict on whether the two agree.
 import { join, posix } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { cachedBytes, cachedData } from "../base/cache.js";
 import { digestOf } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
-import { writeFiles } from "../base/files.js";
+import { readFiles, writeFiles } from "../base/files.js";
 import { isList, valueAt, type JsonMap } from "../base/json.js";
 import { once } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
@@ -16,7 +17,7 @@ import type { RenderNote } from "../model/app.js";
 import type { ChartFiles } from "./archive.js";
 import { dataIn, scalarText, subchartsOf, type HelmChart, type Subchart } from "./chart.js";
 import { filesIn } from "./content.js";
-import { archiveIn, asHelmError, withHelm, type Helm } from "./program.js";
+import { asHelmError, HelmError, withHelm, type Helm } from "./program.js";
 import { writeChart } from "./template.js";
 
 export interface Dependency {
@@ -200,17 +201,47 @@ const built = cachedBytes("dependency build", (input: { helm: string; files: Cha
   build(input),
 );
 
-/** A chart that is nothing but the one dependency lets Helm decide about the range and about .helmignore. */
-function build({ files, range }: { files: ChartFiles; range: string }): Promise<Buffer> {
+interface BuildRequest {
+  readonly files: ChartFiles;
+  readonly range: string;
+}
+
+let batch: { requests: Map<string, BuildRequest>; archives: Promise<Map<string, Buffer>> } | undefined;
+
+/** Requests that come together share one run of Helm. If that fails, each gets its own, and so its own error. */
+async function build(request: BuildRequest): Promise<Buffer> {
+  const { name, version } = mapOf(dataIn(request.files, "Chart.yaml"));
+  const file = `${scalarText(name)}-${scalarText(version)}.tgz`;
+  if (batch === undefined) {
+    const requests = new Map<string, BuildRequest>();
+    const archives = nextTurn().then(() => {
+      batch = undefined;
+      return requests.size > 1 ? buildAll([...requests.values()]) : new Map<string, Buffer>();
+    });
+    batch = { requests, archives: archives.catch(() => new Map()) };
+  }
+  // Two charts of one name and version would overwrite each other.
+  const { requests, archives } = batch;
+  if (!requests.has(file)) requests.set(file, request);
+  const shared = requests.get(file) === request ? (await archives).get(file) : undefined;
+  const [archive] = shared ? [shared] : (await buildAll([request])).values();
+  if (archive === undefined) throw new HelmError("it wrote no archive");
+  return archive;
+}
+
+/** A chart that is nothing but some dependencies lets Helm decide about their ranges and their .helmignore. */
+function buildAll(requests: readonly BuildRequest[]): Promise<Map<string, Buffer>> {
   return withHelm(async (run, folder) => {
-    const name = scalarText(valueAt(dataIn(files, "Chart.yaml"), ["name"]));
-    const dependencies = [{ name, version: range, repository: `file://${writeChart(folder, files)}` }];
+    const dependencies = requests.map(({ files, range }, index) => ({
+      name: scalarText(valueAt(dataIn(files, "Chart.yaml"), ["name"])),
+      version: range,
+      repository: `file://${writeChart(join(folder, String(index)), files)}`,
+      alias: `dependency${index}`,
+    }));
     const parent = join(folder, "parent");
     const metadata = writeYaml({ apiVersion: "v2", name: "parent", version: "1.0.0", dependencies });
     writeFiles(parent, [["Chart.yaml", Buffer.from(metadata)]]);
-    await run(["dependency", "build", "--skip-refresh", parent], {
-      task: `helm dependency build of ${name}`,
-    });
-    return archiveIn(join(parent, "charts"));
+    await run(["dependency", "build", "--skip-refresh", parent], { task: "helm dependency build" });
+    return readFiles(join(parent, "charts"));
   });
 }

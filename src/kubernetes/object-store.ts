@@ -16,8 +16,8 @@ export interface Stored<Extra> {
 
 type StoredField = JsonMap | readonly Json[];
 
-/** An object as JSON with each large field left empty, and those fields' digests. */
-type Packed = readonly [json: string, large: Readonly<Record<string, string>>];
+/** An object as JSON with each large field left empty, those fields' digests, and a digest of both. */
+type Packed = readonly [json: string, large: Readonly<Record<string, string>>, digest: string];
 
 const LARGE = 8192;
 
@@ -133,15 +133,15 @@ const storeIn = byIdentity((cache: Cache) => {
       if (digest !== undefined) put(large, key, digest);
       put(rest, key, digest === undefined ? value : null);
     }
-    return [JSON.stringify(rest), large];
+    const json = JSON.stringify(rest);
+    return [json, large, digestOf(json + Object.values(large).join())];
   });
 
-  function unpack([json, large]: Packed): Manifest | undefined {
+  function unpack([json, large, form]: Packed): Manifest | undefined {
     const parts = Object.entries(large).map(([key, digest]) => [key, load(digest)] as const);
     if (parts.some(([, value]) => value === undefined)) return undefined;
-    const form = json + Object.values(large).join();
     return entry(objects, form, () => {
-      const object = { ...(JSON.parse(json) as Manifest), ...(Object.fromEntries(parts) as JsonMap) };
+      const object = Object.assign(JSON.parse(json) as Manifest, Object.fromEntries(parts));
       rememberForm(object, form);
       return object;
     });

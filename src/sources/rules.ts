@@ -7,6 +7,7 @@ import { Project } from "../base/project.js";
 import { ChartError } from "../model/chart-error.js";
 import type { RuleDefinition } from "../model/rule.js";
 import { projectRuleFiles, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
+import { recordCode } from "./code-reads.js";
 import { firstFrameIn, inputErrorFor, jiti } from "./import-chart.js";
 
 export async function importChartRules(folder: ChartFolder): Promise<Map<string, RuleDefinition>> {
@@ -35,7 +36,7 @@ export async function importProjectRules(
       continue;
     }
     const path = project.absolute(file);
-    project.hasUnknownReads = true;
+    recordCode(project, file);
     const blame = (thrown: unknown) => {
       const trace = thrown instanceof Error ? `${thrown.message}\n${thrown.stack ?? ""}` : "";
       const at = firstFrameIn(trace, { path }) ?? startOf(file);

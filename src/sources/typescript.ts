@@ -1,14 +1,17 @@
 import { InputError } from "../base/errors.js";
+import { isWithin } from "../base/files.js";
+import { PACKAGE } from "../base/folder.js";
 import { isMap } from "../base/json.js";
-import { type Position } from "../base/problem.js";
+import type { Position } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { defaultsOf, type Schema } from "../base/schema/schema.js";
 import { suggest } from "../base/text.js";
-import type { Template } from "../chart/template.js";
 import { printHelmChart } from "../chart/helm/print-chart.js";
+import type { Template } from "../chart/template.js";
 import type { Source } from "../model/app.js";
-import { chartFolders } from "./chart-folders.js";
 import { importDefinition, schemaOfChart } from "./chart-definition.js";
+import { chartFolders, ruleFilesOf } from "./chart-folders.js";
+import { recordCode } from "./code-reads.js";
 import { runChartCode } from "./import-chart.js";
 import { isolated } from "./isolate.js";
 import { rendererOf } from "./render-chart.js";
@@ -38,7 +41,9 @@ export async function openTypeScriptChart(
     throw InputError.of(at, `there is no chart named "${name}"`, remedy);
   }
 
-  project.hasUnknownReads = true;
+  if (!isWithin(PACKAGE.absolute("charts"), folder.path))
+    for (const file of ["chart.ts", ...ruleFilesOf(folder).values()])
+      recordCode(project, `charts/${name}/${file}`);
   const definition = isolated(await importDefinition(folder));
   const schema =
     schemaOfChart(definition, folder) ?? (definition.kind === "concrete" ? undefined : NO_VALUES);

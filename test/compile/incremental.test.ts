@@ -135,7 +135,7 @@ async function outcome(dir, enabled) {
 
 const entriesIn = (dir) =>
   Object.keys(readTree(join(dir, ".fleetc")))
-    .filter((path) => path.endsWith(".gz"))
+    .filter((path) => !path.endsWith(".gitignore"))
     .map((path) => join(dir, ".fleetc", path));
 
 describe.skipIf(missing("helm"))("a cached run", () => {
@@ -182,7 +182,7 @@ describe.skipIf(missing("helm"))("a cached run", () => {
     expect(compiled).toBeGreaterThan(15);
   });
 
-  test("of a fleet with no code of its own ends early only while every input and dist/ are the same", async () => {
+  test("ends early only while every input and dist/ are the same", async () => {
     const filesWith = (chosen) =>
       Object.fromEntries(Object.entries(filesFor(chosen)).filter(([path]) => !path.endsWith(".ts")));
     const cwd = project(filesWith(FIRST));
@@ -243,9 +243,10 @@ describe.skipIf(missing("helm"))("a cached run", () => {
     });
 
     writeTree(cwd, { "values.yaml": "size: 9" });
-    expect((await fleetc(["synth"], { cwd, env: { FLEETC_CACHE_LIMIT: "0.002" } })).code).toBe(0);
+    expect((await fleetc(["synth"], { cwd, env: { FLEETC_CACHE_LIMIT: "0.03" } })).code).toBe(0);
     const sizes = entriesIn(cwd).map((path) => statSync(path).size);
     expect(sizes.length).toBeGreaterThan(0);
-    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(0.002 * 2 ** 20);
+    expect(sizes.length).toBeLessThan(before.length);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(0.03 * 2 ** 20);
   });
 });

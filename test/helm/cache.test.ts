@@ -57,7 +57,7 @@ describe.skipIf(missing(...HELMS))("the cache", () => {
     expect([...second.files]).toEqual([...first.files]);
 
     const cache = join(dir, ".fleetc");
-    const entries = readdirSync(cache, { recursive: true }).filter((name) => name.endsWith(".gz"));
+    const entries = readdirSync(cache, { recursive: true }).filter((name) => /[\da-f]{64}$/.test(name));
     for (const length of [40, 0]) {
       for (const name of entries) truncateSync(join(cache, name), length);
       renders();

@@ -1,20 +1,21 @@
+import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ApiObject } from "cdk8s";
 import type { Construct } from "constructs";
 import { isMap, type Json } from "../../base/json.js";
 import { toJson } from "../../base/yaml/node.js";
 import { parseDocuments } from "../../base/yaml/parse.js";
-import { readText } from "../../base/yaml/read.js";
 import { isCrd, type Manifest } from "../../kubernetes/manifest.js";
 import { ChartError } from "../../model/chart-error.js";
 import { evaluateConstant } from "../evaluate.js";
 import { isConstant } from "../expression.js";
+import { runningChart } from "../helpers/chart.js";
 import { text } from "../helpers/text.js";
+import { field } from "../props.js";
 import { release } from "../release.js";
 import { isUnconditional, nextId, Stated } from "../scopes.js";
 import { lift } from "../symbolic.js";
 import { adopt } from "../trace/calls.js";
-import { field } from "../props.js";
 import { allow, clusterRole, type Account } from "./rbac.js";
 
 export type CrdOptions =
@@ -80,7 +81,8 @@ function definitionsIn(definition: object): Manifest[] {
 
 function readFile(url: URL): Json[] {
   const name = decodeURIComponent(url.pathname).replace(/^.*\/(?=charts\/)|^.*\//, "");
-  return [...parseDocuments(readText(fileURLToPath(url), name), name)].map(toJson);
+  const { root } = runningChart("crd");
+  return [...parseDocuments(root.text(relative(root.root, fileURLToPath(url)), name), name)].map(toJson);
 }
 
 function hasNullItem(value: unknown): boolean {

@@ -1,8 +1,7 @@
 // What follows from the chart that is being built.
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { errorMessage } from "../../base/errors.js";
-import { readText } from "../../base/yaml/read.js";
 import { ChartError } from "../../model/chart-error.js";
 import { chartInfo } from "../context.js";
 import { FULL_NAME, isAscii } from "../operators/text.js";
@@ -14,7 +13,7 @@ import type { Input } from "../types.js";
 import { ASCII, TEXT } from "../value-type.js";
 import { or } from "./logic.js";
 
-function runningChart(caller: string): Session["chart"] {
+export function runningChart(caller: string): Session["chart"] {
   const session = currentSession();
   if (session) return session.chart;
   throw new ChartError(
@@ -40,10 +39,10 @@ export function fullName(values: NameOverrides = {}): string {
 
 /** The text of a file in the chart's folder, with `\n` at the end of each line however it was saved. */
 export function file(path: string | URL): string {
-  const { name, path: folder } = runningChart("file");
-  const relative = path instanceof URL ? fileURLToPath(path) : fixedText(path, "a file's path");
+  const { name, path: folder, root } = runningChart("file");
+  const named = path instanceof URL ? fileURLToPath(path) : fixedText(path, "a file's path");
   try {
-    return readText(resolve(folder, relative), `charts/${name}/${relative}`).replaceAll("\r\n", "\n");
+    return root.text(relative(root.root, resolve(folder, named)), `charts/${name}/${named}`);
   } catch (thrown) {
     const [reason = ""] = errorMessage(thrown).split("\n");
     throw new ChartError(

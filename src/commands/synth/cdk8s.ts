@@ -13,7 +13,11 @@ import { scopeOf } from "../../model/layout.js";
 import { withCrdsInPlace } from "../../model/shared-crds.js";
 
 export type Cdk8sCall =
-  | { readonly output: "default"; leaveReceipt(published: string, files: Files): void }
+  | {
+      readonly output: "default";
+      readonly wantsFiles: boolean;
+      leaveReceipt(published: string, files?: Files): void;
+    }
   | { readonly output: "folder"; readonly folder: string }
   | { readonly output: "stdout"; stream(files: Files): void };
 
@@ -39,15 +43,15 @@ export function cdk8sCall(): Cdk8sCall | undefined {
   }
   if (resolve(folder) !== configuredOutput() || resolve(folder) === resolve("dist"))
     return { output: "folder", folder };
+  // cdk8s lists the YAML files that it finds, gives them to its plugins, and complains if there are none.
+  const wantsFiles =
+    setting("validations") !== undefined || process.env.CDK8S_RECORD_CONSTRUCT_METADATA === "true";
   return {
     output: "default",
+    wantsFiles,
     leaveReceipt(published, output) {
-      const files = withCrdsInPlace(output);
-      // cdk8s lists the YAML files that it finds, gives them to its plugins, and complains if there are none.
-      const wanted =
-        setting("validations") === undefined && process.env.CDK8S_RECORD_CONSTRUCT_METADATA !== "true"
-          ? []
-          : manifestsIn(files);
+      const files: Files = wantsFiles && output ? withCrdsInPlace(output) : new Map();
+      const wanted = manifestsIn(files);
       for (const path of wanted) write(path, files.get(path) ?? "");
       if (wanted.length === 0) write("see-dist.yaml", `# The output is in ${published}\n`);
     },

@@ -39,13 +39,14 @@ async function run(flags: SynthFlags, command: Command): Promise<void> {
   if (flags.watch) return (await import("./watch.js")).watchProject(project, folder);
 
   const { confirmLastRun } = await import("../../compile/last-run.js");
-  // cdk8s wants the files themselves.
-  const unchanged =
-    isWhole(flags) && !flags.updateLock && !cdk8s ? await confirmLastRun(project, folder) : undefined;
+  const wantsFiles = cdk8s !== undefined && (cdk8s.output !== "default" || cdk8s.wantsFiles);
+  const mayEndEarly = isWhole(flags) && !flags.updateLock && !wantsFiles;
+  const unchanged = mayEndEarly ? await confirmLastRun(project, folder) : undefined;
   try {
     if (unchanged) {
       reportProblems(unchanged.warnings);
       report(summaryOf(unchanged, name, []));
+      if (cdk8s?.output === "default") cdk8s.leaveReceipt(name);
     } else {
       await (await import("./write.js")).compileInto(project, { folder, name, cdk8s }, flags);
     }

@@ -4,7 +4,7 @@ import { once } from "../../base/memo.js";
 import { Project } from "../../base/project.js";
 import { listSome, printable } from "../../base/text.js";
 import { compileUnchecked } from "../../compile/compile.js";
-import { recordRun } from "../../compile/last-run.js";
+import { recordRun, withDigests } from "../../compile/last-run.js";
 import { removalWarnings } from "../../compile/publish/guard.js";
 import { ignoredFileProblems } from "../../compile/publish/ignored.js";
 import { publish } from "../../compile/publish/publish.js";
@@ -58,7 +58,7 @@ export async function compileInto(
   const alongside = overlays ? undefined : () => lock.prepareSave(only === undefined);
   const shared =
     only && (await import("../../diff/application-sets.js")).setsOfSelection(fleet, only, folder);
-  const written = shared?.own.size ? new Map([...files, ...shared.own]) : files;
+  const written = shared?.own.size ? new Map([...files, ...shared.own]) : withDigests(files);
   const { missing, edited, extra } = await publish(folder, written, {
     only,
     allowRemoval,
@@ -68,7 +68,7 @@ export async function compileInto(
   });
   if (added.length > 0) report(printable(`Locked ${listSome(added)}. Commit fleetc.lock.`));
   reportProblems(shared?.warnings ?? []);
-  if (isWhole(flags)) recordRun({ fleet, files, warnings: warnings(), lock });
+  if (isWhole(flags)) recordRun({ fleet, files: written, warnings: warnings(), lock });
   reportProblems(removalWarnings(extra, fleet, name));
 
   const changes = Object.entries({ added: missing, changed: edited, removed: extra })

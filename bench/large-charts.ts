@@ -89,7 +89,7 @@ metadata:
 }
 
 /** `crds` are sizes in kilobytes. Some charts template theirs, which costs Helm far more. */
-function chart(name, { components, crds = [], templated = false }) {
+function chart(name, { components, crds = [], templated = false, prefix = "part" }) {
   const values = {
     cluster: "any",
     replicas: 1,
@@ -113,10 +113,16 @@ function chart(name, { components, crds = [], templated = false }) {
 `,
     ...Object.assign(
       {},
-      ...Array.from({ length: components }, (_, index) => component(name, `part${index}`)),
+      ...Array.from({ length: components }, (_, index) => component(name, `${prefix}${index}`)),
     ),
     ...Object.fromEntries(definitions),
   };
+}
+
+/** A chart with nothing random in it, as most small ones are. */
+export function smallChart(name, components, prefix) {
+  const files = Object.entries(chart(name, { components, prefix }));
+  return Object.fromEntries(files.filter(([path]) => path !== "templates/secret.yaml"));
 }
 
 const times = (amount, kilobytes) => Array.from({ length: amount }, () => kilobytes);

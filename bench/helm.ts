@@ -1,0 +1,137 @@
+// Times fleets of Helm charts beside Helm itself: npx tsx bench/helm.ts [large|wide|wide-with-code]
+// To time a project of your own, which is copied and not changed:
+// npx tsx bench/helm.ts REPOSITORY PROJECT-WITHIN-IT CLUSTER APP DOTTED-KEY
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseDocument } from "yaml";
+import { bytesOf, writeFiles } from "../src/base/files.js";
+import { compile } from "../src/compile/compile.js";
+import { capabilitiesOf } from "../src/helm/template.js";
+import { helmLocationOf } from "../src/model/app.js";
+import { commit, git } from "../test/support/git.js";
+import { PATH, program } from "../test/support/programs.js";
+import { mixedFleet } from "./large-charts.js";
+import { BUILDS, fleetc, median, newFolder, node, projectOf, ROUNDS, show } from "./measure.js";
+import { wideFleet, withOwnCode } from "./small-charts.js";
+
+/** `edit` is the cluster, the app and the key of the value that changes. */
+const SHAPES = {
+  large: {
+    files: (scale) => mixedFleet(3 * scale),
+    edit: ["production/us-east-1/mc01", "app2", "upstream2.replicas"],
+    scales: true,
+  },
+  wide: {
+    files: (scale) => wideFleet(6 * scale),
+    edit: ["site0/main/site0", "app2", "replicas"],
+    scales: true,
+  },
+  "wide-with-code": {
+    files: () => withOwnCode(wideFleet(6)),
+    edit: ["site0/main/site0", "app2", "replicas"],
+  },
+};
+
+/** Helm gets each chart unpacked, with its dependencies, and the same values and APIs. */
+async function helmLoopFor({ apps }, project) {
+  const charts = newFolder();
+  const released = apps.filter(({ source }) => source.helmFiles ?? source.printHelmChart);
+  for (const [source, app] of new Map(released.map((one) => [one.source, one]))) {
+    await source.render({ ...app, delivery: "helm" });
+    const printed = [...(source.printHelmChart?.() ?? [])].map(([path, text]) => [
+      `helm/${source.name}/${path}`,
+      text,
+    ]);
+    writeFiles(
+      charts,
+      [...(source.helmFiles?.() ?? printed)].map(([path, content]) => [path, bytesOf(content)]),
+    );
+  }
+  const runs = released.map(({ name, namespace, cluster: { id, settings }, source }) => [
+    ...[
+      "template",
+      name,
+      join(charts, helmLocationOf(source).path),
+      "--include-crds",
+      `--namespace=${namespace}`,
+    ],
+    `--values=${project}/dist/values/${id}/${name}.yaml`,
+    `--kube-version=${settings.kubernetes?.version ?? "1.34.3"}`,
+    `--api-versions=${capabilitiesOf(settings.kubernetes ?? {}).join()}`,
+  ]);
+  // In a process of its own, since forking this large one would slow Helm down.
+  const list = join(newFolder(), "runs.json");
+  writeFileSync(list, JSON.stringify(runs));
+  return () => node("bench/helm-loop.js", program("helm"), list, newFolder(), "2");
+}
+
+let value = 1;
+function changeOneValue(project, [cluster, app, key]) {
+  const [environment, region, name] = cluster.split("/");
+  const file = join(project, `config/${environment}/${region}.yaml`);
+  const document = parseDocument(readFileSync(file, "utf8"));
+  document.setIn(["clusters", name, "apps", app, "values", ...key.split(".")], ++value);
+  writeFileSync(file, String(document));
+}
+
+function cold(build, folder) {
+  for (const name of [".fleetc", "dist"]) rmSync(join(folder, name), { recursive: true, force: true });
+  return fleetc(build, folder, "synth");
+}
+
+async function measure(title, repository, within, { edit, files: filesAt, scales }) {
+  const project = join(repository, within);
+  git(repository, "init");
+  fleetc(BUILDS[0], project, "synth");
+  const { fleet, files } = await compile(project);
+  const change = () => changeOneValue(project, edit);
+  const rows = {
+    "synth, empty cache and empty dist/": (build) => cold(build, project),
+    "synth, nothing changed": (build) => fleetc(build, project, "synth"),
+    "check, nothing changed": (build) => fleetc(build, project, "check"),
+    "synth, one value changed on one cluster": (build) => (change(), fleetc(build, project, "synth")),
+    "explain of one key": (build) => fleetc(build, project, "explain", ...edit),
+    "diff of one more such change": (build) => (commit(repository), change(), fleetc(build, project, "diff")),
+  };
+  // An earlier build may not know a chart's newer forms.
+  const builds = title === "wide-with-code" ? BUILDS.slice(0, 1) : BUILDS;
+  const helm = {
+    label: "helm template, two at a time, manifests alone",
+    run: await helmLoopFor(fleet, project),
+    results: [],
+  };
+  const ours = builds.flatMap((build) =>
+    Object.entries(rows).map(([label, run]) => ({
+      label: build.prefix + label,
+      run: () => run(build),
+      results: [],
+    })),
+  );
+  for (let round = 0; round < ROUNDS; round++)
+    for (const { run, results } of [helm, ...ours]) results.push(run());
+
+  const megabytes = [...files].reduce((sum, [, text]) => sum + text.length, 0) / 1e6;
+  console.log(
+    `\n${title}: ${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${megabytes.toFixed(0)} MB, the median of ${ROUNDS} runs`,
+  );
+  const helmSeconds = show(helm.label, { seconds: median(helm.results).seconds });
+  const seconds = ours.map(({ label, results }) => show(label, median(results), helmSeconds));
+  if (!scales) return;
+
+  const tenfold = projectOf(filesAt(10));
+  const first = show("ten times the clusters, empty cache, once", cold(BUILDS[0], tenfold));
+  const again = show("ten times the clusters, nothing changed, once", fleetc(BUILDS[0], tenfold, "synth"));
+  const ratios = [first / seconds[0], again / seconds[1]].map((ratio) => ratio.toFixed(1));
+  console.log(`Ten times the clusters take ${ratios.join(" and ")} times as long.`);
+}
+
+process.env.PATH = PATH;
+const [wanted, within, ...edit] = process.argv.slice(2);
+if (within === undefined) {
+  for (const [name, shape] of Object.entries(SHAPES))
+    if ((wanted ?? name) === name) await measure(name, projectOf(shape.files(1)), ".", shape);
+} else {
+  const repository = newFolder();
+  cpSync(wanted, repository, { recursive: true, verbatimSymlinks: true });
+  await measure(wanted, repository, within, { edit });
+}
