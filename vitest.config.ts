@@ -1,9 +1,20 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { listFiles } from "./src/base/files.js";
 
 const source = (file) => fileURLToPath(new URL(`src/${file}`, import.meta.url));
 
-export default defineConfig({
+/** The tests that need only Node: those whose file asks for no other program, and not for the built command. */
+function quickTests() {
+  const NEEDS_MORE = /\bmissing\(|support\/(?:processes|git)\.js|\blib\/|\.\/(?:record|frozen)\.js/;
+  return listFiles("test")
+    .filter((path) => path.endsWith(".test.ts"))
+    .map((path) => `test/${path}`)
+    .filter((path) => !NEEDS_MORE.test(readFileSync(path, "utf8")));
+}
+
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^fleetc$/, replacement: source("index.ts") },
@@ -11,8 +22,9 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["test/**/*.test.ts"],
-    globalSetup: "test/support/setup.ts",
+    ...(mode === "quick"
+      ? { include: quickTests(), globalSetup: "test/support/scratch.ts", isolate: false }
+      : { include: ["test/**/*.test.ts"], globalSetup: ["test/support/setup.ts", "test/support/scratch.ts"] }),
     // Generous because many tests start real servers. No test asserts on speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
@@ -20,4 +32,4 @@ export default defineConfig({
     teardownTimeout: 180_000,
     maxWorkers: 2,
   },
-});
+}));
