@@ -57,10 +57,6 @@ export class Cache {
     this.folder = join(root, FOLDERS[0]);
   }
 
-  get exists(): boolean {
-    return caching.enabled && existsSync(this.root);
-  }
-
   /** Undefined for an entry that is missing or damaged. `key` is a digest. */
   get(key: string): Buffer | undefined {
     if (!caching.enabled) return undefined;

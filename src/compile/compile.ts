@@ -14,7 +14,7 @@ import { validate } from "../base/schema/validate.js";
 import { needsChart, resolveApps } from "../config/app.js";
 import { resolveRegion } from "../config/cluster.js";
 import { credentialFilter } from "../config/credentials.js";
-import { loadConfig, type LoadOptions } from "../config/load.js";
+import { loadConfig, type LoadOptions, type RegionConfig } from "../config/load.js";
 import { openLock, type Lock } from "../config/lock.js";
 import { placementsOf, roleWarnings } from "../config/placement.js";
 import { wavesOf } from "../config/rollout.js";
@@ -178,7 +178,7 @@ export async function resolveFleet(
   }
 
   options.progress?.("Resolving values");
-  const check = rememberedValidation(project);
+  const check = validatorFor(regions, project);
   const clusters = regions.flatMap((region) => resolveRegion(region, problems, check));
   if (clusters.length === 0 && !hasErrors(problems)) {
     const remedy = "Add `clusters` to a file config/<environment>/<region>.yaml.";
@@ -211,7 +211,10 @@ const validateSettings = cachedData("settings", ({ schema, data }: { schema: Sch
   validate(schema, data),
 );
 
-/** Compiling the settings' schema is a tenth of a cached run. A fleet of typed charts has no cache, and gets none for this. */
-function rememberedValidation({ cache }: Project): typeof validate {
-  return cache.exists ? (schema, data) => validateSettings(cache, { schema, data }) : validate;
+/** Compiling the settings' schema costs as much as looking up this many clusters. */
+const MOST_LOOKED_UP = 100;
+
+function validatorFor(regions: readonly RegionConfig[], { cache }: Project): typeof validate {
+  const isSmall = regions.flatMap(({ clusters }) => clusters).length <= MOST_LOOKED_UP;
+  return isSmall ? (schema, data) => validateSettings(cache, { schema, data }) : validate;
 }
