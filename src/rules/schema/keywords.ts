@@ -1,7 +1,6 @@
 // ajv checks one value against one schema's own keywords. Thousands of fields share a few dozen such
 // schemas, so this compiles in milliseconds, where a whole Deployment's schema would take a second.
-import { createRequire } from "node:module";
-import type { Ajv, ErrorObject, FormatDefinition, ValidateFunction } from "ajv";
+import { Ajv, type ErrorObject, type FormatDefinition, type ValidateFunction } from "ajv";
 import type { Json, JsonMap } from "../../base/json.js";
 import { entry, once } from "../../base/memo.js";
 import { describeType, isTypeName, wordingOf } from "../../base/schema/wording.js";
@@ -39,7 +38,6 @@ export const FORMATS: Readonly<Record<string, Format>> = {
 const COPIED = "minLength maxLength minItems maxItems minProperties maxProperties".split(" ");
 
 const ajv = once(() => {
-  const library = createRequire(import.meta.url)("ajv") as { Ajv: typeof Ajv };
   const options = {
     strict: false,
     strictNumbers: true,
@@ -49,7 +47,7 @@ const ajv = once(() => {
     validateSchema: false,
     logger: false,
   } as const;
-  return new library.Ajv({ ...options, code: { optimize: false }, formats: FORMATS });
+  return new Ajv({ ...options, code: { optimize: false }, formats: FORMATS });
 });
 
 /** A pattern is Go's. One that JavaScript would read differently, or not at all, is left to the server. */
