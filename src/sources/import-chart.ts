@@ -51,15 +51,27 @@ export function runChartCode<Result>(folder: ChartFolder, code: () => Result): R
 export function inputErrorFor(thrown: unknown, folder: ChartFolder, at?: Position): InputError {
   if (thrown instanceof InputError) return thrown;
   const causes: unknown[] = thrown instanceof AggregateError ? thrown.errors : [thrown];
-  return new InputError(causes.map((cause) => problemFor(cause, folder, at)));
+  const code = { ...folder, kind: "chart", entry: `charts/${folder.name}/chart.ts` } as const;
+  return new InputError(causes.map((cause) => problemInCode(cause, code, at)));
 }
 
-function problemFor(cause: unknown, folder: ChartFolder, site?: Position): Problem {
-  const [message = ""] = errorMessage(cause).trim().split("\n");
-  const trace = cause instanceof Error ? `${cause.message}\n${cause.stack ?? ""}` : "";
-  const at = site ?? firstFrameIn(trace, folder) ?? startOf(`charts/${folder.name}/chart.ts`);
+/** A chart's folder or a rule's file. `entry` is blamed where a stack names no line of it. */
+interface UserCode {
+  readonly kind: "chart" | "rule";
+  readonly name: string;
+  readonly path: string;
+  readonly entry: string;
+}
+
+/** The problem for what a user's code threw. */
+export function problemInCode(cause: unknown, code: UserCode, site?: Position): Problem {
+  const [message = ""] = errorMessage(cause).trim().split("
+");
+  const trace = cause instanceof Error ? `${cause.message}
+${cause.stack ?? ""}` : "";
+  const at = site ?? firstFrameIn(trace, code) ?? startOf(code.entry);
   if (cause instanceof ChartError) return error(at, message, cause.remedy);
-  return error(at, `the chart ${folder.name} failed: ${message.trim()}`, "Correct the chart's code.");
+  return error(at, `the ${code.kind} ${code.name} failed: ${message.trim()}`, `Correct the ${code.kind}'s code.`);
 }
 
 /** The first place in a stack that is beside `path`: in charts/ for a chart's folder, in rules/ for a rule's file. */

@@ -1,14 +1,13 @@
 // Loads the rules that a chart or a project declares with defineRule().
 import { join } from "node:path";
-import { errorMessage, InputError, problemsIn } from "../base/errors.js";
+import { InputError, problemsIn } from "../base/errors.js";
 import { isMap } from "../base/json.js";
 import { startOf, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
-import { ChartError } from "../model/chart-error.js";
 import type { RuleDefinition } from "../model/rule.js";
 import { projectRuleFiles, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
 import { recordCode } from "./code-reads.js";
-import { firstFrameIn, inputErrorFor, jiti } from "./import-chart.js";
+import { inputErrorFor, jiti, problemInCode } from "./import-chart.js";
 
 export async function importChartRules(folder: ChartFolder): Promise<Map<string, RuleDefinition>> {
   const rules = new Map<string, RuleDefinition>();
@@ -37,13 +36,8 @@ export async function importProjectRules(
     }
     const path = project.absolute(file);
     recordCode(project, file);
-    const blame = (thrown: unknown) => {
-      const trace = thrown instanceof Error ? `${thrown.message}\n${thrown.stack ?? ""}` : "";
-      const at = firstFrameIn(trace, { path }) ?? startOf(file);
-      const [message = ""] = errorMessage(thrown).trim().split("\n");
-      if (thrown instanceof ChartError) return InputError.of(at, message, thrown.remedy);
-      return InputError.of(at, `the rule ${id} failed: ${message.trim()}`, "Correct the rule's code.");
-    };
+    const blame = (thrown: unknown) =>
+      new InputError([problemInCode(thrown, { kind: "rule", name: id, path, entry: file })]);
     try {
       rules.set(id, await importRule(id, path, file, blame));
     } catch (thrown) {
