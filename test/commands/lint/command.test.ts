@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { basename, dirname } from "node:path";
+import { describe, expect, test, vi } from "vitest";
 import { github } from "../../../src/report/github.js";
 import { sarif } from "../../../src/commands/lint/formats.js";
 import { text } from "../../../src/report/text.js";
@@ -108,6 +109,13 @@ describe("users' text stays text", () => {
     expect(github(report)).toMatch(
       /^::error file=my apps\/a%2Cb%3A100%25\.yaml,line=4,col=3,title=name-invalid::ConfigMap [^\n]*%0AUse [^\n]*$/,
     );
+  });
+
+  test("in GitHub annotations from a subfolder of the repository", () => {
+    vi.stubEnv("GITHUB_WORKSPACE", dirname(process.cwd()));
+    const annotation = github(report);
+    vi.unstubAllEnvs();
+    expect(annotation).toContain(`::error file=${basename(process.cwd())}/my apps/`);
   });
 
   test("in SARIF", () => {
