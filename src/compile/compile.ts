@@ -26,6 +26,7 @@ import { projectRuleFiles } from "../sources/chart-folders.js";
 import { openSources } from "../sources/open.js";
 import { joinParts } from "../sources/parts.js";
 import { applyPatches } from "../sources/patches.js";
+import { unusedChartWarnings } from "../sources/unused-charts.js";
 import { planCloud } from "../terraform/plan.js";
 import { printFleet } from "./print.js";
 
@@ -202,6 +203,8 @@ export async function resolveFleet(
     renderingOf(app).catch(() => undefined);
     await nextTurn();
   }
+  if (!options.only && !options.wanted && clusters.length > 0 && !hasErrors(problems))
+    problems.push(...unusedChartWarnings(project, placements));
   const hideCredentials = credentialFilter(regions, apps);
   problems.push(...consolidate(problems.splice(0)).map(hideCredentials));
   return { project, clusters, decommissioned, apps, hideCredentials, lock };
