@@ -19,6 +19,9 @@ env:
 jobs:
   synth:
     runs-on: ubuntu-latest
+    defaults: &project
+      run:
+        working-directory: .
     env:
       CDK8S_CHECK_UPGRADE: "false"
     outputs:
@@ -35,11 +38,12 @@ jobs:
         with:
           node-version: 24
           cache: npm
+          cache-dependency-path: ./package-lock.json
       - run: npm ci
       - &cache
         uses: actions/cache@v5
         with:
-          path: .fleetc
+          path: ./.fleetc
           key: fleetc-${{ github.job }}-${{ github.sha }}
           restore-keys: fleetc-${{ github.job }}-
       - &needs
@@ -75,14 +79,16 @@ jobs:
       - name: Compile the fleet
         id: synth
         run: npx cdk8s synth
-      - name: Fail if dist/ is stale
+      - name: Fail if dist/ or fleetc.lock is stale
         run: |
-          stale="$(git status --porcelain --untracked-files=all -- dist)"
+          stale="$(git status --porcelain --untracked-files=all -- dist fleetc.lock)"
           if [ -n "$stale" ]; then
             echo "$stale"
-            echo "::error::dist/ is stale. Run npx cdk8s synth, and commit the result."
+            echo "::error::These files are stale. Run npx cdk8s synth, and commit the result."
             exit 1
           fi
+      - name: Fail if a chart's generated types are stale
+        run: npm exec --no -- fleetc check
       - name: Put the diff in the job summary
         id: diff
         if: ${{ !cancelled() && steps.synth.outcome == 'success' && github.event_name == 'pull_request' }}
@@ -126,6 +132,7 @@ jobs:
 
   verify:
     runs-on: ubuntu-latest
+    defaults: *project
     steps:
       - *checkout
       - *node

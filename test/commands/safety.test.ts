@@ -50,8 +50,9 @@ describe("what git would ignore", () => {
   });
 
   it.each([
-    ["dist/", ""],
-    ["/fleet/dist/*", ""],
+    ["dist/", "warning: the pattern dist/"],
+    ["/fleet/dist/*", "warning: the pattern /fleet/dist/*"],
+    ["/fleet", ""],
     ["*.yaml\n!fleet/dist/**", ""],
     ["values/", "warning: the pattern values/"],
   ])("is no error under %j", async (ignore, warning) => {
@@ -59,6 +60,20 @@ describe("what git would ignore", () => {
     expect(code).toBe(0);
     expect(/warning: the pattern \S+/.exec(stderr)?.[0] ?? "").toBe(warning);
   });
+
+  it.each(["dist", "dist/", "**/dist/**", "/fleet/dist/*"])(
+    "names the lines that undo %j",
+    async (ignore) => {
+      const dir = repository(PLAIN, ignore);
+      expect((await inProject(dir, ["synth", "--out", "trial/dist"])).stderr).not.toContain("warning");
+      await inProject(dir, ["synth"]);
+      const { code, stderr } = await inProject(dir, ["check"]);
+      expect([code, stderr]).toEqual([0, expect.stringContaining("ignore all of dist/")]);
+      writeTree(dir, { ".gitignore": stderr.match(/!\/dist\S*/g).join("\n") });
+      expect((await inProject(dir, ["check"])).stderr).not.toContain("warning");
+      expect(git(dir, "ls-files", "--others", "--ignored", "--exclude-standard", "dist")).toBe("");
+    },
+  );
 
   it("leaves dist/ current in a checkout with core.autocrlf", async () => {
     const dir = project(PLAIN);

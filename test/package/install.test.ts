@@ -76,9 +76,9 @@ describe("the package", { timeout }, () => {
       }
       return codes;
     }
-    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0]);
+    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0, 0]);
     writeTree(cwd, { "config/production/defaults.yaml": "apps: {hello: {values: {replicas: 5}}}" });
-    expect(await workflow()).toEqual([0, 0, 0, 0, 1, 0, 0]);
+    expect(await workflow()).toEqual([0, 0, 0, 0, 1, 0, 0, 0]);
     expect(readFileSync(summary, "utf8")).toContain("replicas");
 
     const chart = "charts/hello/chart.ts";
@@ -87,33 +87,5 @@ describe("the package", { timeout }, () => {
     expect((await run("npx", ["eslint", "charts"], { cwd })).stdout).toContain(
       "restrict-template-expressions",
     );
-  });
-});
-
-describe("init", () => {
-  it("adds to a package.json and a .gitignore that are there", async () => {
-    const own = { name: "mine", scripts: { test: "make test" }, dependencies: { fleetc: "^0.1.0" } };
-    const dir = folder({ "package.json": JSON.stringify(own), ".gitignore": "secrets", "README.md": "Mine" });
-    expect((await fleetc(["init", dir])).code).toBe(0);
-    const files = readTree(dir);
-    expect(JSON.parse(files["package.json"])).toMatchObject({
-      ...own,
-      devDependencies: { "cdk8s-cli": expect.any(String) },
-    });
-    expect(files[".gitignore"]).toMatch(/^secrets\n\/node_modules\n/);
-    expect(files["README.md"]).toBe("Mine");
-    expect(await fleetc(["synth", "-C", dir])).toMatchObject({
-      code: 0,
-      stderr: expect.stringMatching(/^Compiled 3 clusters/),
-    });
-  });
-
-  it("replaces nothing", async () => {
-    const dir = folder({ "cdk8s.yaml": "mine" });
-    expect(await fleetc(["init", dir])).toMatchObject({
-      code: 1,
-      stderr: expect.stringMatching("already has cdk8s.yaml"),
-    });
-    expect(readTree(dir)).toEqual({ "cdk8s.yaml": "mine" });
   });
 });

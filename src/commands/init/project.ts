@@ -10,12 +10,17 @@ import { Project } from "../../base/project.js";
 import { listSome } from "../../base/text.js";
 import { readJson } from "../../base/yaml/read.js";
 import { generatedFiles } from "../../compile/generated/files.js";
+import { ignoredIn } from "../../compile/publish/ignored.js";
 import { merge } from "../../config/merge.js";
 import { MARKER } from "../../model/layout.js";
 import { dependencyOnSelf } from "./dependency.js";
+import { planWorkflow } from "./workflow.js";
 
-const WORKFLOW = ".github/workflows/fleet.yaml";
-const IGNORED = ["/node_modules", "/.cdk8s", "/.fleetc", "/.*.fleetc"];
+/** The usual .gitignore for Node or Python has dist/, and Argo CD must find ours. */
+const GITIGNORE = ["/node_modules", "/.cdk8s", "/.fleetc", "/.*.fleetc", "!/dist/"];
+/** Stands for all that a pattern such as `dist/*` or `charts/` would still hide. */
+const DEEP_FILE = "dist/helm/a/charts/b/Chart.yaml";
+const ALL_OF_DIST = ["!/dist/**", "/dist/**/.terraform/", "/dist/**/*.tfstate*", "/dist/**/*.tfvars"];
 
 /** At the versions that fleetc itself is tested with. */
 const TOOLS = [
@@ -36,7 +41,6 @@ export async function createProject(folder: string): Promise<string[]> {
   const files = new Map(
     listFiles(template).map((path) => [path, readFileSync(join(template, path), "utf8")]),
   );
-  files.set(WORKFLOW, readFileSync(packagePath(WORKFLOW), "utf8"));
   refuseOtherUse(folder);
 
   // A fleet that `fleetc import` wrote needs no example.
@@ -46,13 +50,18 @@ export async function createProject(folder: string): Promise<string[]> {
     if (kept.includes(path) || examples.some((prefix) => path.startsWith(prefix))) files.delete(path);
   const notices = kept
     .filter((path) => !path.startsWith("config/") && path !== "README.md")
-    .map(
-      (path) =>
-        `Kept your ${path}. Compare it with fleetc's, in node_modules/fleetc/${path === WORKFLOW ? "" : "template/"}${path}.`,
-    );
+    .map((path) => `Kept your ${path}. Compare it with fleetc's, in node_modules/fleetc/template/${path}.`);
 
   mkdirSync(folder, { recursive: true });
-  notices.push(...(await adaptToSubfolder(folder, files)));
+  const [prefix = ""] = await gitFields(folder, ["rev-parse", "--show-prefix"]);
+  const subfolder = prefix.replace(/\/?\n$/, "");
+  // Below a repository's root, Argo CD must be told where the project is.
+  const withPath = (line: string) => `${line}  path: ${JSON.stringify(subfolder)}\n`;
+  const defaults = files.get("config/defaults.yaml");
+  if (defaults && subfolder) files.set("config/defaults.yaml", defaults.replace(/^git:\n/m, withPath));
+  const workflow = planWorkflow(folder, subfolder);
+  if (workflow.content) files.set(workflow.path, workflow.content);
+  if (workflow.notice) notices.push(workflow.notice);
   if (examples.length > 0 && !/\bshareCrds:/.test(readIfPossible(join(folder, "config/defaults.yaml")) ?? ""))
     notices.push("To write each CRD once, set output.shareCrds: true in config/defaults.yaml.");
 
@@ -62,28 +71,15 @@ export async function createProject(folder: string): Promise<string[]> {
     writeFileSync(join(folder, path), content);
   };
   write("package.json", `${JSON.stringify(withPackageDefaults(existing, folder), null, 2)}\n`);
-  // Many repositories ignore dist/ or charts/, and Argo CD must find ours.
-  const ignored = readIfPossible(join(folder, ".gitignore"));
-  const unignored = /^(?:\/|\*\*\/)?(?:dist|charts)\b/m.test(ignored ?? "") ? ["!/dist/", "!/dist/**"] : [];
-  write(".gitignore", withLines(ignored, [...IGNORED, ...unignored]));
+  const addLines = (path: string, lines: readonly string[]) =>
+    write(path, withLines(readIfPossible(join(folder, path)), lines));
+  addLines(".gitignore", GITIGNORE);
+  if ((await ignoredIn(folder, [DEEP_FILE], folder)).length > 0) addLines(".gitignore", ALL_OF_DIST);
   // Argo CD must get the bytes that fleetc printed, whatever core.autocrlf says.
-  write(".gitattributes", withLines(readIfPossible(join(folder, ".gitattributes")), ["dist/** -text"]));
+  addLines(".gitattributes", ["dist/** -text"]);
   for (const [path, content] of files) write(path, content);
   for (const [path, content] of await generatedFiles(new Project(folder))) write(path, content);
   return notices;
-}
-
-/** Below a repository's root, Argo CD must be told where the project is. Resolves to what the user must do. */
-async function adaptToSubfolder(folder: string, files: Map<string, string>): Promise<string[]> {
-  const [prefix = ""] = await gitFields(folder, ["rev-parse", "--show-prefix"]);
-  const subfolder = prefix.trim().replace(/\/$/, "");
-  if (subfolder === "") return [];
-  const withPath = (line: string) => `${line}  path: ${JSON.stringify(subfolder)}\n`;
-  const defaults = files.get("config/defaults.yaml");
-  if (defaults) files.set("config/defaults.yaml", defaults.replace(/^git:\n/m, withPath));
-  return [
-    `GitHub runs only the workflows at a repository's root. Move ${WORKFLOW} there, and set its working-directory to ${subfolder}.`,
-  ];
 }
 
 function configFilesIn(folder: string): string[] {

@@ -5,6 +5,7 @@ import { realPathOf, type Files } from "../../base/files.js";
 import { gitFields } from "../../base/git.js";
 import { groupBy } from "../../base/memo.js";
 import { formatPosition, type Position, type Problem } from "../../base/problem.js";
+import { Project } from "../../base/project.js";
 import { count } from "../../base/text.js";
 import { helmLocationOf } from "../../model/app.js";
 import type { Fleet } from "../../model/fleet.js";
@@ -22,9 +23,9 @@ export async function ignoredFileProblems(target: string, files: Files, fleet: F
   if (ignored.length === 0) return [];
   const isRead = readByArgoCd(fleet);
   const hidden = new Set(ignored.map(({ path }) => path));
-  // An output folder that is ignored whole is the user's choice.
-  if (hidden.has(MARKER.path) && [...files.keys()].filter(isRead).every((path) => hidden.has(path)))
-    return [];
+  const marker = ignored.find(({ path }) => path === MARKER.path);
+  if (marker && [...files.keys()].filter(isRead).every((path) => hidden.has(path)))
+    return wholeFolderWarnings(target, marker, fleet.project);
 
   return [...groupBy(ignored, ({ at }) => formatPosition(at)).values()].flatMap((same) => {
     const read = same.filter(({ path }) => isRead(path));
@@ -36,6 +37,25 @@ export async function ignoredFileProblems(target: string, files: Files, fleet: F
       remedy: `Narrow the pattern, as a leading "/" does, or add the line !/${relative(fleet.project.root, target).replaceAll(sep, "/")}/** to the end of the project's .gitignore.`,
     }));
   });
+}
+
+/** Only dist/ is meant to be committed, and only where the project itself is. */
+async function wholeFolderWarnings(
+  target: string,
+  { pattern, at }: IgnoredFile,
+  project: Project,
+): Promise<Problem[]> {
+  if (realPathOf(target) !== realPathOf(project.absolute("dist"))) return [];
+  if ((await ignoredIn(project.root, ["config"], project.root)).length > 0) return [];
+  const lines = pattern.endsWith("*") ? "lines !/dist/ and !/dist/**" : "line !/dist/";
+  return [
+    {
+      severity: "warning",
+      at,
+      message: `the pattern ${pattern} makes git ignore all of dist/, so no commit will hold the manifests`,
+      remedy: `Add the ${lines} to the end of the project's .gitignore. Output that is not to be committed goes to another folder, with --out.`,
+    },
+  ];
 }
 
 function readByArgoCd({ apps }: Fleet): (path: string) => boolean {
