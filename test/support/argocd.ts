@@ -117,6 +117,7 @@ function argoCrds() {
   return ["Application", "ApplicationSet", "AppProject"].flatMap((kind) => {
     const upstream = join(REFERENCE, `crds/${kind.toLowerCase()}-crd.yaml`);
     if (existsSync(upstream)) return parseObjects(readFileSync(upstream, "utf8"));
+    console.warn(`Argo CD's own CRD for ${kind} is not at hand, so this suite uses one without a schema.`);
     return schemalessCrd("argoproj.io/v1alpha1", kind, `${kind.toLowerCase()}s`, {
       status: kind === "ApplicationSet",
     });
