@@ -65,13 +65,15 @@ interface UserCode {
 
 /** The problem for what a user's code threw. */
 export function problemInCode(cause: unknown, code: UserCode, site?: Position): Problem {
-  const [message = ""] = errorMessage(cause).trim().split("
-");
-  const trace = cause instanceof Error ? `${cause.message}
-${cause.stack ?? ""}` : "";
+  const [message = ""] = errorMessage(cause).trim().split("\n");
+  const trace = cause instanceof Error ? `${cause.message}\n${cause.stack ?? ""}` : "";
   const at = site ?? firstFrameIn(trace, code) ?? startOf(code.entry);
   if (cause instanceof ChartError) return error(at, message, cause.remedy);
-  return error(at, `the ${code.kind} ${code.name} failed: ${message.trim()}`, `Correct the ${code.kind}'s code.`);
+  return error(
+    at,
+    `the ${code.kind} ${code.name} failed: ${message.trim()}`,
+    `Correct the ${code.kind}'s code.`,
+  );
 }
 
 /** The first place in a stack that is beside `path`: in charts/ for a chart's folder, in rules/ for a rule's file. */
