@@ -9,6 +9,7 @@ import { capabilitiesOf } from "../helm/template.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { argoCdSettingsOf, helmLocationOf, releaseNameOf, type App, type Placement } from "../model/app.js";
 import type { Application } from "../model/fleet.js";
+import { isRemoved } from "../model/layer.js";
 import { paths, sharedCrdName } from "../model/layout.js";
 import { sharedCrdsOf } from "../model/shared-crds.js";
 import { printManifest, settingsNeededBy } from "./adapt.js";
@@ -58,6 +59,8 @@ function describe(
     name: app.name,
     namespace: app.namespace,
     application: name,
+    ...metadataMap(app, "labels"),
+    ...metadataMap(app, "annotations"),
     project,
     syncPolicy: syncPolicyOf(app, empty, needed?.syncOptions),
     ...(ignoreDifferences.length > 0 && { ignoreDifferences }),
@@ -66,6 +69,15 @@ function describe(
   };
   // The generators have parameters of their own called `name`, `project` and `path`.
   return { name, app, empty, file: { app: content } };
+}
+
+/** The cluster's labels or annotations, with the app's own over them. A null of the app's removes one of the cluster's. */
+function metadataMap({ cluster, name, settings }: Placement, key: "labels" | "annotations"): JsonMap {
+  const inherited = Object.entries(cluster.settings.argocd[key] ?? {}).filter(
+    ([one]) => !isRemoved(cluster.layers, ["apps", name, "argocd", key, one]),
+  );
+  const map = { ...Object.fromEntries(inherited), ...settings.argocd?.[key] };
+  return Object.keys(map).length > 0 ? { [key]: map } : {};
 }
 
 function helmSource(app: App): JsonMap {

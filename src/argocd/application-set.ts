@@ -3,7 +3,7 @@ import { compareText } from "../base/text.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { groupClusters, type Cluster, type NonEmpty } from "../model/cluster.js";
 import { paths } from "../model/layout.js";
-import { ARGOCD_API, ARGOCD_NAMESPACE, distFolder, regionName } from "./names.js";
+import { ARGOCD_API, argoCdNamespace, distFolder, regionName } from "./names.js";
 import { STEPS } from "./order.js";
 import { appRevisionsOf } from "./revisions.js";
 import { ownSelectorOf } from "./selector.js";
@@ -32,7 +32,7 @@ export function applicationSetOf(clusters: NonEmpty<Cluster>): Manifest {
   return {
     apiVersion: ARGOCD_API,
     kind: "ApplicationSet",
-    metadata: { name: regionName(clusters[0]), namespace: ARGOCD_NAMESPACE },
+    metadata: { name: regionName(clusters[0]), namespace: argoCdNamespace(clusters[0]) },
     spec: {
       goTemplate: true,
       goTemplateOptions: ["missingkey=error"],

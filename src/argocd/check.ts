@@ -5,6 +5,7 @@ import type { Placement } from "../model/app.js";
 import { dataFilesOf, type Cluster, type NonEmpty } from "../model/cluster.js";
 import { originOf, positionOf } from "../model/layer.js";
 import type { Settings } from "../model/settings.gen.js";
+import { argoCdNamespace } from "./names.js";
 import { appRevisionsOf } from "./revisions.js";
 
 export function checkRegion(clusters: NonEmpty<Cluster>): Problem[] {
@@ -58,6 +59,7 @@ const REGION_SETTINGS: readonly RegionSetting[] = [
     remedy:
       "A region has one root Application, so set this for the whole region. To pin one cluster, set its git.revision.",
   },
+  { path: ["argocd", "namespace"], read: (settings) => argoCdNamespace({ settings }), remedy: ONE_SET },
   { path: ["argocd", "ordered"], read: ({ argocd }) => argocd.ordered ?? false, remedy: ONE_SET },
   { path: ["argocd", "generatePaths"], read: ({ argocd }) => argocd.generatePaths ?? false, remedy: ONE_SET },
 ];

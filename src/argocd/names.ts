@@ -2,8 +2,12 @@ import { createHash } from "node:crypto";
 import type { Placement } from "../model/app.js";
 import type { Cluster, Region } from "../model/cluster.js";
 
-/** Where Argo CD runs, and so where it looks for Applications and cluster Secrets. */
-export const ARGOCD_NAMESPACE = "argocd";
+export const DEFAULT_ARGOCD_NAMESPACE = "argocd";
+
+/** Where a cluster's Argo CD runs, and so where it looks for Applications and cluster Secrets. */
+export function argoCdNamespace({ settings }: Pick<Cluster, "settings">): string {
+  return settings.argocd.namespace ?? DEFAULT_ARGOCD_NAMESPACE;
+}
 
 /** The server by which Argo CD knows the cluster that it runs on. */
 export const IN_CLUSTER = "https://kubernetes.default.svc";

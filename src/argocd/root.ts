@@ -4,7 +4,7 @@ import type { Manifest } from "../kubernetes/manifest.js";
 import type { Cluster, NonEmpty } from "../model/cluster.js";
 import { decidingLayer } from "../model/layer.js";
 import { paths } from "../model/layout.js";
-import { ARGOCD_API, ARGOCD_NAMESPACE, distFolder, IN_CLUSTER, regionName } from "./names.js";
+import { ARGOCD_API, argoCdNamespace, distFolder, IN_CLUSTER, regionName } from "./names.js";
 import { DEFAULT_SYNC_POLICY } from "./sync-policy.js";
 
 /**
@@ -20,7 +20,7 @@ export function rootOf(clusters: NonEmpty<Cluster>): Manifest | undefined {
   return {
     apiVersion: ARGOCD_API,
     kind: "Application",
-    metadata: { name: regionName(first), namespace: ARGOCD_NAMESPACE },
+    metadata: { name: regionName(first), namespace: argoCdNamespace(first) },
     spec: {
       project: inheritor(clusters, ["argocd", "project"]).settings.argocd.project ?? "default",
       source: {
@@ -28,7 +28,7 @@ export function rootOf(clusters: NonEmpty<Cluster>): Manifest | undefined {
         targetRevision: first.settings.git.bootstrapRevision,
         path: `${distFolder(inheritor(clusters, ["git", "path"]))}/${paths.applicationSets(first)}`,
       },
-      destination: { server: IN_CLUSTER, namespace: ARGOCD_NAMESPACE },
+      destination: { server: IN_CLUSTER, namespace: argoCdNamespace(first) },
       syncPolicy: { ...DEFAULT_SYNC_POLICY, syncOptions: ["ServerSideApply=true"] },
     },
   };

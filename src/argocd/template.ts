@@ -1,4 +1,4 @@
-// What turns a cluster Secret and a file of dist/apps into an Application. It is the same in every region.
+// What turns a cluster Secret and a file of dist/apps into an Application.
 // Argo CD renders a template once, so what arrives as a parameter stays text, `{{` included.
 import { lateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
 import type { Settings } from "../model/settings.gen.js";
@@ -25,8 +25,7 @@ const GENERATE_PATHS = `\
   {{- $reads = append $reads (printf "/%s/%s" .values.dist $app.values) }}
 {{- end }}
 {{- if not (contains ";" .values.dist) }}
-  annotations:
-    argocd.argoproj.io/manifest-generate-paths: {{ join ";" $reads | toJson }}
+  {{- $_ := set $annotations "argocd.argoproj.io/manifest-generate-paths" (join ";" $reads) }}
 {{- end }}
 `;
 
@@ -35,8 +34,7 @@ export const STEP_LABEL = "fleetc.dev/step";
 /** RollingSync syncs every Application that is in a step, so one that a person syncs gets none. */
 const STEP = `\
 {{- if hasKey $app.syncPolicy "automated" }}
-  labels:
-    ${STEP_LABEL}: {{ min (dig "step" 1 $app) ${STEPS} | toString | toJson }}
+  {{- $_ := set $labels "${STEP_LABEL}" (min (dig "step" 1 $app) ${STEPS} | toString) }}
 {{- end }}
 `;
 
@@ -73,8 +71,12 @@ export const templatePatch = ({ generatePaths, ordered }: Settings["argocd"]) =>
   {{- $root := ternary "$fleet" "" (hasKey $app "chart") }}
   {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
 {{- end }}
-metadata:
+{{- $labels := deepCopy (dig "labels" dict $app) }}
+{{- $annotations := deepCopy (dig "annotations" dict $app) }}
 ${generatePaths ? GENERATE_PATHS : ""}${ordered ? STEP : ""}\
+metadata:
+  labels: {{ toJson $labels }}
+  annotations: {{ toJson $annotations }}
   finalizers: {{ dig "finalizers" list $app | toJson }}
 spec:
   syncPolicy: {{ toJson $app.syncPolicy }}

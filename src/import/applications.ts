@@ -1,5 +1,5 @@
 // Turns each exported Application into its sources, and renders them as Argo CD would.
-import { ARGOCD_NAMESPACE } from "../argocd/names.js";
+import { DEFAULT_ARGOCD_NAMESPACE } from "../argocd/names.js";
 import { InputError, problemsIn } from "../base/errors.js";
 import { isMap, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
@@ -139,10 +139,10 @@ async function sourcesFor(
   tools: Tools,
 ): Promise<Omit<ImportedApplication, "objects">> {
   const { name, spec, object, locate } = application;
-  if ((object.metadata.namespace ?? ARGOCD_NAMESPACE) !== ARGOCD_NAMESPACE)
+  if ((object.metadata.namespace ?? DEFAULT_ARGOCD_NAMESPACE) !== DEFAULT_ARGOCD_NAMESPACE)
     throw inexpressible(
       locate(["metadata", "namespace"]),
-      `fleetc's Applications are in the namespace ${ARGOCD_NAMESPACE}`,
+      `fleetc's Applications are in the namespace ${DEFAULT_ARGOCD_NAMESPACE}`,
     );
   const namespace = textOf(valueAt(spec, ["destination", "namespace"])) || "default";
   const all = sourcesOf(spec);

@@ -1,4 +1,4 @@
-import { ARGOCD_NAMESPACE, LONGEST_NAME } from "../../argocd/names.js";
+import { argoCdNamespace, LONGEST_NAME } from "../../argocd/names.js";
 import { groupOf, type Manifest } from "../../kubernetes/manifest.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Fleet } from "../../model/fleet.js";
@@ -69,7 +69,7 @@ function* claimsIn({ delivery, apps }: Fleet): Generator<Claim> {
 }
 
 function homeOf({ id, settings }: Cluster): string {
-  return `${settings.argocd.topology === "hub" ? "hub" : id}/${ARGOCD_NAMESPACE}`;
+  return `${settings.argocd.topology === "hub" ? "hub" : id}/${argoCdNamespace({ settings })}`;
 }
 
 function isApplication({ apiVersion, kind }: Manifest): boolean {

@@ -1,6 +1,6 @@
 import { firstPhaseOf } from "../../argocd/annotations.js";
 import { listThatRefuses, mayPermitNamespace, permitsRepository } from "../../argocd/app-project.js";
-import { ARGOCD_API, ARGOCD_NAMESPACE, IN_CLUSTER } from "../../argocd/names.js";
+import { ARGOCD_API, argoCdNamespace, IN_CLUSTER } from "../../argocd/names.js";
 import { valueAt, type JsonMap, type Path } from "../../base/json.js";
 import { byIdentity, groupBy } from "../../base/memo.js";
 import { listSome } from "../../base/text.js";
@@ -98,7 +98,7 @@ function rootRequest(root: Manifest): Request {
   return {
     repositories: [textOf(valueAt(root, ["spec", "source", "repoURL"])) ?? ""],
     server: IN_CLUSTER,
-    namespace: ARGOCD_NAMESPACE,
+    namespace: root.metadata.namespace ?? "",
     objects: [{ apiVersion: ARGOCD_API, kind: "ApplicationSet", metadata: { name: root.metadata.name } }],
     syncPolicy: {},
   };
@@ -117,7 +117,7 @@ function contextsIn(fleet: Fleet): (cluster: Cluster) => ClusterContext {
       schemas: schemasWith([...listedCrds(cluster), ...unshipped, ...objects.filter(isCrd)], SHIPPED_SCHEMAS),
       namespaces: new Set([
         ...ALWAYS_THERE,
-        ARGOCD_NAMESPACE,
+        argoCdNamespace(cluster),
         ...shipped.map(({ metadata }) => metadata.name),
       ]),
       mayPermitMore: objects.some(extendsProjects),

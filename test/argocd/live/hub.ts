@@ -48,9 +48,9 @@ export function hub() {
     };
     const commit = await repo.commit({
       "tuned/one": {
-        argocd: { project: "platform" },
+        argocd: { project: "platform", labels: { tier: "1.10", team: "a" }, annotations: { summary } },
         apps: {
-          tuned: echo({ ours: "git", theirs: "git" }, { argocd: { ignoreDifferences, syncPolicy } }),
+          tuned: echo({ ours: "git", theirs: "git" }, { argocd: { ignoreDifferences, syncPolicy, labels: { team: null, on: "true" } } }),
           manual: echo({}, { argocd: { syncPolicy: { automated: null } } }),
         },
       },
@@ -58,6 +58,8 @@ export function hub() {
     await cluster.apply([appProject("platform"), clusterSecret("tuned/one/mc01")]);
     await repo.apply("tuned/one");
     await synced("tuned", commit, { spec: { project: "platform", ignoreDifferences } });
+    const { labels, annotations } = (await application("tuned")).metadata;
+    expect([labels, annotations.summary]).toEqual([{ tier: "1.10", on: "true" }, summary]);
     expect((await find("namespace", "tuned")).metadata.annotations.summary).toBe(summary);
 
     await patch("configmap", "tuned", "tuned", { data: { ours: "edited", theirs: "edited" } });
