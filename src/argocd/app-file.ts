@@ -7,7 +7,14 @@ import { compareText } from "../base/text.js";
 import { isLateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
 import { capabilitiesOf } from "../helm/template.js";
 import type { Manifest } from "../kubernetes/manifest.js";
-import { argoCdSettingsOf, helmLocationOf, releaseNameOf, type App, type Placement } from "../model/app.js";
+import {
+  argoCdSettingsOf,
+  helmLocationOf,
+  kubernetesOf,
+  releaseNameOf,
+  type App,
+  type Placement,
+} from "../model/app.js";
 import type { Application } from "../model/fleet.js";
 import { isRemoved } from "../model/layer.js";
 import { paths, sharedCrdName } from "../model/layout.js";
@@ -81,8 +88,8 @@ function metadataMap({ cluster, name, settings }: Placement, key: "labels" | "an
 }
 
 function helmSource(app: App): JsonMap {
-  const { source, cluster, helmValues } = app;
-  const { version, apiVersions = [] } = (source.kind === "helm" && cluster.settings.kubernetes) || {};
+  const { source, helmValues } = app;
+  const { version, apiVersions = [] } = (source.kind === "helm" && kubernetesOf(app)) || {};
   const location = helmLocationOf(source);
   return {
     ...("path" in location ? location : { chart: repositoryChart(location) }),

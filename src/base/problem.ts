@@ -22,6 +22,8 @@ export interface Problem {
   /** Absent only when no file is to blame. */
   readonly at?: Position;
   readonly rule?: string;
+  /** The app for which the rule could be suppressed. */
+  readonly app?: string;
   /** The ids of the clusters it reaches. */
   readonly clusters?: readonly string[];
 }

@@ -47,3 +47,8 @@ export function escapeCodeUnit(character: string): string {
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u00a0\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff]/gu, escapeCodeUnit);
 }
+
+/** A regular expression's source that matches this very text. It is not for the flags `u` and `v`. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/\W/g, "\\$&");
+}

@@ -133,6 +133,11 @@ export function needsChart({ selected, settings }: Placement): boolean {
   return selected || typeof settings.chart !== "object";
 }
 
+const ONLY_FOR_HELM = [
+  ["releaseName", "Remove it. To name the Application, set argocd.name."],
+  ["kubernetes", "Remove it, or set kubernetes for the cluster."],
+] as const;
+
 /** Each app as soon as it is resolved, so that its render can start. */
 export function* resolveApps(
   project: Project,
@@ -144,10 +149,10 @@ export function* resolveApps(
       valueLayersOf(project, placement, source, problems);
       continue;
     }
-    if (placement.settings.releaseName !== undefined && source.kind !== "helm") {
-      const at = positionOf(placement.cluster.layers, ["apps", placement.name, "releaseName"]);
-      const message = `apps.${placement.name}.releaseName is only for a Helm chart`;
-      problems.push(error(at, message, "Remove it. To name the Application, set argocd.name."));
+    for (const [key, remedy] of ONLY_FOR_HELM) {
+      if (placement.settings[key] === undefined || source.kind === "helm") continue;
+      const at = positionOf(placement.cluster.layers, ["apps", placement.name, key]);
+      problems.push(error(at, `apps.${placement.name}.${key} is only for a Helm chart`, remedy));
     }
     if (placement.delivery === "helm" && source.kind === "concrete")
       problems.push(hasNoHelmChart(placement, source));

@@ -10,7 +10,14 @@ import { catalog } from "../kubernetes/catalog.js";
 import { identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
 import { cachedObjects, type Stored } from "../kubernetes/object-store.js";
-import { chartLine, releaseNameOf, type Rendering, type RenderNote, type ResolvedApp } from "../model/app.js";
+import {
+  chartLine,
+  kubernetesOf,
+  releaseNameOf,
+  type Rendering,
+  type RenderNote,
+  type ResolvedApp,
+} from "../model/app.js";
 import { positionOf } from "../model/layer.js";
 import type { HelmChart } from "./chart.js";
 import { filesIn, type ChartContent } from "./content.js";
@@ -134,7 +141,7 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
 function inputOf(app: ResolvedApp): Omit<RenderInput, "helm" | "chart"> {
   const { namespace, cluster, helmValues, delivery } = app;
   const name = releaseNameOf(app);
-  const { version: kubeVersion = catalog().version, apiVersions } = cluster.settings.kubernetes ?? {};
+  const { version: kubeVersion = catalog().version, apiVersions } = kubernetesOf(app);
   const values = withStandIns(helmValues, cluster);
   return {
     name,

@@ -141,3 +141,8 @@ export function isThirdParty({ kind }: Source): boolean {
 export function argoCdSettingsOf({ cluster, settings }: Placement) {
   return { ...cluster.settings.argocd, ...settings.argocd };
 }
+
+/** What an app's Helm chart is told of its cluster. */
+export function kubernetesOf({ cluster, settings }: Placement) {
+  return { ...cluster.settings.kubernetes, ...settings.kubernetes };
+}

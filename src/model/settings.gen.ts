@@ -84,6 +84,10 @@ export interface Settings {
      */
     topology: "per-cluster" | "hub";
     /**
+     * The namespace that Argo CD runs in. The same for a whole region. Defaults to `argocd`.
+     */
+    namespace?: string;
+    /**
      * Labels of the cluster's Secret, merged over environment, region_deployment and cluster_name. null removes one.
      */
     clusterSelector?: {
@@ -221,6 +225,18 @@ export interface Settings {
      * Whether an app's objects stay when its Application is deleted. Defaults to true.
      */
     preserveResourcesOnDeletion?: boolean;
+    /**
+     * Labels of the Applications. An app's merge over its cluster's, and null removes one.
+     */
+    labels?: {
+      [k: string]: string;
+    };
+    /**
+     * Annotations of the Applications, as for notifications and compare options. They merge as `labels` do.
+     */
+    annotations?: {
+      [k: string]: string;
+    };
   };
   /**
    * The cluster's place in AWS.
@@ -318,6 +334,17 @@ export interface Settings {
      */
     rules?: {
       [k: string]: "error" | "warning" | "off";
+    };
+    /**
+     * Each app's `suppress`, by its name. Unlike an entry under `apps`, this lists the app on no cluster.
+     */
+    suppress?: {
+      /**
+       * Rules to silence for this app: the rule's id, and the reason.
+       */
+      [k: string]: {
+        [k: string]: string;
+      };
     };
   };
   /**
@@ -418,6 +445,19 @@ export interface Settings {
        * A Helm chart's release name. Defaults to the app's name.
        */
       releaseName?: string;
+      /**
+       * What this app's Helm chart is told of the cluster, in place of the cluster's `kubernetes`.
+       */
+      kubernetes?: {
+        /**
+         * Overrides `kubernetes.version`.
+         */
+        version?: string;
+        /**
+         * Overrides `kubernetes.apiVersions`.
+         */
+        apiVersions?: string[];
+      };
       /**
        * The branch, tag or commit that this app is deployed from. Defaults to `git.revision`.
        */
@@ -664,6 +704,18 @@ export interface Settings {
          * Whether an app's objects stay when its Application is deleted. Defaults to true.
          */
         preserveResourcesOnDeletion?: boolean;
+        /**
+         * Labels of the Applications. An app's merge over its cluster's, and null removes one.
+         */
+        labels?: {
+          [k: string]: string;
+        };
+        /**
+         * Annotations of the Applications, as for notifications and compare options. They merge as `labels` do.
+         */
+        annotations?: {
+          [k: string]: string;
+        };
       };
     };
   };

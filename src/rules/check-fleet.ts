@@ -104,7 +104,7 @@ function* runFleetRules(fleet: Fleet, suppressionLog: SuppressionLog): Generator
       if (cluster && app !== undefined && suppressionLog.excuses(suppressionsIn(cluster, app), rule.id))
         continue;
       const severity = severityOf(rule, finding, cluster ? policyOf(cluster) : {});
-      if (severity) yield { rule: rule.id, severity, message, remedy, at, clusters: [finding.cluster] };
+      if (severity) yield { rule: rule.id, severity, message, remedy, at, app, clusters: [finding.cluster] };
     }
   }
 }

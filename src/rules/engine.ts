@@ -65,6 +65,7 @@ export function objectProblem(
     message: `${describeSubject(object)}: ${hideSecretValues(object, finding.message)}`,
     remedy: finding.remedy === undefined ? rule.remedy : hideSecretValues(object, finding.remedy),
     at: origin.locate(object, finding.path, finding.repository),
+    ...(origin.app !== undefined && { app: origin.app }),
     object: describeSubject(object),
     field: formatPath(finding.path),
   };

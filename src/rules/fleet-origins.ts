@@ -16,12 +16,19 @@ import { holdsSecret } from "./manifest/secret-material.js";
 import type { InputObject, Origin } from "./objects.js";
 import type { Suppression } from "./policy.js";
 
-/** `apps.<app>.suppress`. The clusters that get an entry from one line share one suppression. */
+/** `apps.<app>.suppress` and `policy.suppress.<app>`. The clusters that get an entry from one line share one suppression. */
 export function suppressionsIn(cluster: Cluster, app: string): Suppression[] {
-  return Object.entries(own(cluster.settings.apps, app)?.suppress ?? {}).map(([rule, reason]) => {
-    const at = positionOf(cluster.layers, ["apps", app, "suppress", rule]) ?? cluster.at;
-    return { rule, reason, key: `${formatPosition(at)} ${rule}`, locate: () => at };
-  });
+  const { apps, policy } = cluster.settings;
+  const places = [
+    { path: ["apps", app, "suppress"], reasons: own(apps, app)?.suppress },
+    { path: ["policy", "suppress", app], reasons: own(policy.suppress, app) },
+  ];
+  return places.flatMap(({ path, reasons = {} }) =>
+    Object.entries(reasons).map(([rule, reason]) => {
+      const at = positionOf(cluster.layers, [...path, rule]) ?? cluster.at;
+      return { rule, reason, key: `${formatPosition(at)} ${rule}`, locate: () => at };
+    }),
+  );
 }
 
 /** The line that set an image's repository, whole or as registry and name. A later layer may set its tag. */
@@ -76,6 +83,7 @@ export function appOrigin(app: App): Origin {
   return {
     name: `app ${app.name}`,
     isApp: true,
+    app: app.name,
     namespace: app.namespace,
     thirdParty: isThirdParty(app.source),
     delivery: app.delivery,

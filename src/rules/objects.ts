@@ -13,6 +13,8 @@ export interface Origin {
   /** The line to blame for a field. Called only for findings. */
   readonly locate: (object: JsonMap, path: Path, repository?: string) => Position | undefined;
   readonly isApp?: boolean;
+  /** The entry of `apps` that gave the object, in a fleet. */
+  readonly app?: string;
   /** Objects with an equal folder are applied in the order in which they are listed. */
   readonly folder?: string;
   /** Where objects that name no namespace go, when that is known. */

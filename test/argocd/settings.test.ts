@@ -103,3 +103,26 @@ test.each([
   expect(problems).toMatchObject([{ at: { file, line: 2 } }]);
   expect(`${problems[0].message} ${problems[0].remedy}`).toContain(expected);
 });
+
+test("labels and annotations are text, and an app's merge over its cluster's", async () => {
+  const settings = await settingsOf({
+    environment: { labels: { team: "a", tier: 1 }, annotations: { note: "{{ .x }} ${fleet.region}" } },
+    app: { labels: { team: null, paged: true } },
+  });
+  expect([settings.labels, settings.annotations]).toEqual([
+    { tier: "1", paged: "true" },
+    { note: "{{ .x }} one" },
+  ]);
+});
+
+test("argocd.namespace holds the set and the root, and is the same for a region", async () => {
+  const argocd = { namespace: "gitops" };
+  const dist = await compiled(fleetFiles({ "test/one": { argocd, apps: { app: echo() } } }));
+  expect(parse(dist["argocd/test/one/applicationset.yaml"]).metadata.namespace).toBe("gitops");
+  expect(parse(dist["argocd/test/one.root.yaml"])).toMatchObject({
+    metadata: argocd,
+    spec: { destination: argocd },
+  });
+  const [problem] = await refused(fleetFiles({ "test/one": { clusters: { a: { argocd }, b: {} } } }));
+  expect(problem.message).toBe("argocd.namespace is gitops for a and argocd for b");
+});

@@ -1,18 +1,27 @@
-// Sets one string in a user's YAML file, and leaves every other byte as it is.
+// Sets one value in a user's YAML file, and leaves every other byte as it is.
 import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { isAlias, isMap, isNode, isScalar, parseDocument, type Node, type Pair, type YAMLMap } from "yaml";
 import { decodeText } from "../decode.js";
 import { attempt } from "../errors.js";
-import { withValue } from "../json.js";
+import { withValue, type Json, type JsonMap } from "../json.js";
 import { toJson } from "./node.js";
 import { parseDocuments } from "./parse.js";
 import { readPlainScalar } from "./scalars.js";
 
 /** Undefined when no small edit sets that value alone, as when others share it through an anchor. */
 export function withString(file: Buffer, path: readonly string[], value: string): Buffer | undefined {
+  return withEdit(file, path, value);
+}
+
+/** The same for a map under a key that the file lacks. `lines` are the map in block style. */
+export function withMap(file: Buffer, path: readonly string[], value: JsonMap, lines: readonly string[]) {
+  return withEdit(file, path, value, lines);
+}
+
+function withEdit(file: Buffer, path: readonly string[], value: Json, block?: readonly string[]) {
   const { text, encode } = losslessText(file);
-  const edit = editFor(text, path, value);
+  const edit = editFor(text, path, value, block);
   if (edit === undefined) return undefined;
   const edited = encode(text.slice(0, edit.from) + edit.text + text.slice(edit.to));
   const [before, after] = [file, edited].map((bytes) =>
@@ -41,11 +50,16 @@ const rangeOf = (node: unknown): readonly [number, number, number] =>
   (isNode(node) ? node.range : undefined) ?? [0, 0, 0];
 const insertion = (at: number, text: string): Edit => ({ from: at, to: at, text });
 
-function editFor(original: string, path: readonly string[], value: string): Edit | undefined {
+function editFor(
+  original: string,
+  path: readonly string[],
+  value: Json,
+  block?: readonly string[],
+): Edit | undefined {
   // The parser takes no lone carriage return for a line's end.
   const text = original.replace(/\r(?!\n)/g, "\n");
   const newline = /\r\n|\r|\n/.exec(original)?.[0] ?? "\n";
-  const plain = readPlainScalar(value) === value ? value : JSON.stringify(value);
+  const plain = typeof value === "string" && readPlainScalar(value) === value ? value : JSON.stringify(value);
   const isJson = /^\s*\{\s*"/.test(text);
   const inFlow = ([key, ...rest]: readonly string[]): string => {
     if (key === undefined) return isJson ? JSON.stringify(value) : plain;
@@ -58,7 +72,9 @@ function editFor(original: string, path: readonly string[], value: string): Edit
   function linesAfter(offset: number, column: number, keys: readonly string[]): Edit {
     const end = offset + text.slice(offset).search(/\r?\n|$/);
     const lines = keys.map((key, depth) => `${newline}${" ".repeat(column + depth * step)}${key}:`);
-    return insertion(end, `${lines.join("")} ${plain}`);
+    const indent = " ".repeat(column + keys.length * step);
+    const below = block?.map((line) => newline + (line && indent + line)).join("");
+    return insertion(end, lines.join("") + (below ?? ` ${plain}`));
   }
 
   /** Where the last value within a node ends. Comments that follow may belong to what comes next. */
@@ -81,6 +97,15 @@ function editFor(original: string, path: readonly string[], value: string): Edit
     if (!isNode(found)) return undefined;
     const node: Node = found;
     const [from, to] = [rangeOf(node)[0], Math.max(rangeOf(node)[0], endOf(node))];
+    if (block && !isFlow && isMap(node) && node.items.length === 0 && keys.length > 0) {
+      // `{}` gives way to lines, and a comment after it stays on its own.
+      const below = linesAfter(to, columnOf(rangeOf(key)[0]) + step, keys);
+      return {
+        from: text.lastIndexOf(":", from) + 1,
+        to: below.to,
+        text: text.slice(to, below.to) + below.text,
+      };
+    }
     if (isMap(node) && keys.length > 0) return inMap(node, keys);
     if (isAlias(node) && keys.length > 0)
       return { from, to, text: `{<<: ${text.slice(from, to)}, ${inFlow(keys)}}` };
@@ -91,9 +116,10 @@ function editFor(original: string, path: readonly string[], value: string): Edit
     }
     if (keys.length > 0) return undefined;
     const quote = /^["']/.exec(text.slice(from))?.[0];
-    return { from, to, text: quote ? quote + value + quote : plain };
+    return { from, to, text: quote && typeof value === "string" ? quote + value + quote : plain };
   }
 
   const { contents } = parseDocument(text, { schema: "failsafe" });
+  if (block && contents === null) return linesAfter(text.trimEnd().length, 0, path);
   return isMap(contents) ? inMap(contents, path) : undefined;
 }

@@ -50,7 +50,10 @@ export function hub() {
       "tuned/one": {
         argocd: { project: "platform", labels: { tier: "1.10", team: "a" }, annotations: { summary } },
         apps: {
-          tuned: echo({ ours: "git", theirs: "git" }, { argocd: { ignoreDifferences, syncPolicy, labels: { team: null, on: "true" } } }),
+          tuned: echo(
+            { ours: "git", theirs: "git" },
+            { argocd: { ignoreDifferences, syncPolicy, labels: { team: null, on: "true" } } },
+          ),
           manual: echo({}, { argocd: { syncPolicy: { automated: null } } }),
         },
       },
