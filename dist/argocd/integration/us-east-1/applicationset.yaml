@@ -68,7 +68,11 @@ spec:
       {{- $root := ternary "$fleet" "" (hasKey $app "chart") }}
       {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
     {{- end }}
+    {{- $labels := deepCopy (dig "labels" dict $app) }}
+    {{- $annotations := deepCopy (dig "annotations" dict $app) }}
     metadata:
+      labels: {{ toJson $labels }}
+      annotations: {{ toJson $annotations }}
       finalizers: {{ dig "finalizers" list $app | toJson }}
     spec:
       syncPolicy: {{ toJson $app.syncPolicy }}
