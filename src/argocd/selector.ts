@@ -9,7 +9,11 @@ type MatchLabels = Readonly<Record<string, string>>;
 
 const SETTING = ["argocd", "clusterSelector"];
 
-function usualLabels({ environment, region, name }: Cluster): MatchLabels {
+export function usualLabels({
+  environment,
+  region,
+  name,
+}: Pick<Cluster, "environment" | "region" | "name">): MatchLabels {
   return { environment, region_deployment: region, cluster_name: name };
 }
 
@@ -25,20 +29,26 @@ export const ownSelectorOf = byIdentity((cluster: Cluster): MatchLabels | undefi
   return Object.keys(labels).length > 0 ? labels : { "argocd.argoproj.io/secret-type": "cluster" };
 });
 
+export function selectorOf(cluster: Cluster): MatchLabels {
+  return ownSelectorOf(cluster) ?? usualLabels(cluster);
+}
+
+/** Whether one Secret could match both. */
+export function overlap(a: MatchLabels, b: MatchLabels): boolean {
+  return Object.entries(a).every(([key, value]) => (own(b, key) ?? value) === value);
+}
+
 /** Two clusters' apps on one Secret would fight. A region's set goes to each of its clusters, and a hub gets every set. */
 export function overlappingSelectors(clusters: readonly Cluster[]): Problem[] {
-  const labelsOf = (cluster: Cluster) => ownSelectorOf(cluster) ?? usualLabels(cluster);
   const isHub = ({ settings }: Cluster) => settings.argocd.topology === "hub";
   const shareArgoCd = (a: Cluster, b: Cluster) =>
     (a.environment === b.environment && a.region === b.region) || (isHub(a) && isHub(b));
-  const overlap = (a: MatchLabels, b: MatchLabels) =>
-    Object.entries(a).every(([key, value]) => (own(b, key) ?? value) === value);
 
   const reported = new Set<Cluster>();
   return clusters.filter(ownSelectorOf).flatMap((cluster) => {
     const rival = clusters.find(
       (other) =>
-        other !== cluster && shareArgoCd(cluster, other) && overlap(labelsOf(cluster), labelsOf(other)),
+        other !== cluster && shareArgoCd(cluster, other) && overlap(selectorOf(cluster), selectorOf(other)),
     );
     if (rival === undefined || reported.has(rival)) return [];
     reported.add(cluster);

@@ -45,7 +45,11 @@ function withDefaults(options: readonly string[], defaults: readonly string[]): 
 }
 
 /** `automated: null` is how Argo CD's users ask for manual sync. */
-export function isManual({ cluster, name, settings }: Placement): boolean {
+export function isManual({
+  cluster,
+  name,
+  settings,
+}: Pick<Placement, "cluster" | "name" | "settings">): boolean {
   const path = ["argocd", "syncPolicy", "automated"];
   const enabled = (scope: Path, automated: { readonly enabled?: boolean } | undefined) =>
     isRemoved(cluster.layers, [...scope, ...path]) ? false : automated?.enabled;

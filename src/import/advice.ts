@@ -7,31 +7,37 @@ import { credentialsIn } from "../base/secrets.js";
 import { count, listSome } from "../base/text.js";
 import { locate, toJson } from "../base/yaml/node.js";
 import { readDocument } from "../base/yaml/read.js";
+import { placementsOf } from "../config/placement.js";
 import { mapOf } from "../kubernetes/fields.js";
+import type { Cluster } from "../model/cluster.js";
 import type { ImportedCluster } from "./applications.js";
-import type { ClusterSettings } from "./settings.js";
+import { kubeVersionOf, type AppEntry } from "./settings.js";
 
-export function advice(settings: readonly ClusterSettings[]): Problem[] {
-  const clusters = settings.map(({ cluster }) => cluster);
-  const unread = settings.reduce((sum, one) => sum + one.unread, 0);
-  const dropped = [...new Set(clusters.flatMap(metadataKeysOf))].sort();
+/** `unread` is the number of values that were left out. */
+export function advice(
+  clusters: readonly ImportedCluster[],
+  compiled: readonly Cluster[],
+  unread: number,
+): Problem[] {
   const hasHelm = ({ applications }: ImportedCluster) =>
     applications.some(({ sources }) => sources.some(({ helm }) => helm));
+  const hasVersion = (cluster: ImportedCluster) =>
+    kubeVersionOf(cluster) ?? compiled.find(({ id }) => id === cluster.id)?.settings.kubernetes?.version;
   return [
     ...warning(
-      settings.filter((one) => one.unread > 0).map(({ cluster }) => cluster),
+      unread > 0 ? clusters.filter(hasHelm) : [],
       `config/ leaves out ${count(unread, "value")} that an Application passes and its chart never reads`,
       "The comparison covers this. Nothing needs doing.",
     ),
     ...warning(
-      clusters.filter((cluster) => metadataKeysOf(cluster).length > 0),
-      `config/ leaves out the Applications' own labels and annotations: ${listSome(dropped, 10)}`,
-      "They go when you switch over. Move what depends on them, such as a subscription to notifications, to the AppProject or to Argo CD's settings.",
+      clusters.filter((cluster) => hasHelm(cluster) && hasVersion(cluster) === undefined),
+      "the export does not say which Kubernetes version runs, so charts were rendered for fleetc's default",
+      "Set kubernetes.version, and list in kubernetes.apiVersions any API that a chart asks for and no app installs.",
     ),
     ...warning(
-      clusters.filter((cluster) => hasHelm(cluster) && cluster.capabilities.kubeVersion === undefined),
-      "the export does not say which Kubernetes version runs, so both sides were rendered for fleetc's default",
-      "Set kubernetes.version, and list in kubernetes.apiVersions any API that a chart asks for and no app installs.",
+      clusters.filter(({ applications }) => applications.some(({ spec }) => spec.sourceHydrator)),
+      "an Application with a sourceHydrator is imported from its dry source",
+      "dist/ takes the place of the hydrated branch, which gets no more commits once you switch over.",
     ),
     ...warning(
       clusters.filter(({ labels }) => labels === undefined),
@@ -46,15 +52,36 @@ function warning(clusters: readonly ImportedCluster[], message: string, remedy: 
   return [{ severity: "warning", message, remedy, clusters: clusters.map(({ id }) => id) }];
 }
 
-/** What programs note on an Application for themselves, and what fleetc sets anew. */
-const BOOKKEEPING =
-  /^(?:kubectl\.kubernetes\.io\/|notified\.|app\.kubernetes\.io\/instance$|argocd\.argoproj\.io\/(?:instance|tracking-id|installation-id|refresh|manifest-generate-paths)$)/;
+/** The entries whose value files were copied although that was not asked for. */
+export function copiedFiles(entries: readonly AppEntry[]): Problem[] {
+  return entries.flatMap(({ name, cluster, source }) => {
+    const paths =
+      source.helm?.input.files.flatMap(({ path, isDefaults }) => (isDefaults ? [] : (path ?? []))) ?? [];
+    return warning(
+      paths.length > 0 ? [cluster] : [],
+      `apps.${name}.values holds a copy of ${listSome(paths)}, since the chart rendered otherwise with valuesFiles`,
+      "An edit to those files will have no effect. The usual cause is a null that undoes an earlier file.",
+    );
+  });
+}
 
-function metadataKeysOf({ applications }: ImportedCluster): string[] {
-  return applications
-    .flatMap(({ object }) => [object.metadata.labels, object.metadata.annotations])
-    .flatMap((map) => Object.keys(mapOf(map)))
-    .filter((key) => !BOOKKEEPING.test(key));
+/** A cluster that `--app` adds to config/ also gets the apps of the layers above it. */
+export function inheritedApps(
+  entries: ReadonlyMap<ImportedCluster, readonly AppEntry[]>,
+  added: readonly Cluster[],
+): Problem[] {
+  return [...entries].flatMap(([cluster, own]) => {
+    const names = added
+      .filter(({ id }) => id === cluster.id)
+      .flatMap(placementsOf)
+      .filter(({ selected, name }) => selected && !own.some((entry) => entry.name === name))
+      .map(({ name }) => name);
+    return warning(
+      names.length > 0 ? [cluster] : [],
+      `${cluster.id} is new in config/, and inherits ${listSome(names, 10)}`,
+      "Set enabled: false in its entry for each app that it must not get, and run --check for the rest.",
+    );
+  });
 }
 
 /** An Application's values may have been on the cluster alone, and the written files are about to be committed. */

@@ -1,30 +1,30 @@
-// Turns each exported Application into its sources, and renders them as Argo CD would.
-import { DEFAULT_ARGOCD_NAMESPACE } from "../argocd/names.js";
-import { InputError, problemsIn } from "../base/errors.js";
-import { isMap, valueAt, type Json, type JsonMap } from "../base/json.js";
-import { byIdentity } from "../base/memo.js";
+// Turns each exported Application into its sources, and finds the objects that it deploys.
+import { problemsIn } from "../base/errors.js";
+import { stringsIn, valueAt, type Json } from "../base/json.js";
+import { byIdentity, once } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
 import type { ChartFiles } from "../helm/archive.js";
 import { builtInKind } from "../kubernetes/catalog.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
-import { groupOf, isCrd, isManifest } from "../kubernetes/manifest.js";
+import { groupOf, identityOf, isCrd, type Manifest } from "../kubernetes/manifest.js";
+import { isIdentified, normalizeObjects } from "../kubernetes/normalize.js";
 import type { ExportedApplication, ExportedCluster } from "./export.js";
-import { importChartFolder, importRemoteChart } from "./helm.js";
-import { importKustomization } from "./kustomize.js";
-import {
-  importDirectory,
-  inexpressible,
-  inspect,
-  type Capabilities,
-  type ImportedSource,
-  type SourceContext,
-} from "./source.js";
+import { inexpressible, type Capabilities, type ImportedSource } from "./source.js";
+import { destinationNamespace, importSources, type Tools } from "./sources.js";
+import { hasNeverSynced, listedResources } from "./status.js";
+import { mostCommon } from "./votes.js";
 
 export interface ImportedApplication extends ExportedApplication {
   readonly namespace: string;
   readonly sources: readonly ImportedSource[];
-  /** As Argo CD renders them. */
-  readonly objects: readonly Json[];
+  /** Argo CD's manifests or, without those, fleetc's own render. */
+  readonly objects: readonly Manifest[];
+  /** fleetc's own render of the sources, made as Argo CD would. */
+  readonly render: () => Promise<Manifest[]>;
+  /** Two more, which show what a chart leaves to chance. */
+  readonly repeats: () => Promise<Manifest[][]>;
+  /** The name of the Application that takes over its objects. */
+  readonly successor: string;
 }
 
 export interface ImportedCluster extends ExportedCluster {
@@ -34,93 +34,54 @@ export interface ImportedCluster extends ExportedCluster {
   readonly isSpoke: boolean;
 }
 
-type Tools = Pick<SourceContext, "checkout" | "fetcher">;
-
-/** An Application that cannot be imported is left out, and is among the problems by name. */
+/** Imports the `wanted` Applications. One that cannot be is left out, and `refuse` hears why. */
 export async function importCluster(
   cluster: ExportedCluster,
+  wanted: readonly ExportedApplication[],
   tools: Tools,
   problems: Problem[],
+  refuse: (application: ExportedApplication, problem: Problem) => void,
 ): Promise<ImportedCluster> {
-  const stated = statedCapabilities(cluster);
-  const home = mostCommon(cluster.applications.map(destinationOf));
-  const first = await importEach(cluster, cluster.applications, problems, async (application) => {
-    if (destinationOf(application) !== home) {
-      const at = application.locate(["spec", "destination"]);
-      throw inexpressible(
-        at,
-        "it goes to another cluster than the rest of its file",
-        "Move it to that cluster's file.",
-      );
-    }
-    return rendered(await sourcesFor(application, tools), stated);
-  });
-
-  // Argo CD tells Helm of every API on the cluster. The CRDs that the apps bring are the ones that we can know.
-  const served = [...new Set(first.flatMap(customApisOf))];
-  const asked = ({ sources }: ImportedApplication) =>
-    served.filter((api) => sources.some(({ helm }) => helm && asksFor(helm.files, api)));
-  const apiVersions = [...new Set([...stated.apiVersions, ...first.flatMap(asked)])].sort();
-  const capabilities = { ...stated, apiVersions };
-  const applications = await importEach(cluster, first, problems, async (one) =>
-    asked(one).length > 0 ? rendered(one, capabilities) : one,
-  );
-
-  return {
-    ...cluster,
-    applications: withoutNested(cluster, applications, problems),
-    capabilities,
-    isSpoke: home !== "",
-  };
-}
-
-/** The results of `step`. An Application for which it fails is among the problems instead. */
-async function importEach<Item extends ExportedApplication>(
-  { id }: ExportedCluster,
-  items: readonly Item[],
-  problems: Problem[],
-  step: (item: Item) => Promise<ImportedApplication>,
-): Promise<ImportedApplication[]> {
-  const attempts = items.map(async (item) => {
-    try {
-      return [await step(item)];
-    } catch (thrown) {
-      for (const problem of problemsIn(thrown, item.locate(["spec"]))) {
-        const message = `the Application ${item.name} is not imported: ${problem.message}`;
-        problems.push({ ...problem, message, clusters: [id] });
-      }
-      return [];
-    }
-  });
-  return (await Promise.all(attempts)).flat();
-}
-
-function statedCapabilities({ applications, labels }: ExportedCluster): Capabilities {
-  const helmSettings = applications.flatMap(({ spec }) => sourcesOf(spec).map(({ helm }) => mapOf(helm)));
-  const versions = helmSettings.map(({ kubeVersion }) => textOf(kubeVersion));
-  return {
-    kubeVersion: [...versions, labels?.["argocd.argoproj.io/kubernetes-version"]].find(Boolean),
-    apiVersions: helmSettings
-      .flatMap(({ apiVersions }) => listOf(apiVersions))
-      .flatMap((api) => textOf(api) ?? []),
-  };
-}
-
-async function rendered(
-  application: Omit<ImportedApplication, "objects">,
-  capabilities: Capabilities,
-): Promise<ImportedApplication> {
-  const objects = await Promise.all(application.sources.map((source) => source.render(capabilities)));
-  return { ...application, objects: objects.flat() };
-}
-
-export function mostCommon<Item>(items: readonly Item[]): Item | undefined {
-  const counts = new Map<string, { item: Item; times: number }>();
-  for (const item of items) {
-    const key = JSON.stringify([item]);
-    counts.set(key, { item, times: (counts.get(key)?.times ?? 0) + 1 });
+  async function importEach<Item extends ExportedApplication>(
+    items: readonly Item[],
+    step: (item: Item) => Promise<ImportedApplication>,
+  ): Promise<ImportedApplication[]> {
+    const attempts = items.map((item) =>
+      step(item).catch((thrown: unknown) => {
+        for (const problem of problemsIn(thrown, item.locate(["spec"])))
+          refuse(item, { ...problem, clusters: [cluster.id] });
+        return [];
+      }),
+    );
+    return (await Promise.all(attempts)).flat();
   }
-  return [...counts.values()].sort((a, b) => b.times - a.times)[0]?.item;
+
+  const kubeVersion = cluster.labels?.["argocd.argoproj.io/kubernetes-version"];
+  const first = await importEach(wanted, async (application) => {
+    refuseStrays(application, cluster);
+    const warn = (fact: string, remedy: string) => {
+      const message = `the Application ${application.name} ${fact}`;
+      problems.push({ severity: "warning", message, remedy, clusters: [cluster.id] });
+    };
+    return rendered(application, await importSources(application, tools, warn), { kubeVersion });
+  });
+
+  // Argo CD tells Helm of every API on the cluster. Those that the apps define or use are the ones that we can know.
+  const objectsOf = (one: ExportedApplication) =>
+    first.find(({ name }) => name === one.name)?.objects ?? one.manifests;
+  const running = cluster.applications.filter((one) => !hasNeverSynced(one));
+  const served = [...new Set(running.flatMap((one) => customApis(one, objectsOf(one) ?? [])))];
+  const asked = ({ sources }: ImportedApplication) =>
+    served.filter((api) => sources.some((one) => asksFor(one, api)));
+  const apiVersions = [...new Set(first.flatMap(asked))].sort();
+  const capabilities = { kubeVersion, apiVersions };
+  const applications = await importEach(first, async (one) =>
+    withoutOverridden(
+      asked(one).length > 0 ? await rendered(one, one.sources, capabilities) : one,
+      capabilities,
+    ),
+  );
+  return { ...cluster, applications, capabilities, isSpoke: isSpoke(cluster) };
 }
 
 /** Empty for the cluster that Argo CD runs on. */
@@ -130,129 +91,109 @@ function destinationOf({ spec }: ExportedApplication): string {
   return /^(?:in-cluster|https:\/\/kubernetes\.default\.svc\/?)$/.test(target) ? "" : target;
 }
 
-export function sourcesOf({ source, sources }: JsonMap): JsonMap[] {
-  return (listOf(sources).length > 0 ? listOf(sources) : [source]).filter(isMap);
+export function isSpoke({ applications }: ExportedCluster): boolean {
+  return mostCommon(applications.map(destinationOf)) !== "";
 }
 
-async function sourcesFor(
+function refuseStrays(
   application: ExportedApplication,
-  tools: Tools,
-): Promise<Omit<ImportedApplication, "objects">> {
-  const { name, spec, object, locate } = application;
-  if ((object.metadata.namespace ?? DEFAULT_ARGOCD_NAMESPACE) !== DEFAULT_ARGOCD_NAMESPACE)
-    throw inexpressible(
-      locate(["metadata", "namespace"]),
-      `fleetc's Applications are in the namespace ${DEFAULT_ARGOCD_NAMESPACE}`,
-    );
-  const namespace = textOf(valueAt(spec, ["destination", "namespace"])) || "default";
-  const all = sourcesOf(spec);
-  const several = listOf(spec.sources).length > 0;
-  const found = await Promise.all(
-    all.map(async (source, index) => {
-      const at = locate(several ? ["spec", "sources", index] : ["spec", "source"]);
-      const running = textOf(
-        valueAt(object, ["status", "sync", ...(several ? ["revisions", index] : ["revision"])]),
-      );
-      return importSource(source, { ...tools, application: name, namespace, sources: all, running, at });
-    }),
+  { applications, argoCdNamespace }: ExportedCluster,
+): void {
+  const { object, locate, spec } = application;
+  // A Secret's name and its server are one cluster, and the export does not say which go together.
+  const isByServer = (one: ExportedApplication) => Boolean(valueAt(one.spec, ["destination", "server"]));
+  const peers = applications.filter(
+    (one) => isByServer(one) === isByServer(application) || destinationOf(one) === "",
   );
-  const sources = found.flatMap((source) => source ?? []);
-  if (sources.length === 0)
-    throw InputError.of(locate(["spec"]), "it has no source with a path or a chart", "Export it again.");
-  return { ...application, namespace, sources };
+  const isStray =
+    destinationOf(application) === ""
+      ? mostCommon(applications.map(destinationOf)) !== ""
+      : mostCommon(peers.map(destinationOf)) !== destinationOf(application);
+  if (isStray && spec.destination) {
+    const fact = "it goes to another cluster than the rest of its file";
+    throw inexpressible(locate(["spec", "destination"]), fact, "Move it to that cluster's file.");
+  }
+  if ((object.metadata.namespace ?? argoCdNamespace) !== argoCdNamespace) {
+    const fact = `an ApplicationSet makes Applications only in Argo CD's own namespace, ${argoCdNamespace}`;
+    throw inexpressible(locate(["metadata", "namespace"]), fact, "Move the Application there first.");
+  }
 }
 
-/** Undefined for a source that only lends its files to others. */
-async function importSource(written: JsonMap, context: SourceContext): Promise<ImportedSource | undefined> {
-  const { checkout, running, at } = context;
-  const [url = "", path, revision] = [written.repoURL, written.path, written.targetRevision].map(textOf);
-  if (written.plugin) throw inexpressible(at, "fleetc does not run Argo CD's plugins");
-  if (url === "") throw InputError.of(at, "its source has no repoURL", "Export it again.");
-  if (/^https?:\/\/[^/]*@/.test(url))
-    throw inexpressible(at, "its repoURL holds credentials", "Take them out of the URL.");
-  if (written.chart || url.startsWith("oci://")) return importRemoteChart(written, context);
-  if (!path && written.ref) return undefined;
+async function rendered(
+  application: ExportedApplication,
+  sources: readonly ImportedSource[],
+  capabilities: Capabilities,
+): Promise<ImportedApplication> {
+  const renderAll = async () =>
+    (await Promise.all(sources.map((source) => source.render(capabilities)))).flat().filter(isIdentified);
+  const render = once(renderAll);
+  return {
+    ...application,
+    namespace: destinationNamespace(application),
+    sources,
+    objects: application.manifests ?? (await render()),
+    render,
+    repeats: once(() => Promise.all([renderAll(), renderAll()])),
+    successor: application.name,
+  };
+}
 
-  const place = await checkout.place(url, revision || "HEAD", path ?? ".", at, running);
-  return checkout.open(place, at, (root) => {
-    const { source, kind } = inspect(written, root, place, context);
-    if (kind === "plugin") throw inexpressible(at, "fleetc does not run Argo CD's plugins");
-    const importer =
-      kind === "helm" ? importChartFolder : kind === "kustomize" ? importKustomization : importDirectory;
-    return importer(source, root, place, context);
+/** Of an object that several sources give, Argo CD deploys the last. */
+async function withoutOverridden(application: ImportedApplication, capabilities: Capabilities) {
+  if (application.sources.length === 1) return application;
+  const given = await Promise.all(
+    application.sources.map(async (source) =>
+      normalizeObjects((await source.render(capabilities)).filter(isIdentified), application.namespace),
+    ),
+  );
+  const sources = application.sources.map((source, index) => {
+    const later = new Set(
+      given
+        .slice(index + 1)
+        .flat()
+        .map(identityOf),
+    );
+    const targets = (given[index] ?? [])
+      .filter((object) => later.has(identityOf(object)))
+      .map(({ kind, metadata: { name, namespace } }) => ({ kind, name, ...(namespace && { namespace }) }));
+    return { ...source, leftOut: [...(source.leftOut ?? []), ...targets] };
   });
+  return { ...application, sources };
 }
 
 /** The APIs that an Application's CRDs serve, and those of the custom resources that Argo CD has seen it deploy. */
-function customApisOf({ objects, object }: ImportedApplication): string[] {
+function customApis(application: ExportedApplication, objects: readonly Json[]): string[] {
   const defined = objects.filter(isCrd).flatMap(({ spec }) =>
     listOf(valueAt(spec, ["versions"]))
       .map(mapOf)
       .filter(({ served }) => served)
       .map(({ name }) => ({
-        group: valueAt(spec, ["group"]),
-        version: name,
-        kind: valueAt(spec, ["names", "kind"]),
+        apiVersion: [valueAt(spec, ["group"]), name].map(textOf).join("/"),
+        kind: textOf(valueAt(spec, ["names", "kind"])) ?? "",
       })),
   );
-  return [...defined, ...listOf(valueAt(object, ["status", "resources"])).map(mapOf)].flatMap((one) => {
-    const [group, version = "", kind = ""] = [one.group, one.version, one.kind].map(textOf);
-    return group && !builtInKind(`${group}/${version}`, kind)
-      ? [`${group}/${version}`, `${group}/${version}/${kind}`]
-      : [];
-  });
-}
-
-const askingTemplates = byIdentity((files: ChartFiles) =>
-  [...files.values()].filter((bytes) => bytes.includes("APIVersions")).join("\n"),
-);
-
-function asksFor(files: ChartFiles, api: string): boolean {
-  return askingTemplates(files).includes(`"${api}"`);
-}
-
-/** An Application that only makes others gives way to fleetc's root. One that a real app holds stays that app's. */
-function withoutNested(
-  { id }: ExportedCluster,
-  applications: readonly ImportedApplication[],
-  problems: Problem[],
-) {
-  const argoObjects = ({ objects }: ImportedApplication) =>
-    objects
-      .filter(isManifest)
-      .filter(
-        ({ apiVersion, kind }) =>
-          groupOf(apiVersion) === "argoproj.io" && /^App(?:lication|licationSet|Project)$/.test(kind),
-      );
-  const makes = (parent: ImportedApplication, { name, object }: ImportedApplication) =>
-    argoObjects(parent).some(({ kind, metadata }) =>
-      kind === "Application"
-        ? metadata.name === name
-        : listOf(object.metadata.ownerReferences).some((owner) => valueAt(owner, ["name"]) === metadata.name),
-    );
-  const parents = applications.filter((one) => argoObjects(one).length > 0);
-  const roots = parents.filter(
-    (one) =>
-      argoObjects(one).length === one.objects.length && applications.some((child) => makes(one, child)),
+  const used = (listedResources(application) ?? []).map(({ object }) => object);
+  return [...defined, ...used].flatMap(({ apiVersion, kind }) =>
+    groupOf(apiVersion) && !builtInKind(apiVersion, kind) ? [apiVersion, `${apiVersion}/${kind}`] : [],
   );
-  return applications.filter((one) => {
-    const holder = parents.find((parent) => parent !== one && !roots.includes(parent) && makes(parent, one));
-    if (!holder && !roots.includes(one)) return true;
-    const [fact, remedy] = holder
-      ? [
-          `${holder.name} deploys it`,
-          "fleetc does not see into it. To check its objects too, make it an app of its own.",
-        ]
-      : [
-          "it only makes other Applications, as fleetc's root will",
-          "Remove it when you switch over: see docs/migrating.md. Keep any AppProject that it holds.",
-        ];
-    problems.push({
-      severity: "warning",
-      message: `the Application ${one.name} gets no entry: ${fact}`,
-      remedy,
-      clusters: [id],
-    });
-    return false;
-  });
+}
+
+/** The text in which a chart could name an API that it asks for. Empty if it asks for none. */
+const askingText = byIdentity((files: ChartFiles) => {
+  const asking = [...files.values()].filter((bytes) => bytes.includes("APIVersions"));
+  const defaults = [...files]
+    .filter(([path]) => /(?:^|\/)values\.yaml$/.test(path))
+    .map(([, bytes]) => bytes);
+  return asking.length > 0 ? [...asking, ...defaults].join("\n") : "";
+});
+
+function asksFor({ helm }: ImportedSource, api: string): boolean {
+  if (helm === undefined || helm.capabilities.apiVersions || askingText(helm.files) === "") return false;
+  const { files, inline, parameters } = helm.input;
+  const values = [
+    ...files.map((file) => file.values),
+    inline?.values ?? {},
+    parameters.map(({ value }) => value),
+  ];
+  return askingText(helm.files).includes(api) || [...stringsIn(values)].some(({ text }) => text === api);
 }

@@ -12,10 +12,10 @@ export interface Division {
   readonly groupName: (value: string) => string;
 }
 
-/** Each one multiplies the ways to place a value. */
+/** Each label multiplies the ways to place a value. */
 const MOST_LABELS = 3;
 
-/** Without a label for the role, clusters that share a name or run the same apps have one. */
+/** Without a label for the role, clusters that share a name or run much the same apps have one. */
 export function rolesOf(members: readonly ClusterSettings[]): Division {
   const key = roleKeyOf(members);
   const guesses = [stemOf, roleByApps(members)].filter((trait) => divides(members, trait));
@@ -34,7 +34,7 @@ export function labelDivisionsOf(members: readonly ClusterSettings[]): Division[
   }));
 }
 
-/** But for those that spell the cluster's id, and Argo CD's own. */
+/** The keys of the Secrets' labels, but for those that spell the cluster's id, and Argo CD's own. */
 function labelKeysOf(members: readonly ClusterSettings[]): string[] {
   const keys = new Set(members.flatMap(({ cluster }) => Object.keys(cluster.labels ?? {})));
   return [...keys].filter(
@@ -55,19 +55,41 @@ function stemOf({ cluster }: ClusterSettings): string {
   return cluster.name.replace(/-?\d+$/, "") || cluster.name;
 }
 
-/** Clusters that run the same apps are called by the name that they share, or by an app that only they run. */
+/** Two clusters are alike if both run at least this share of the apps that either does. */
+const ALIKE = 0.6;
+
+/** Each cluster joins the first set to all of whose clusters it is alike. */
+function alikeClusters(members: readonly ClusterSettings[]): ClusterSettings[][] {
+  const areAlike = ({ apps: a }: ClusterSettings, { apps: b }: ClusterSettings) => {
+    const both = [...a].filter((app) => b.has(app)).length;
+    return both >= ALIKE * (a.size + b.size - both);
+  };
+  const sets: ClusterSettings[][] = [];
+  for (const member of members) {
+    const set = sets.find((others) => others.every((other) => areAlike(member, other)));
+    if (set) set.push(member);
+    else sets.push([member]);
+  }
+  const exactly = groupBy(members, ({ apps }) => [...apps].sort().join());
+  return sets.length > 1 ? sets : [...exactly.values()];
+}
+
+/** Clusters that are alike are called by the name that they share, or by an app that only they run. */
 function roleByApps(members: readonly ClusterSettings[]): Trait {
-  const appsOf = ({ apps }: ClusterSettings) => [...apps.keys()].sort();
   const roles = new Map<ClusterSettings, string>();
-  for (const alike of groupBy(members, (member) => appsOf(member).join()).values()) {
-    const stems = [...new Set(alike.map(stemOf))];
+  for (const alike of alikeClusters(members)) {
     const others = members.filter((member) => !alike.includes(member));
-    const ownApps = alike
-      .slice(0, 1)
-      .flatMap(appsOf)
-      .filter((app) => !others.some(({ apps }) => apps.has(app)));
+    const shared = [stemOf, ({ cluster }: ClusterSettings) => cluster.name.replace(/-.*/, "")].flatMap(
+      (trait) => {
+        const [name, second] = new Set(alike.map(trait));
+        return name !== undefined && second === undefined ? [name] : [];
+      },
+    );
+    const ownApps = [...(alike[0]?.apps ?? [])]
+      .filter((app) => alike.every(({ apps }) => apps.has(app)) && !others.some(({ apps }) => apps.has(app)))
+      .sort();
     const taken = new Set(roles.values());
-    const names = [...(stems.length === 1 ? stems : []), ...ownApps, "standard"];
+    const names = [...shared, ...ownApps, "standard"];
     const role = names.find((name) => !taken.has(name)) ?? `standard-${taken.size + 1}`;
     for (const member of alike) roles.set(member, role);
   }

@@ -1,18 +1,21 @@
-// Reads EXPORT/<env>/<region>/<cluster>.yaml.
+// Reads EXPORT/<env>/<region>/<cluster>.yaml, and Argo CD's manifests in <cluster>/<application>.yaml beside it.
 import { statSync } from "node:fs";
-import { relative } from "node:path";
+import { dirname, relative } from "node:path";
+import { DEFAULT_ARGOCD_NAMESPACE } from "../argocd/names.js";
 import { attempt, InputError, throwIfErrors, UsageError } from "../base/errors.js";
 import { Folder } from "../base/folder.js";
 import { valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
-import { closest } from "../base/text.js";
+import { closest, suggest } from "../base/text.js";
 import { readText } from "../base/yaml/read.js";
 import { NAME, NAME_RULE } from "../config/discover.js";
 import { mapOf, textOf, typeOf } from "../kubernetes/fields.js";
 import { isManifest, type Manifest } from "../kubernetes/manifest.js";
+import { isIdentified } from "../kubernetes/normalize.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { findFiles } from "../kubernetes/read/files.js";
 import { readObjects } from "../kubernetes/read/objects.js";
+import { mostCommon } from "./votes.js";
 
 export interface ExportedCluster {
   readonly id: string;
@@ -20,7 +23,9 @@ export interface ExportedCluster {
   readonly region: string;
   readonly name: string;
   readonly applications: readonly ExportedApplication[];
-  /** Of its Secret, if the export has that. Nothing else of a Secret is read. */
+  readonly argoCdNamespace: string;
+  /** The name of its Secret, if the export has that. Only the metadata of a Secret is read. */
+  readonly secret?: string;
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations: Readonly<Record<string, string>>;
 }
@@ -30,9 +35,12 @@ export interface ExportedApplication {
   readonly object: Manifest;
   readonly spec: JsonMap;
   readonly locate: (path: Path) => Position;
+  /** What `argocd app manifests` printed, if the export has that. */
+  readonly manifests?: readonly Manifest[];
 }
 
-const LAYOUT = "Save each cluster's Applications as <environment>/<region>/<cluster>.yaml.";
+const LAYOUT =
+  "Save each cluster's Applications as <environment>/<region>/<cluster>.yaml, and each one's manifests as <cluster>/<application>.yaml beside that.";
 
 /** `label` is the folder as the user typed it. */
 export function readExport(folder: string, label: string): ExportedCluster[] {
@@ -40,6 +48,7 @@ export function readExport(folder: string, label: string): ExportedCluster[] {
     throw new UsageError(`${label} is not a folder`);
   const problems: Problem[] = [];
   const clusters = new Map<string, ExportedCluster>();
+  const rendered: ManifestsFile[] = [];
   for (const { path } of findFiles([folder], new Folder(folder), problems)) {
     const inner = relative(folder, path).replaceAll("\\", "/");
     const file = `${label.replace(/\/+$/, "")}/${inner}`;
@@ -47,7 +56,9 @@ export function readExport(folder: string, label: string): ExportedCluster[] {
     const [environment = "", region = "", name = "", ...below] = id.split("/");
     const invalid = [environment, region, name].find((part) => !NAME.test(part));
     const refuse = (message: string, remedy: string) => problems.push(error(startOf(file), message, remedy));
-    if (name === "" || below.length > 0) refuse("this file is not in a place where it would be read", LAYOUT);
+    if (name === "" || below.length > 1) refuse("this file is not in a place where it would be read", LAYOUT);
+    else if (below[0] !== undefined)
+      rendered.push({ path, file, cluster: dirname(id), application: below[0] });
     else if (invalid !== undefined) refuse(`"${invalid}" cannot name a part of a fleet`, NAME_RULE);
     else if (closest(region, ["defaults"]))
       refuse(
@@ -62,12 +73,52 @@ export function readExport(folder: string, label: string): ExportedCluster[] {
   }
   throwIfErrors(problems);
   if (clusters.size === 0) throw InputError.of(undefined, `${label} holds no cluster`, LAYOUT);
-  return [...clusters.values()];
+  const manifests = new Map(
+    rendered.map((one) => [`${one.cluster}/${one.application}`, readManifests(one, clusters, problems)]),
+  );
+  throwIfErrors(problems);
+  return [...clusters.values()].map((cluster) => ({
+    ...cluster,
+    applications: cluster.applications.map((one) => ({
+      ...one,
+      manifests: manifests.get(`${cluster.id}/${one.name}`),
+    })),
+  }));
+}
+
+interface ManifestsFile {
+  readonly path: string;
+  readonly file: string;
+  readonly cluster: string;
+  readonly application: string;
+}
+
+/** Undefined for an empty file, which is also what a failed command leaves. */
+function readManifests(
+  { path, file, cluster, application }: ManifestsFile,
+  clusters: ReadonlyMap<string, ExportedCluster>,
+  problems: Problem[],
+): Manifest[] | undefined {
+  const names = clusters.get(cluster)?.applications.map(({ name }) => name);
+  if (!names?.includes(application)) {
+    const remedy = names ? suggest(application, names) : LAYOUT;
+    problems.push(error(startOf(file), `${cluster}.yaml has no Application ${application}`, remedy));
+    return undefined;
+  }
+  const text = attempt(problems, () => readText(path, file, MANIFEST_LIMITS)) ?? "";
+  // For an object that has left git, Argo CD prints a document that is only `null`.
+  const { objects, others, ...read } = readObjects(text.replace(/^null$/gm, ""), file);
+  const remedy = `Save what \`argocd app manifests ${application}\` prints.`;
+  problems.push(
+    ...read.problems,
+    ...others.map((at) => error(at, "the document is not a Kubernetes object", remedy)),
+  );
+  return objects.length > 0 ? objects.filter(isIdentified) : undefined;
 }
 
 function readCluster(path: string, file: string, problems: Problem[]) {
   const { objects, others, locate, ...read } = readObjects(readText(path, file, MANIFEST_LIMITS), file);
-  const remedy = "Save what `kubectl get applications -n argocd -o yaml` prints.";
+  const remedy = "Save what `kubectl get applications -o yaml` prints.";
   problems.push(
     ...read.problems,
     ...others.map((at) => error(at, "the document is not a Kubernetes object", remedy)),
@@ -100,8 +151,13 @@ function readCluster(path: string, file: string, problems: Problem[]) {
     problems.push(
       error(locate(second, []), "the file holds a second cluster Secret", "Keep only this cluster's own."),
     );
-  const { labels, annotations } = mapOf(secret?.metadata);
+  const { name, namespace, labels, annotations } = mapOf(secret?.metadata);
+  const homes = [...applications.values()].map(
+    ({ object }) => textOf(valueAt(object, ["status", "controllerNamespace"])) ?? object.metadata.namespace,
+  );
   return {
+    argoCdNamespace: mostCommon(homes.filter(Boolean)) ?? textOf(namespace) ?? DEFAULT_ARGOCD_NAMESPACE,
+    secret: textOf(name),
     applications: [...applications.values()],
     labels: secret && textsOf(labels),
     annotations: textsOf(annotations),

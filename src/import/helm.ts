@@ -1,28 +1,35 @@
 // A Helm source: its chart, and what Argo CD renders from it.
+import { digestOfFiles } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
-import { Folder } from "../base/folder.js";
 import type { Json, JsonMap } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
 import { hideSecrets } from "../base/secrets.js";
 import { credentialTexts } from "../config/credentials.js";
-import type { HelmChart } from "../helm/chart.js";
+import type { ChartFiles } from "../helm/archive.js";
+import { dependenciesOf, subchartsOf, type HelmChart } from "../helm/chart.js";
 import { filesIn } from "../helm/content.js";
 import { EXACT_VERSION, fetchChart } from "../helm/fetch.js";
 import { openChartFolder } from "../helm/folder.js";
 import { outputReader } from "../helm/output.js";
 import { HelmError, oneLine } from "../helm/program.js";
 import { helmTemplate } from "../helm/template.js";
-import { mapOf, textOf } from "../kubernetes/fields.js";
+import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import { identityOf, isCrd } from "../kubernetes/manifest.js";
-import type { Checkout, RepositoryPath } from "./checkout.js";
-import { flagsFor, readInput, valuesOf, type HelmOrigin } from "./helm-values.js";
-import { chartAt, type Capabilities, type ImportedSource, type SourceContext } from "./source.js";
+import type { Checkout, Revision, Tree } from "./checkout.js";
+import { flagsFor, readInput, withParameters, type HelmOrigin } from "./helm-values.js";
+import {
+  chartAt,
+  type Capabilities,
+  type ImportedSource,
+  type SourceFolder,
+  type SourceContext,
+} from "./source.js";
 
-const chartsOf = byIdentity<Checkout, Map<string, Promise<HelmChart>>>(() => new Map());
+const chartsOf = byIdentity<Tree, Map<string, Promise<HelmChart>>>(() => new Map());
 const readerOf = byIdentity<Checkout, ReturnType<typeof outputReader>>(() => outputReader());
 
 export async function importRemoteChart(source: JsonMap, context: SourceContext): Promise<ImportedSource> {
-  const { running = "", at } = context;
+  const { revision: running = "", at } = context;
   const url = (textOf(source.repoURL) ?? "").replace(/\/+$/, "");
   // Without `chart`, the URL names one artifact. A URL without a scheme is a registry.
   const [, parent = "", last = ""] = /^(.*)\/(.*)$/.exec(url) ?? [];
@@ -32,24 +39,42 @@ export async function importRemoteChart(source: JsonMap, context: SourceContext)
   const written = textOf(source.targetRevision) ?? JSON.stringify(source.targetRevision ?? "*");
   const version = !EXACT_VERSION.test(written) && EXACT_VERSION.test(running) ? running : written;
   const chart = await fetchChart({ repoURL: repo, chart: name, version }, await context.fetcher(at), at);
-  const reference = { helm: name, repo, version: EXACT_VERSION.test(version) ? version : chart.version };
-  return helmSource({ source, chart }, reference, context);
+  const exact = EXACT_VERSION.test(version) ? version : chart.version;
+  return helmSource({ source, chart }, { helm: name, repo, version: exact }, { ...context, revision: exact });
 }
 
+/** The chart is the one at `place`. Its value files are always those of `revision`, the commit that runs. */
 export async function importChartFolder(
   source: JsonMap,
-  root: string,
-  place: RepositoryPath,
+  place: SourceFolder,
   context: SourceContext,
+  revision: Revision,
 ): Promise<ImportedSource> {
   const { checkout, at } = context;
-  const chart = await entry(chartsOf(checkout), JSON.stringify(place), async () =>
+  const { tree, path } = place;
+  // Argo CD runs `helm dependency build` on the top chart alone.
+  const chart = await entry(chartsOf(tree), path, async () =>
     openChartFolder(
-      { root: new Folder(root), folder: place.path, at, isCheckout: place.commit !== undefined },
+      { root: tree.root, folder: path, at, isCheckout: tree.commit !== undefined, nestedDependencies: false },
       await context.fetcher(at),
     ),
   );
-  return helmSource({ source, chart, place }, chartAt(place, "helm", checkout), context);
+  const reference = {
+    ...chartAt(place, "helm", checkout),
+    ...(lacksNestedDependency(filesIn(chart.content)) && { nestedDependencies: false }),
+  };
+  return helmSource({ source, chart, folder: { path, revision } }, reference, context);
+}
+
+/** Whether a `file://` dependency lists one of its own that it does not hold, which fleetc would add by default. */
+function lacksNestedDependency(files: ChartFiles): boolean {
+  const local = dependenciesOf(files).filter(({ repository }) => textOf(repository)?.startsWith("file://"));
+  return subchartsOf(files)
+    .filter((subchart) => local.some(({ name }) => name === subchart.name))
+    .some(({ folder }) => {
+      const held = subchartsOf(files, folder);
+      return dependenciesOf(files, folder).some(({ name }) => !held.some((one) => one.name === name));
+    });
 }
 
 async function helmSource(
@@ -60,28 +85,31 @@ async function helmSource(
   const { application, at, checkout } = context;
   const { source, chart } = origin;
   const helm = mapOf(source.helm);
-  const releaseName = textOf(helm.releaseName) || application;
+  const releaseName = textOf(helm.releaseName) || application.name;
   const input = await readInput(origin, context);
-  const values = valuesOf(input, chart, context);
+  const listed = listOf(helm.apiVersions).flatMap((api) => textOf(api) ?? []);
+  const capabilities: Capabilities = {
+    ...(helm.kubeVersion && { kubeVersion: textOf(helm.kubeVersion) }),
+    ...(listed.length > 0 && { apiVersions: listed }),
+  };
 
-  async function render(
-    { kubeVersion, apiVersions }: Capabilities,
-    withCrds = !helm.skipCrds,
-  ): Promise<Json[]> {
+  async function render(ofCluster: Capabilities, withCrds = !helm.skipCrds): Promise<Json[]> {
     try {
       const output = await helmTemplate(chart.content, {
         name: releaseName,
         namespace: textOf(helm.namespace) || context.namespace,
         values: "",
-        kubeVersion,
-        apiVersions,
+        ...ofCluster,
+        ...capabilities,
         flags: (folder) => [...flagsFor(input, folder), `--include-crds=${String(withCrds)}`],
         skipSchemaValidation: helm.skipSchemaValidation === true,
       });
       return readerOf(checkout)(output).map(({ value }) => value);
     } catch (thrown) {
       if (!(thrown instanceof HelmError)) throw thrown;
-      const said = hideSecrets(oneLine(thrown), credentialTexts([values]));
+      const given = [...input.files, ...(input.inline ? [input.inline] : [])].map(({ values }) => values);
+      const texts = credentialTexts([...given, withParameters({}, input.parameters, false)]);
+      const said = hideSecrets(oneLine(thrown), texts);
       throw InputError.of(
         at,
         `Helm cannot render it: ${said}`,
@@ -92,7 +120,7 @@ async function helmSource(
 
   /** The names of the CRDs in the chart's crds/ folder, and not also in its templates. */
   async function crdsInFolder(): Promise<string[]> {
-    const crdsOf = async (withCrds: boolean) => (await render({ apiVersions: [] }, withCrds)).filter(isCrd);
+    const crdsOf = async (withCrds: boolean) => (await render({}, withCrds)).filter(isCrd);
     const kept = new Set((await crdsOf(false)).map(identityOf));
     return (await crdsOf(true))
       .filter((crd) => !kept.has(identityOf(crd)))
@@ -100,9 +128,12 @@ async function helmSource(
   }
 
   const skippedCrds = helm.skipCrds ? await crdsInFolder() : [];
+  const files = filesIn(chart.content);
   return {
     chart: reference,
-    helm: { files: filesIn(chart.content), releaseName, values, skippedCrds },
+    digest: digestOfFiles(files),
+    helm: { files, releaseName, input, capabilities },
+    leftOut: skippedCrds.map((name) => ({ kind: "CustomResourceDefinition", name })),
     render,
   };
 }

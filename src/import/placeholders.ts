@@ -1,6 +1,10 @@
 // Finds the values that only spell something of their cluster, so that clusters can share them.
 import { isList, isMap, mapChildren, stringsIn, type Json, type Path } from "../base/json.js";
-import type { ImportedCluster } from "./applications.js";
+import { groupBy } from "../base/memo.js";
+import { escapeRegExp } from "../base/text.js";
+import { isInValues } from "./leaves.js";
+import type { ClusterIdentity } from "./settings.js";
+import { variableName } from "./variables.js";
 
 const KINDS = ["cluster", "region", "environment", "role", "variable"] as const;
 type WordKind = (typeof KINDS)[number];
@@ -12,13 +16,13 @@ export type Words = Readonly<Record<WordKind, ReadonlyMap<string, string>>>;
 const SHORTEST = 6;
 
 export function wordsOf(
-  { name, region, environment, annotations }: ImportedCluster,
+  { name, region, environment, annotations = {} }: ClusterIdentity,
   role: string | undefined,
 ): Words {
   const word = (variable: string, text: string | undefined) => new Map(text ? [[variable, text]] : []);
   const variables = Object.entries(annotations)
     .filter(([, text]) => text !== "")
-    .map(([key, text]) => [`vars.${key.replace(/\W/g, "_")}`, text] as const);
+    .map(([key, text]) => [`vars.${variableName(key)}`, text] as const);
   return {
     cluster: word("cluster", name),
     region: word("region", region),
@@ -28,10 +32,10 @@ export function wordsOf(
   };
 }
 
-/** The variables of the Secret that a value uses. */
-export function variablesIn(value: Json): string[] {
+/** The placeholders that a value holds, such as `cluster` and `vars.account`. */
+export function placeholdersIn(value: Json): string[] {
   return [...stringsIn(value)].flatMap(({ text }) =>
-    [...text.matchAll(/\$\{fleet\.(vars\.\w+)\}/g)].map(([, name = ""]) => name),
+    [...text.matchAll(/\$\{fleet\.([\w.]+)\}/g)].map(([, name = ""]) => name),
   );
 }
 
@@ -41,40 +45,38 @@ export function withPlaceholders<Key>(
   values: ReadonlyMap<Key, Json>,
   wordsFor: (key: Key) => Words,
 ): Map<Key, Json> {
-  const rewritten = (kinds: readonly WordKind[]) =>
-    new Map([...values].map(([key, value]) => [key, spelt(value, wordsFor(key), kinds)]));
   const occurs = (kind: WordKind) =>
     [...values].some(([key, value]) => spelt(value, wordsFor(key), [kind]) !== value);
-  const found = allowedAt(path).filter(occurs);
-
-  const isEnvironment = [...values].some(
-    ([key, value]) => wordsFor(key).environment.get("environment") === value,
-  );
-  const likely = likelyAt(path, isEnvironment);
-  const choices = subsetsOf(found).map((kinds) => {
-    const result = rewritten(kinds);
+  const choices = subsetsOf(allowedAt(path).filter(occurs)).map((kinds) => {
+    const result = rewritten(values, wordsFor, kinds);
     const different = new Set([...result.values()].map((value) => JSON.stringify(value))).size;
-    const surprises = found.filter((kind) => kinds.includes(kind) !== likely.includes(kind)).length;
-    return { result, different, surprises };
+    return { result, different, kinds: kinds.length };
   });
-  const [best] = choices.sort((a, b) => a.different - b.different || a.surprises - b.surprises);
+  const [best] = choices.sort((a, b) => a.different - b.different || a.kinds - b.kinds);
   return best?.result ?? new Map(values);
 }
 
-const isAppSetting = ([section, , key]: Path) => section === "apps" && key !== "values";
+/** On one cluster a word may be a coincidence. So a placeholder stays only where it holds on clusters that differ in it. */
+function rewritten<Key>(
+  values: ReadonlyMap<Key, Json>,
+  wordsFor: (key: Key) => Words,
+  kinds: readonly WordKind[],
+) {
+  const result = new Map(values);
+  const candidates = [...values].map(([key, value]) => ({ key, value: spelt(value, wordsFor(key), kinds) }));
+  for (const same of groupBy(candidates, ({ value }) => JSON.stringify(value)).values()) {
+    const wordAt = (key: Key, name: string) =>
+      kinds.map((kind) => wordsFor(key)[kind].get(name)).find(Boolean);
+    const differs = (name: string) => new Set(same.map(({ key }) => wordAt(key, name))).size > 1;
+    if (placeholdersIn(same[0]?.value ?? null).every(differs))
+      for (const { key, value } of same) result.set(key, value);
+  }
+  return result;
+}
 
 /** The Secret's annotations go only into values. */
 function allowedAt(path: Path): readonly WordKind[] {
-  const isSetting = isAppSetting(path) || path[0] === "vars" || path[0] === "argocd";
-  return isSetting ? KINDS.filter((kind) => kind !== "variable") : KINDS;
-}
-
-/** Where the clusters cannot tell, a region's or cluster's name in a value is hardly a coincidence. A role may well be. */
-function likelyAt(path: Path, isEnvironment: boolean): readonly WordKind[] {
-  if (!isAppSetting(path))
-    return isEnvironment ? ["region", "cluster", "environment"] : ["region", "cluster"];
-  if (path[2] === "chart") return [];
-  return path[2] === "argocd" ? ["region", "cluster"] : ["region"];
+  return isInValues(path) || path[0] === "global" ? KINDS : KINDS.filter((kind) => kind !== "variable");
 }
 
 function subsetsOf<Item>(items: readonly Item[]): Item[][] {
@@ -83,7 +85,7 @@ function subsetsOf<Item>(items: readonly Item[]): Item[][] {
 
 function spelt(value: Json, words: Words, kinds: readonly WordKind[]): Json {
   if (isMap(value) || isList(value)) return mapChildren(value, (child) => spelt(child, words, kinds));
-  if (typeof value !== "string") return value;
+  if (typeof value !== "string" || value.includes("${fleet.")) return value;
   const found = kinds
     .flatMap((kind) => [...words[kind]])
     .filter(
@@ -92,7 +94,7 @@ function spelt(value: Json, words: Words, kinds: readonly WordKind[]): Json {
     )
     .sort(([, a], [, b]) => b.length - a.length);
   if (found.length === 0) return value;
-  const alternatives = found.map(([, word]) => word.replace(/\W/g, "\\$&")).join("|");
+  const alternatives = found.map(([, word]) => escapeRegExp(word)).join("|");
   // A word stands between characters that no name holds.
   const pattern = new RegExp(`(?<![A-Za-z0-9])(?:${alternatives})(?![A-Za-z0-9])`, "g");
   return value.replace(pattern, (text) => `\${fleet.${found.find(([, word]) => word === text)?.[0] ?? ""}}`);

@@ -1,11 +1,10 @@
 // One source of an Application: what config says for it, and what Argo CD makes of it.
-import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { SKIP_MARKER } from "../argocd/adapt.js";
+import { digestOfInput } from "../base/digest.js";
 import { InputError, throwIfErrors } from "../base/errors.js";
 import { listFiles } from "../base/files.js";
-import { Folder } from "../base/folder.js";
-import { valueAt, type Json, type JsonMap } from "../base/json.js";
+import { isMap, isList, valueAt, type Json, type JsonMap } from "../base/json.js";
 import type { Position } from "../base/problem.js";
 import { toJson } from "../base/yaml/node.js";
 import { readDocument, readText } from "../base/yaml/read.js";
@@ -17,37 +16,74 @@ import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { readObjects } from "../kubernetes/read/objects.js";
 import { kustomizationIn } from "../sources/kustomize.js";
 import { isWanted, type FileFilter } from "../sources/manifests.js";
-import type { Checkout, RepositoryPath } from "./checkout.js";
+import type { Checkout, Revision, Tree } from "./checkout.js";
+import type { ExportedApplication } from "./export.js";
 
 export interface SourceContext {
   readonly checkout: Checkout;
   readonly fetcher: (at: Position) => Promise<Fetcher>;
-  readonly application: string;
+  readonly application: ExportedApplication;
   readonly namespace: string;
-  /** All of the Application's sources, for those that values refer to. */
-  readonly sources: readonly JsonMap[];
-  /** What Argo CD last resolved this source's revision to. */
-  readonly running?: string;
+  /** The commit, or the chart's version, that the source runs. */
+  readonly revision?: string;
+  /** The files of the Application's source with that `ref`, if it has one. */
+  readonly openRef: (ref: string) => Promise<Revision | undefined>;
+  /** `fact` follows the Application's name. */
+  readonly warn: (fact: string, remedy: string) => void;
   readonly at: Position;
+}
+
+/** A folder of a repository. */
+export interface SourceFolder {
+  readonly tree: Tree;
+  readonly path: string;
 }
 
 /** What a cluster tells a chart. */
 export interface Capabilities {
   readonly kubeVersion?: string;
-  readonly apiVersions: readonly string[];
+  readonly apiVersions?: readonly string[];
+}
+
+export interface ValueFile {
+  readonly name: string;
+  readonly bytes: Buffer;
+  readonly values: JsonMap;
+  /** From the project, if `valuesFiles` can name it: the checkout has it, and fleetc reads it as Helm does. */
+  readonly path?: string;
+  /** Set for the chart's own values.yaml, listed first. */
+  readonly isDefaults: boolean;
+}
+
+export interface Parameter {
+  readonly flag: "set" | "set-string" | "set-file";
+  readonly name: string;
+  readonly value: string;
+}
+
+export interface HelmInput {
+  readonly files: readonly ValueFile[];
+  readonly inline?: Pick<ValueFile, "bytes" | "values">;
+  /** In the order in which Helm applies them. */
+  readonly parameters: readonly Parameter[];
 }
 
 export interface ImportedSource {
   readonly chart: JsonMap;
+  /** Equal for two versions of a folder exactly when they would render alike. */
+  readonly digest: string;
   readonly helm?: {
     readonly files: ChartFiles;
     readonly releaseName: string;
-    readonly values: JsonMap;
-    readonly skippedCrds: readonly string[];
+    readonly input: HelmInput;
+    /** Those that the source states, in place of the cluster's. */
+    readonly capabilities: Capabilities;
   };
+  /** The targets of patches that delete what Argo CD does not deploy from it. */
+  readonly leftOut?: readonly JsonMap[];
   /** Files that the project needs for it, by path. */
   readonly files?: ReadonlyMap<string, string>;
-  /** The objects as Argo CD renders them. Nothing of the config goes into this. */
+  /** The objects as Argo CD would render them. Nothing of the config goes into this. */
   render(capabilities: Capabilities): Promise<readonly Json[]>;
 }
 
@@ -60,46 +96,55 @@ export function inexpressible(
   return InputError.of(at, what, remedy);
 }
 
-/** Where a source's files are, as the keys of `chart`. */
-export function chartAt({ path, commit }: RepositoryPath, kind: string, { projectPath }: Checkout): JsonMap {
-  if (commit) return { git: commit.url, revision: commit.revision, path };
+/** The way from the project to a path of the repository. */
+export function fromProject(path: string, { projectPath }: Checkout): string {
   const inner = posix.relative(`/${projectPath}`, `/${path}`);
-  return { [kind]: inner.startsWith("..") ? inner : `./${inner}` };
+  return inner.startsWith("..") ? inner : `./${inner}`;
 }
 
-/** A source with what its folder's own `.argocd-source` files add, and its kind as Argo CD would decide. */
+/** Where a source's files are, as the keys of `chart`. */
+export function chartAt({ tree: { commit }, path }: SourceFolder, tool: string, checkout: Checkout): JsonMap {
+  return commit
+    ? { git: commit.url, revision: commit.revision, path }
+    : { [tool]: fromProject(path, checkout) };
+}
+
+/** A source with what its folder's own `.argocd-source` files add, and its tool as Argo CD would decide. */
 export function inspect(
   written: JsonMap,
-  root: string,
-  { path }: RepositoryPath,
+  { tree: { root }, path }: SourceFolder,
   { application, at }: SourceContext,
 ) {
-  const folder = join(root, path);
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  if (root.kind(path) !== "folder")
     throw InputError.of(
       at,
-      `the folder ${path} is not in this checkout`,
-      "Check out the revision that the cluster runs.",
+      `the folder ${path} is not in the revision that it runs`,
+      "Correct the Application.",
     );
-  const source = [".argocd-source.yaml", `.argocd-source-${application}.yaml`]
-    .filter((name) => existsSync(join(folder, name)))
-    .flatMap((name) => readDocument(join(folder, name), posix.join(path, name)) ?? [])
-    .reduce((base, node) => merge(base, mapOf(toJson(node))), written);
-  const found = existsSync(join(folder, "Chart.yaml"))
-    ? "helm"
-    : kustomizationIn(new Folder(folder), ".")
-      ? "kustomize"
-      : "directory";
-  return { source, kind: ["plugin", "helm", "kustomize", "directory"].find((kind) => source[kind]) ?? found };
+  // Argo CD drops the settings of a tool that say nothing.
+  const stated = Object.entries(written).filter(([key, value]) => key === "plugin" || !isZero(value));
+  const source = [".argocd-source.yaml", `.argocd-source-${application.name}.yaml`]
+    .map((name) => posix.join(path, name))
+    .filter((file) => root.kind(file) === "file")
+    .flatMap((file) => readDocument(root.absolute(file), file) ?? [])
+    .reduce((base, node) => merge(base, mapOf(toJson(node))), Object.fromEntries(stated) as JsonMap);
+  const hasChart = root.has(posix.join(path, "Chart.yaml"));
+  const found = kustomizationIn(root, path) ? "kustomize" : hasChart ? "helm" : "directory";
+  return { source, tool: ["plugin", "helm", "kustomize", "directory"].find((tool) => source[tool]) ?? found };
+}
+
+function isZero(value: Json): boolean {
+  if (isList(value)) return value.length === 0;
+  return isMap(value) ? Object.values(value).every(isZero) : !value;
 }
 
 export function importDirectory(
   source: JsonMap,
-  root: string,
-  place: RepositoryPath,
+  place: SourceFolder,
   context: SourceContext,
 ): ImportedSource {
   const { checkout, at } = context;
+  const { root } = place.tree.root;
   const directory = mapOf(source.directory);
   const filter = {
     recurse: directory.recurse === true,
@@ -132,7 +177,8 @@ export function importDirectory(
       exclude: excluded.join().includes(",") ? `{${excluded.join()}}` : excluded.join(),
     }),
   };
-  return { chart, render: () => Promise.resolve(read.flatMap(({ objects }) => objects)) };
+  const objects = read.flatMap((file) => file.objects);
+  return { chart, digest: digestOfInput(objects), render: () => Promise.resolve(objects) };
 }
 
 /** Argo CD passes over a file that holds no object, and fleetc wants to be told. */
@@ -149,7 +195,7 @@ function readManifests(root: string, name: string): { objects: readonly Json[]; 
 
 /** A folder that takes in the project's files would have Argo CD deploy every cluster's manifests from dist/. */
 function refuseProjectWithin(
-  { path, commit }: RepositoryPath,
+  { path, tree: { commit } }: SourceFolder,
   filter: FileFilter,
   { checkout, at }: SourceContext,
 ): void {

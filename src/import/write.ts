@@ -1,11 +1,17 @@
-// Prints a file of config/ as a person would lay it out.
-import { Document, isMap as isYamlMap, isScalar, visit } from "yaml";
-import { isMap, type Json, type JsonMap } from "../base/json.js";
+// Prints a file of config/ as a person would lay it out, or adds to one and leaves its lines as they are.
+import { Document, isMap as isYamlMap, isPair, isScalar, Scalar, visit } from "yaml";
+import { decodeText } from "../base/decode.js";
+import { InputError } from "../base/errors.js";
+import { formatPath, isMap, valueAt, type Json, type JsonMap } from "../base/json.js";
+import { startOf } from "../base/problem.js";
 import { compareText } from "../base/text.js";
+import { withMap } from "../base/yaml/edit.js";
+import { readData } from "../base/yaml/read.js";
+import { mapOf } from "../kubernetes/fields.js";
 
 /** Keys of fleetc's own, in the order in which they read best. */
 const ORDER =
-  "where enabled role labels git kubernetes chart namespace releaseName partOf argocd vars global patches values apps groups clusters".split(
+  "where enabled role labels git chart namespace releaseName partOf kubernetes argocd vars global patches valuesFiles values apps groups clusters".split(
     " ",
   );
 
@@ -22,22 +28,72 @@ function ordered(layer: JsonMap): JsonMap {
   return Object.fromEntries(entries.map(([key, value]) => [key, within(key, value)]));
 }
 
+/** Text is quoted wherever either version of YAML would read it as something else. */
+function documentOf(data: JsonMap): Document {
+  return new Document(data, { schema: "yaml-1.1", compat: "core", aliasDuplicateObjects: false });
+}
+
+const PRINT = { lineWidth: 0, flowCollectionPadding: false };
+
+export function printYaml(data: JsonMap): string {
+  return documentOf(data).toString(PRINT);
+}
+
+/** The keys from a file's top to an app's entry. */
+const APP = /^(?:(?:clusters|groups)\n.*\n)?apps\n.*/;
+
 export function printConfig(data: JsonMap): string {
-  // Quoted wherever either version of YAML would read text as something else.
-  const document = new Document(ordered(data), {
-    schema: "yaml-1.1",
-    compat: "core",
-    aliasDuplicateObjects: false,
-  });
+  const document = documentOf(ordered(data));
   visit(document, {
-    Pair(_, { key, value }, ancestors) {
+    Pair(index, pair, ancestors) {
+      const { key, value } = pair;
       if (!isScalar(key)) return;
-      const isTop = ancestors.length === 2;
-      if (isTop && isYamlMap(document.contents)) key.spaceBefore = document.contents.items[0]?.key !== key;
-      if (isYamlMap(value) && key.value === "where") value.flow = true;
-      if (!isTop || !isYamlMap(value) || !["apps", "clusters"].includes(String(key.value))) return;
-      for (const item of value.items.slice(1)) if (isScalar(item.key)) item.key.spaceBefore = true;
+      const keys = [...ancestors.filter(isPair), pair].map((one) => String(one.key));
+      const below = APP.test(keys.join("\n")) ? keys.join("\n").replace(APP, "") : undefined;
+      if (keys.length === 1) key.spaceBefore = index !== 0;
+      if (!isYamlMap(value)) return;
+      const [first, second] = value.items;
+      const isOneScalar =
+        second === undefined && isScalar(first?.value) && !String(first.value).includes("${");
+      const isSwitch = below === "" && isOneScalar && String(first?.key) === "enabled";
+      const isWhere =
+        below === "\nwhere" || (keys.length === 3 && keys[0] === "groups" && key.value === "where");
+      value.flow = isWhere || isSwitch || (isOneScalar && ["\nchart", "\nargocd"].includes(below ?? ""));
+      if (keys.length === 2 && ["apps", "clusters"].includes(keys[0] ?? ""))
+        key.spaceBefore = index !== 0 && !isSwitch;
+      // Unlike `{}`, a bare key can gain lines without being changed itself.
+      if (keys.length === 2 && keys[0] === "clusters" && first === undefined)
+        pair.value = Object.assign(new Scalar(null), { source: "" });
     },
   });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return document.toString(PRINT);
+}
+
+/** A file with the apps and clusters of `data` added. It has none of them yet. */
+export function withAdditions(name: string, file: Buffer, data: JsonMap): Buffer {
+  const [existing] = readData(decodeText(file, name), name);
+  const additions = Object.entries(mapOf(data.clusters)).flatMap(([cluster, layer]) =>
+    valueAt(existing, ["clusters", cluster]) === undefined
+      ? [["clusters", cluster]]
+      : Object.keys(mapOf(valueAt(layer, ["apps"]))).map((app) => ["clusters", cluster, "apps", app]),
+  );
+  const paths = [...Object.keys(mapOf(data.apps)).map((app) => ["apps", app]), ...additions];
+  return paths.reduce((bytes, path) => {
+    const value = mapOf(valueAt(data, path));
+    const [section = "", key = ""] = path.slice(-2);
+    // The map's own lines are those below its two keys.
+    const printed = printConfig({ [section]: { [key]: value } })
+      .trimEnd()
+      .split("\n");
+    const lines = printed.slice(2).map((line) => line.slice(4));
+    const edited = withMap(bytes, path, value, lines);
+    if (edited) return edited;
+    const remedy =
+      "Nothing was written. Spell that map out, without an anchor or a placeholder, and try again.";
+    throw InputError.of(
+      startOf(name),
+      `${formatPath(path)} cannot be added without changing other settings`,
+      remedy,
+    );
+  }, file);
 }

@@ -32,15 +32,17 @@ export async function buildKustomization(root: Folder, path: string, at: Positio
       "Correct what it reports.",
     );
   } catch (thrown) {
-    const code = errorCode(thrown);
-    if (code === undefined) throw thrown;
-    const fact = code === "ENOENT" ? "is not on the PATH" : `cannot be run (${code})`;
-    throw InputError.of(
-      at,
-      `${path} needs kustomize, which ${fact}`,
-      "Install it: https://kubectl.docs.kubernetes.io/installation/kustomize/",
-    );
+    throw kustomizeFailure(thrown, path, at);
   }
+}
+
+/** What to throw when running Kustomize for `subject` threw. */
+export function kustomizeFailure(thrown: unknown, subject: string, at: Position): unknown {
+  const code = errorCode(thrown);
+  if (code === undefined) return thrown;
+  const fact = code === "ENOENT" ? "is not on the PATH" : `cannot be run (${code})`;
+  const remedy = "Install it: https://kubectl.docs.kubernetes.io/installation/kustomize/";
+  return InputError.of(at, `${subject} needs kustomize, which ${fact}`, remedy);
 }
 
 /** A kustomization in the project. `at` is the config line that names it. */

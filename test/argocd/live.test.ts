@@ -4,6 +4,7 @@ import { noArgoCd } from "../support/argocd.js";
 import { deliveries } from "./live/deliveries.js";
 import { helmDifferences } from "./live/helm-differences.js";
 import { hub } from "./live/hub.js";
+import { imports } from "./live/imports.js";
 import { migration } from "./live/migration.js";
 import { order } from "./live/order.js";
 import { projects } from "./live/projects.js";
@@ -26,6 +27,7 @@ describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_0
   helmDifferences();
   sharedCrd();
   migration();
+  imports();
   order();
   syncs();
   projects();

@@ -1,68 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { configMap, demoChart, under } from "../sources/fleet.js";
 import { packageChart, startHttpRepository, startOciRegistry } from "../support/chart-repository.js";
-import { folder, readTree, writeTree } from "../support/files.js";
+import { readTree, writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { missing } from "../support/programs.js";
-
-const REPO = "https://git.example.com/platform/fleet.git";
-const POLICY = {
-  automated: { prune: true, selfHeal: true },
-  syncOptions: ["ServerSideApply=true", "CreateNamespace=true"],
-  retry: { limit: -1, refresh: true, backoff: { duration: "5s", factor: 2, maxDuration: "1m" } },
-};
-
-const own = (path, more) => ({
-  repoURL: "git@git.example.com:platform/fleet",
-  targetRevision: "main",
-  path,
-  ...more,
-});
-
-function application(name, source, spec = {}) {
-  const destination = { server: "https://kubernetes.default.svc", namespace: name };
-  return {
-    apiVersion: "argoproj.io/v1alpha1",
-    kind: "Application",
-    metadata: { name, namespace: "argocd" },
-    spec: {
-      project: "default",
-      destination,
-      syncPolicy: POLICY,
-      [Array.isArray(source) ? "sources" : "source"]: source,
-      ...spec,
-    },
-  };
-}
-
-function repository(files) {
-  const dir = folder(files);
-  git(dir, "init", "--initial-branch=main");
-  commit(dir);
-  return dir;
-}
-
-/** Imports each cluster's objects into a checkout. */
-async function imported(dir, clusters, ...flags) {
-  const files = Object.entries(clusters).map(([id, items]) => [
-    `${id}.yaml`,
-    Array.isArray(items)
-      ? stringify({ apiVersion: "v1", kind: "List", items }, { aliasDuplicateObjects: false })
-      : items,
-  ]);
-  const result = await fleetc([...flags, "import", folder(Object.fromEntries(files)), `--repo=${REPO}`], {
-    cwd: dir,
-  });
-  return {
-    ...result,
-    config: (path) => parse(readFileSync(join(dir, flags[1] ?? "", "config", path), "utf8")),
-  };
-}
+import { application, imported, own, POLICY, REPO, repository } from "./support.js";
 
 describe.skipIf(missing("helm", "kustomize"))("import", () => {
   test("expresses every kind of source, and the result deploys the same objects under the same names", async () => {
@@ -98,7 +45,7 @@ describe.skipIf(missing("helm", "kustomize"))("import", () => {
       syncPolicy: { syncOptions: ["Prune=confirm"] },
       ignoreDifferences: [{ kind: "ConfigMap", jsonPointers: ["/data"] }],
     };
-    const { code, stdout, stderr, config } = await imported(
+    const { code, stdout, stderr, config, counts } = await imported(
       dir,
       {
         "prod/eu/one": [
@@ -144,18 +91,19 @@ describe.skipIf(missing("helm", "kustomize"))("import", () => {
       "fleet",
     );
     expect(code, stdout + stderr).toBe(0);
-    expect(stdout).toContain(
-      "Compared 8 objects of 6 Applications with what Argo CD renders: 7 are equal, 1 differ for a known reason",
-    );
+    expect(counts).toEqual([0, 0, 7, 1, 0]);
+    expect(stdout).toMatch(/rendered with Helm v\d.*Argo CD's Helm may be another/);
     const { apps, git: settings } = config("defaults.yaml");
     expect(settings).toEqual({ repo: REPO, revision: "main", bootstrapRevision: "main", path: "fleet" });
+    expect(apps.local.valuesFiles).toEqual(["../charts/demo/prod.yaml"]);
     expect(apps.local.values).toEqual({
-      ...{ list: [{ a: 1, b: "x,y" }], greeting: null, true: "no", labels: { "a.b/c": "local" } },
+      ...{ list: [{ a: 1, b: "x,y" }], true: "no", labels: { "a.b/c": "local" } },
       ...{ count: 12, text: "012", forced: "true", items: [1, "b"] },
     });
     expect(apps.several).toEqual({
       chart: { helm: "demo", repo: http.url, version: "1.0.0" },
-      values: { size: "huge", from: "git" },
+      valuesFiles: [expect.stringMatching(/^.\/values\/several-/), "../values/remote.yaml"],
+      values: { size: "huge" },
     });
     expect(apps["several-2"]).toEqual({
       chart: { manifests: "../plain", recurse: false, exclude: "notes.yaml" },
@@ -297,7 +245,7 @@ describe.skipIf(missing("helm", "kustomize"))("import", () => {
     expect(Object.keys(config("defaults.yaml").apps)).toEqual(["fine", "odd"]);
   });
 
-  test("refuses by name what Argo CD could not render, and flags what is lost or secret", async () => {
+  test("refuses by name what Argo CD could not render, and flags what is secret", async () => {
     const dir = repository({
       "broken/a.yaml": configMap("a", "{}"),
       "broken/b.yaml": configMap("b", "{"),
@@ -327,7 +275,7 @@ describe.skipIf(missing("helm", "kustomize"))("import", () => {
       "inline .*line 1",
     ])
       expect(stderr).toMatch(new RegExp(`a.yaml:\\d+:\\d+: the Application ${reason}`));
-    expect(stderr).toMatch(/labels and annotations: example.com\/owner$/m);
+    expect(config("defaults.yaml").apps.fine.argocd).toEqual({ annotations: { "example.com/owner": "a" } });
     expect(stderr).toMatch(
       /defaults.yaml:\d+:\d+: warning: apps.fine.values.password looks like a credential/,
     );

@@ -1,4 +1,4 @@
-// A real Argo CD on a real API server: the ApplicationSet and application controllers, the repo server and redis.
+// A real Argo CD on a real API server: the ApplicationSet and application controllers, the repo server, the API server and redis.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
@@ -35,7 +35,7 @@ export async function startArgoCd(cluster, spokes = []) {
   await installCrds(cluster, argoCrds());
   await cluster.apply(installation());
 
-  const [redisPort, repoPort, ...unused] = await freePorts(6);
+  const [redisPort, repoPort, apiPort, ...unused] = await freePorts(8);
   const [redis, repoServer] = [`127.0.0.1:${redisPort}`, `127.0.0.1:${repoPort}`];
   const home = folder();
   const as = (component) => ({
@@ -92,6 +92,15 @@ export async function startArgoCd(cluster, spokes = []) {
       ],
       { env: as("applicationset-controller") },
     );
+    servers.api = start(
+      "argocd",
+      [
+        ...["--namespace=argocd", "--insecure", "--disable-auth", "--address=127.0.0.1", `--port=${apiPort}`],
+        ...["--metrics-address=127.0.0.1", `--metrics-port=${unused[4]}`],
+        ...[`--repo-server=${repoServer}`, "--repo-server-plaintext", `--redis=${redis}`],
+      ],
+      { env: as("server") },
+    );
     // No flag keeps this one's metrics port off the network.
     const apiPorts = [cluster, ...spokes].map(({ server }) => new URL(server).port);
     servers.applications = await startIsolated(
@@ -99,11 +108,13 @@ export async function startArgoCd(cluster, spokes = []) {
       ["--namespace=argocd", `--repo-server=${repoServer}`, "--repo-server-plaintext", `--redis=${redis}`],
       { ports: [redisPort, repoPort, ...apiPorts], env: as("application-controller") },
     );
+    await eventually(() => knock(apiPort), { explain: log });
   } catch (failure) {
     await stop();
     throw failure;
   }
-  return { stop, log };
+  const cli = { ARGOCD_OPTS: `--server 127.0.0.1:${apiPort} --plaintext --config ${join(home, "cli")}` };
+  return { stop, log, cli };
 }
 
 async function knock(port) {

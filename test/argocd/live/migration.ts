@@ -1,105 +1,155 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { configMap, demoChart, under } from "../../sources/fleet.js";
 import { clusterSecret, IN_CLUSTER } from "../../support/argocd.js";
 import { writeTree } from "../../support/files.js";
-import { output } from "../../support/processes.js";
-import { ROOT } from "../../support/programs.js";
-import { echo } from "../support.js";
-import { application, cluster, find, generatedBy, gone, repository, synced, uids } from "./world.js";
+import { git } from "../../support/git.js";
+import { argoObject, commandsOf, exportScenario, inProject, shell } from "./manual.js";
+import {
+  announcePush,
+  application,
+  cluster,
+  find,
+  generatedBy,
+  gone,
+  repository,
+  spoke,
+  synced,
+  uids,
+  until,
+} from "./world.js";
 
 const FINALIZERS = ["resources-finalizer.argocd.argoproj.io"];
 
-/** A root Application, its ApplicationSet, two plain apps, and an app that holds another Application. */
-function handWritten(repoURL) {
-  const argo = (kind, name, spec, metadata = {}) => ({
-    apiVersion: "argoproj.io/v1alpha1",
-    kind,
-    metadata: { name, namespace: "argocd", ...metadata },
-    spec,
-  });
-  const reading = (path, namespace) => ({
+/** What a root Application holds, for each kind of owner: the apps themselves, or a set that makes them. */
+function handWritten(owner, repoURL, { apps, finalizers }) {
+  const labels = { scenario: `moving-${owner}` };
+  const reading = (path, destination, more = {}) => ({
     project: "default",
-    source: { repoURL, targetRevision: "main", path },
-    destination: { server: IN_CLUSTER, namespace },
+    source: { repoURL, targetRevision: "main", path, ...more },
+    destination,
     syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: ["CreateNamespace=true"] },
   });
-  const metadata = { finalizers: FINALIZERS, labels: { scenario: "migration" } };
-  const workload = (name) => ({
-    apiVersion: "v1",
-    kind: "ConfigMap",
-    metadata: { name },
-    data: { by: "hand" },
-  });
-  const name = "{{ .path.basename }}";
+  const server = owner === "hub" ? "{{ .server }}" : IN_CLUSTER;
+  const list = { list: { elements: apps.map((app) => ({ app })) } };
+  const clusters = {
+    clusters: { selector: { matchLabels: { environment: "moving", region_deployment: owner } } },
+  };
+  const child = (name) =>
+    reading("chart", { server, namespace: name }, { helm: { valueFiles: ["values-mc01.yaml"] } });
+  const held =
+    owner === "root"
+      ? apps.map((name) => argoObject("Application", name, child(name), { labels, finalizers }))
+      : [
+          argoObject("ApplicationSet", `old-${owner}`, {
+            goTemplate: true,
+            generators: [owner === "hub" ? { matrix: { generators: [clusters, list] } } : list],
+            syncPolicy: { preserveResourcesOnDeletion: finalizers === undefined },
+            template: { metadata: { name: "{{ .app }}", labels }, spec: child("{{ .app }}") },
+          }),
+        ];
+  const root = reading("old/held", { server: IN_CLUSTER, namespace: "argocd" });
   return {
-    "old/root.yaml": argo("Application", "old-root", reading("old/set", "argocd"), metadata),
-    "old/set/set.yaml": argo("ApplicationSet", "root-applicationset", {
-      goTemplate: true,
-      generators: [{ git: { repoURL, revision: "main", directories: [{ path: "old/apps/*" }] } }],
-      template: { metadata: { name, labels: metadata.labels }, spec: reading("{{ .path.path }}", name) },
-    }),
-    "old/apps/moved/map.yaml": workload("moved"),
-    "old/apps/unmoved/map.yaml": workload("unmoved"),
-    "old/apps/hyperfleet/app.yaml": argo(
-      "Application",
-      "hyperfleet-operator",
-      reading("old/operator", "hyperfleet"),
-      metadata,
+    "old/root.yaml": stringify(
+      argoObject("Application", `old-${owner}`, root, { labels, finalizers: FINALIZERS }),
     ),
-    "old/operator/map.yaml": workload("hyperfleet-operator"),
+    "old/held/all.yaml": held.map((object) => stringify(object)).join("---\n"),
   };
 }
 
-/** The guide's commands for letting go, kept to this scenario's Applications. */
-function guide() {
-  const [, section] = readFileSync(join(ROOT, "docs/migrating.md"), "utf8").split(/^## [23]\./m);
-  const blocks = [...section.matchAll(/^```sh\n([^`]*)/gm)].map(([, block]) => block);
-  return blocks.join("").replace("get applications", "get applications -l scenario=migration");
-}
-
 export function migration() {
-  test("the commands of docs/migrating.md hand workloads over, and delete none", async () => {
-    const repo = await repository();
-    const old = Object.entries(handWritten(repo.url));
-    writeTree(repo.dir, Object.fromEntries(old.map(([path, object]) => [path, stringify(object)])));
-    const apps = {
-      moved: echo({ by: "fleetc" }),
-      "hyperfleet-operator": echo({ by: "fleetc" }, { namespace: "hyperfleet" }),
-    };
-    const commit = await repo.commit({ "moving/one": { apps } });
-    await cluster.apply([clusterSecret("moving/one/mc01")]);
-    await cluster.kubectl(["apply", `--filename=${join(repo.dir, "old/root.yaml")}`]);
-    for (const name of ["moved", "unmoved", "hyperfleet-operator"])
-      await synced(name, commit, { metadata: { finalizers: FINALIZERS } });
-    const workloads = () =>
-      Promise.all(
-        [["moved"], ["hyperfleet-operator", "hyperfleet"], ["unmoved"]].map((at) => find("configmap", ...at)),
-      );
-    const before = await workloads();
+  test.for(["root", "set", "hub"])(
+    "docs/migrating.md moves an app from a %s and back, then all, and makes no object again",
+    async (owner) => {
+      const [first, second] = ["first", "second"].map((name) => `${name}-of${owner}`);
+      const [REGION, on] = [`moving/${owner}`, owner === "hub" ? spoke : cluster];
+      const [id, set, old] = [`${REGION}/mc01`, `fleet.moving.${owner}`, `old-${owner}`];
+      const repo = await repository();
+      const writeOld = (apps, finalizers = undefined) =>
+        writeTree(repo.dir, handWritten(owner, repo.url, { apps, finalizers }));
+      const succeeds = async (...args) => {
+        const { code, stdout, stderr } = await inProject(repo.dir, ...args);
+        expect(code, stdout + stderr).toBe(0);
+        return stdout;
+      };
+      /** Stands in for Argo CD's polling, which takes minutes. */
+      async function reads(name, path, commit) {
+        let polled = Date.now();
+        await until(async () => {
+          if (Date.now() - polled > 4000) {
+            polled = Date.now();
+            await announcePush(repo.url);
+          }
+          const { metadata, spec } = await application(name);
+          const owners = metadata.ownerReferences?.map((one) => one.name) ?? [];
+          expect([spec.source.path, owners.includes(set)]).toEqual([path, path !== "chart"]);
+          const { status, revision, comparedTo } = (await application(name)).status.sync;
+          expect([status, revision, comparedTo.source.path]).toEqual(["Synced", commit, path]);
+        });
+      }
+      const dist = (name) => `fleet/dist/clusters/${id}/${name}`;
 
-    const env = {
-      KUBECONFIG: cluster.kubeconfig,
-      KUBECACHEDIR: join(repo.dir, ".git/kube"),
-      OLD_ROOT: "old-root",
-    };
-    await output("sh", ["-eu", "-c", guide()], { env });
-    for (const name of ["moved", "unmoved", "hyperfleet-operator"])
-      expect((await application(name)).metadata.finalizers).toBeUndefined();
+      const secretFile = "apiVersion: v1\nkind: Secret\nmetadata: {name: key}\nstringData: {a: b}\n";
+      const files = {
+        "values-mc01.yaml": "# Ours\ngreeting: hi\n",
+        "templates/s.yaml": secretFile,
+        "templates/m.yaml": configMap("map", "{a: b}"),
+      };
+      writeTree(repo.dir, under("chart", demoChart(files)));
+      writeOld([first, second], FINALIZERS);
+      let commit = await repo.commitAll();
+      const secret = clusterSecret(id, { spoke: owner === "hub" ? spoke : undefined });
+      await cluster.apply([secret]);
+      await cluster.kubectl(["apply", `--filename=${join(repo.dir, "old/root.yaml")}`]);
+      for (const name of [first, second])
+        await synced(name, commit, { metadata: { finalizers: FINALIZERS } });
+      const objects = () =>
+        Promise.all(
+          [first, second].flatMap((name) => [
+            find("configmap", "map", name, on),
+            find("secret", "key", name, on),
+          ]),
+        );
+      const before = uids(await objects());
 
-    await repo.apply("moving/one.root.yaml");
-    for (const name of Object.keys(apps)) {
-      const source = { path: `dist/clusters/moving/one/mc01/${name}` };
-      await synced(name, commit, { status: { sync: { comparedTo: { source } } } });
-    }
-    expect(await generatedBy("fleet.moving.one")).toEqual(["hyperfleet-operator", "moved"]);
-    expect((await workloads()).map(({ data }) => data.by)).toEqual(["fleetc", "fleetc", "hand"]);
+      writeOld([first, second]);
+      commit = await repo.commitAll();
+      await synced(old, commit);
+      await shell(commandsOf("3."), { APPS: `${first} ${second}` });
+      for (const name of [first, second]) {
+        await reads(name, "chart", commit);
+        await until(async () => expect((await application(name)).metadata.finalizers).toBeUndefined());
+      }
 
-    // The way back starts by deleting the root and the set.
-    await cluster.kubectl(["delete", "application", "fleet.moving.one", "-n", "argocd"]);
-    await cluster.kubectl(["delete", "applicationset", "fleet.moving.one", "-n", "argocd"]);
-    await gone("application", "moved", "argocd");
-    expect(uids(await workloads())).toEqual(uids(before));
-  });
+      const server = owner === "hub" ? spoke.server : IN_CLUSTER;
+      const exported = await exportScenario(`moving-${owner}`, id, { server, secret: secret.metadata.name });
+      const summary = await succeeds("import", exported, `--repo=${repo.url}`, `--app=${first}`);
+      expect(summary).toMatch(/3 objects of 1 Application:\n +2 equal Argo CD's manifests.*\n +1 match/);
+      await succeeds("synth");
+      writeOld([second]);
+      commit = await repo.commitAll();
+      await shell(commandsOf("4."), { REGION }, repo.dir);
+      await reads(first, dist(first), commit);
+      expect(await generatedBy(set)).toEqual([first]);
+
+      // The revert keeps the region's set, as it does once another app has moved.
+      git(repo.dir, "revert", "--no-commit", "HEAD");
+      git(repo.dir, "checkout", "HEAD", "--", "fleet/config", "fleet/dist/argocd", "fleet/dist/.fleetc");
+      commit = await repo.commitAll();
+      await reads(first, "chart", commit);
+      expect(uids(await objects())).toEqual(before);
+
+      await succeeds("import", exported, `--app=${second}`);
+      await succeeds("synth");
+      const release = /^release\(\)[^]*?^}\n/m.exec(commandsOf("3."))[0];
+      await shell(release + commandsOf("5."), { OLD_ROOTS: old, OLD_SETS: owner === "root" ? "" : old });
+      commit = await repo.commitAll();
+      for (const name of [first, second]) await reads(name, dist(name), commit);
+
+      await shell(commandsOf("Going back"), { REGION });
+      await gone("application", first, "argocd");
+      expect(uids(await objects())).toEqual(before);
+    },
+  );
 }

@@ -37,6 +37,13 @@ export async function stopWorld() {
   await Promise.all([argo, cluster, spoke].map((server) => server?.stop()));
 }
 
+/** The environment in which `kubectl` and `argocd` reach this Argo CD. */
+export const shellEnvironment = () => ({
+  KUBECONFIG: cluster.kubeconfig,
+  KUBECACHEDIR: folder(),
+  ...argo.cli,
+});
+
 /** A git repository with a project in it, at `path`. */
 export async function repository(path = ".") {
   const dir = folder();
@@ -71,7 +78,7 @@ const REFRESH = {
 };
 
 /** Does what a git host's webhook does. Without one, Argo CD takes minutes to notice a commit. */
-async function announcePush(url) {
+export async function announcePush(url) {
   for (const [kind, annotations] of Object.entries(REFRESH)) {
     const { items } = await api(cluster, pathOf(kind, "", "argocd"));
     const readers = items.filter(({ spec }) => JSON.stringify(spec).includes(url));
