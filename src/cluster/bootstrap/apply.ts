@@ -140,6 +140,7 @@ const BUILT_IN = /"(default|kube-system|kube-public|kube-node-lease|cluster-admi
 
 function canHeal({ kind, message }: ApiError): boolean {
   return (
-    ["unreachable", "busy", "forbidden"].includes(kind) || (kind === "missing" && BUILT_IN.test(message))
+    ["unreachable", "busy", "throttled", "forbidden"].includes(kind) ||
+    (kind === "missing" && BUILT_IN.test(message))
   );
 }

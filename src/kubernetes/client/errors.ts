@@ -8,6 +8,8 @@ export type ApiErrorKind =
   | "untrusted"
   /** The server cannot do it now: it is starting, overloaded or behind. */
   | "busy"
+  /** The server asks for fewer requests, and has not looked at this one. */
+  | "throttled"
   /** RBAC does not allow it. */
   | "forbidden"
   /** The object, or one that it needs, is not there. */
@@ -26,6 +28,8 @@ export class ApiError extends Error {
     message: string,
     /** The field to blame, as the server spells it. */
     readonly field?: string,
+    /** The milliseconds that the server asks a client to wait. */
+    readonly retryAfter?: number,
   ) {
     super(message);
   }
@@ -74,7 +78,8 @@ export function errorFromResponse(code: number, body: Json | undefined): ApiErro
   if (code === 403 && RBAC_DENIAL.test(message)) return new ApiError("forbidden", message);
   if (code === 404 || (code === 403 && message.endsWith('" not found')))
     return new ApiError("missing", message);
-  if ([408, 409, 429].includes(code) || code >= 500 || message.includes("not yet ready to handle request")) {
+  if (code === 429) return new ApiError("throttled", message);
+  if ([408, 409, 410].includes(code) || code >= 500 || message.includes("not yet ready to handle request")) {
     return new ApiError("busy", message);
   }
   const causes = valueAt(body, ["details", "causes"]);

@@ -1,11 +1,13 @@
 import { dirname, resolve } from "node:path";
-import { KubeConfig } from "@kubernetes/client-node";
 import { attempt, InputError, throwIfErrors } from "../../base/errors.js";
 import { isMap, type JsonMap } from "../../base/json.js";
+import { entry } from "../../base/memo.js";
 import { startOf, type Position, type Problem } from "../../base/problem.js";
 import { suggest } from "../../base/text.js";
 import { nodeAt, toJson, type YamlNode, type YamlScalar } from "../../base/yaml/node.js";
 import { readDocument, readText } from "../../base/yaml/read.js";
+import { credentialsFor, type Credentials } from "./credentials.js";
+import { execInfo, openPlugin, type Plugin } from "./plugin.js";
 
 /** One context of one kubeconfig: a server, and who to be there. */
 export interface Connection {
@@ -14,12 +16,20 @@ export interface Connection {
   readonly namespace: string;
   /** Where the kubeconfig names the server. */
   readonly at: Position;
-  readonly credentials: Pick<KubeConfig, "applyToHTTPSOptions">;
+  readonly credentials: Credentials;
   readonly impersonate?: string;
 }
 
-/** Reads this one file. No variable, home folder or default server stands in for what it lacks. */
+/** One context of a kubeconfig. The default is its current one. */
 export function readKubeconfig(path: string, file: string, contextName?: string): Connection {
+  return openKubeconfig(path, file)(contextName);
+}
+
+/** Finds a context by its name. Throws an InputError if the file lacks it, or a part of it. */
+export type Kubeconfig = (contextName?: string) => Connection;
+
+/** Reads this one file. No variable, home folder or default server stands in for what it lacks. */
+export function openKubeconfig(path: string, file: string): Kubeconfig {
   const root = readDocument(path, file);
   if (!root || !nodeAt(root, ["contexts"])) {
     throw InputError.of(
@@ -28,6 +38,16 @@ export function readKubeconfig(path: string, file: string, contextName?: string)
       "Give a file that has a list of contexts.",
     );
   }
+  const plugins = new Map<string, Plugin>();
+  return (contextName) => connectionTo(contextName, root, dirname(path), plugins);
+}
+
+function connectionTo(
+  contextName: string | undefined,
+  root: YamlNode,
+  folder: string,
+  plugins: Map<string, Plugin>,
+): Connection {
   const chosen =
     contextName === undefined ? textAt(root, "current-context") : { text: contextName, at: root.at };
   const context = entryOf(root, "context", chosen, root.at);
@@ -37,18 +57,15 @@ export function readKubeconfig(path: string, file: string, contextName?: string)
 
   const problems: Problem[] = [];
   const server = attempt(problems, () => serverOf(cluster));
-  const folder = dirname(path);
-  const entries = {
-    clusters: [{ name: "only", cluster: withFiles(cluster, folder, problems) }],
-    // Without a user, the library would also ignore the certificate authority.
-    users: [{ name: "only", user: user ? withFiles(user, folder, problems) : {} }],
-    contexts: [{ name: "only", context: { cluster: "only", user: "only" } }],
-  };
+  const address = withFiles(cluster, folder, problems);
+  const identity = user ? withFiles(user, folder, problems) : {};
   throwIfErrors(problems);
   if (!server) throw new InputError(problems);
 
-  const credentials = new KubeConfig();
-  credentials.loadFromString(JSON.stringify({ ...entries, "current-context": "only" }));
+  const credentials = credentialsFor(server.server, address, identity, (exec) => {
+    const info = execInfo(exec, address);
+    return entry(plugins, JSON.stringify([exec, info]), () => openPlugin(exec, info, folder));
+  });
   const namespace = textAt(context, "namespace")?.text ?? "default";
   return { ...server, context: chosen?.text ?? "", namespace, credentials };
 }
@@ -89,9 +106,9 @@ function serverOf(cluster: YamlNode): { server: URL; at: Position } {
 }
 
 /** Puts the content of the files that an entry names in their place, so that a missing one shows at once. */
-function withFiles(entry: YamlNode, folder: string, problems: Problem[]): JsonMap {
+function withFiles(item: YamlNode, folder: string, problems: Problem[]): JsonMap {
   const read = (key: string) => {
-    const name = textAt(entry, key);
+    const name = textAt(item, key);
     if (!name) return undefined;
     const unread: Problem[] = [];
     const text = attempt(unread, () => readText(resolve(folder, name.text)));
@@ -100,13 +117,13 @@ function withFiles(entry: YamlNode, folder: string, problems: Problem[]): JsonMa
     }
     return text;
   };
-  const data = toJson(entry);
+  const data = toJson(item);
   const files = ["certificate-authority", "client-certificate", "client-key"];
   const fields = Object.fromEntries(
     Object.entries(isMap(data) ? data : {}).filter(([key]) => !files.includes(key)),
   );
   for (const key of files) {
-    const text = textAt(entry, `${key}-data`) ? undefined : read(key);
+    const text = textAt(item, `${key}-data`) ? undefined : read(key);
     if (text !== undefined) fields[`${key}-data`] = Buffer.from(text).toString("base64");
   }
   // The library looks for "token-file", which is not how kubectl spells it.

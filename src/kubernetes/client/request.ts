@@ -41,17 +41,26 @@ export async function send(
   const hide = (message: string) => hideSecretValues(request.body, message);
   if (statusCode >= 300) {
     const { kind, message, field } = errorFromResponse(statusCode, body);
-    throw new ApiError(kind, hide(message), field);
+    if (statusCode === 401) target.credentials.onRejected?.();
+    throw new ApiError(kind, hide(message), field, retryDelay(response.headers["retry-after"]));
   }
   if (!isMap(body)) throw new ApiError("untrusted", "what answers there is not a Kubernetes API server");
   return { body, warnings: (headersDistinct.warning ?? []).map(warningText).map(hide) };
 }
 
+/** Retry-After holds seconds or a date. */
+function retryDelay(header = ""): number | undefined {
+  const delay = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return delay > 0 ? delay : undefined;
+}
+
 async function authenticate({ credentials }: Connection, signal: AbortSignal): Promise<RequestOptions> {
   const options: RequestOptions = {};
+  const timedOut = once(signal, "abort").then(() => {
+    throw new Error("its credential plugin gave no answer in time");
+  });
   try {
-    // This may run the kubeconfig's credential plugin.
-    await Promise.race([credentials.applyToHTTPSOptions(options), once(signal, "abort")]);
+    await Promise.race([credentials.applyToHTTPSOptions(options), timedOut]);
   } catch (thrown) {
     throw new ApiError(
       "untrusted",

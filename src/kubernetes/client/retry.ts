@@ -7,8 +7,9 @@ export const LONGEST_ATTEMPT = 35_000;
 
 export interface RetryOptions {
   readonly milliseconds: number;
+  /** A throttled request is always repeated. */
   readonly canHeal: (failure: ApiError) => boolean;
-  /** Told of each failure that another attempt will follow. */
+  /** Called with each failure that another attempt will follow. */
   readonly onWait?: (failure: ApiError) => void;
 }
 
@@ -25,11 +26,12 @@ export async function retry<Result>(
     try {
       return await step(signal);
     } catch (thrown) {
-      if (!(thrown instanceof ApiError) || !canHeal(thrown)) throw thrown;
+      if (!(thrown instanceof ApiError) || (thrown.kind !== "throttled" && !canHeal(thrown))) throw thrown;
+      const pause = Math.max(INTERVAL, thrown.retryAfter ?? 0);
       // An attempt that the deadline cut short says less about the cause than the one before it.
-      if (left() <= INTERVAL) throw signal.aborted ? (earlier ?? thrown) : thrown;
+      if (left() <= pause) throw signal.aborted ? (earlier ?? thrown) : thrown;
       onWait?.((earlier = thrown));
+      await sleep(pause);
     }
-    await sleep(INTERVAL);
   }
 }
