@@ -14,10 +14,10 @@ export class Project extends Folder {
   /** Set once code of the user's has run that may read something unseen. */
   hasUnknownReads = false;
 
-  /** `drafts` are read in place of some files, by their paths within the project. */
+  /** `drafts` are read in place of some files, by their paths within the project. In a folder's tree they can also add a file, or remove one with `undefined`. */
   constructor(
     root: string,
-    private readonly drafts: ReadonlyMap<string, Buffer> = new Map(),
+    private readonly drafts: ReadonlyMap<string, Buffer | undefined> = new Map(),
   ) {
     super(resolve(root));
     const chosen = process.env.FLEETC_CACHE;
@@ -40,9 +40,14 @@ export class Project extends Folder {
       written.filter((one) => isWithin(this.absolute(path), this.absolute(one))),
     );
     if (this.drafts.size === 0) return files;
-    return new Map(
-      [...files].map(([file, bytes]) => [file, this.drafts.get(posix.join(path, file)) ?? bytes]),
-    );
+    const drafted = new Map(files);
+    for (const [name, bytes] of this.drafts) {
+      const file = posix.relative(posix.join(this.root, path), posix.join(this.root, name));
+      if (file.startsWith("../")) continue;
+      if (bytes) drafted.set(file, bytes);
+      else drafted.delete(file);
+    }
+    return drafted;
   }
 }
 

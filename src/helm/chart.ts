@@ -16,6 +16,8 @@ export interface HelmChart {
   readonly name: string;
   readonly version: string;
   readonly content: ChartContent;
+  /** Tells apart the copies of one chart whose dependencies have different versions. */
+  readonly variant?: string;
   /** What was noticed about its dependencies. */
   readonly notes?: readonly RenderNote[];
   /** The dependencies' own dependencies that fleetc added, each as `charts/a/charts/b/` in Helm's output. */

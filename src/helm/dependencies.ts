@@ -32,14 +32,16 @@ export interface Dependency {
   readonly at: () => Position;
 }
 
+/** Where an older chart has requirements.yaml, Helm takes that list in place of Chart.yaml's. */
+export function dependencyFile(files: ChartFiles): string | undefined {
+  return ["requirements.yaml", "Chart.yaml"].find((name) => valueAt(dataIn(files, name), ["dependencies"]));
+}
+
 export function declaredIn(
   files: ChartFiles,
   { folder, at, isCheckout }: { folder: string; at: Position; isCheckout?: boolean },
 ): Dependency[] {
-  // Where an older chart has the first, Helm takes its list in place of the other's.
-  const file = ["requirements.yaml", "Chart.yaml"].find((name) =>
-    valueAt(dataIn(files, name), ["dependencies"]),
-  );
+  const file = dependencyFile(files);
   const content = file === undefined ? undefined : files.get(file);
   if (file === undefined || content === undefined) return [];
   const root = once(() => (isCheckout ? undefined : parseIfPossible(content, posix.join(folder, file))));
@@ -64,19 +66,11 @@ export function withLockedVersions(
   declared: readonly Dependency[],
   files: ChartFiles,
 ): readonly Dependency[] {
-  const file = ["requirements.lock", "Chart.lock"].find((name) => files.has(name));
   const [first] = wanted;
-  if (file === undefined || first === undefined) return wanted;
-  const lock = mapOf(dataIn(files, file));
-  const locked = listOf(lock.dependencies).map(mapOf);
-  const [asked, pinned] = [declared.map(({ entry }) => entry), locked].map(
-    (list) => `[${list.map(asGoJson).join()}]`,
-  );
-  // The second form is Helm 2's.
-  const digests = [`[${asked},${pinned}]`, `{"dependencies":${asked}}`].map(
-    (text) => `sha256:${digestOf(text)}`,
-  );
-  if (!digests.includes(scalarText(lock.digest))) {
+  const lock = first && lockIn(files, declared);
+  if (first === undefined || lock === undefined) return wanted;
+  const { file, locked, isInSync } = lock;
+  if (!isInSync) {
     const remedy = `Run \`helm dependency update\` for the chart, or delete ${file}.`;
     throw InputError.of(
       first.at(),
@@ -86,6 +80,26 @@ export function withLockedVersions(
   }
   return wanted.map((one) => ({ ...one, version: scalarText(locked[declared.indexOf(one)]?.version) }));
 }
+
+/** The chart's own lock, if it has one. */
+export function lockIn(files: ChartFiles, declared: readonly Dependency[]) {
+  const file = ["requirements.lock", "Chart.lock"].find((name) => files.has(name));
+  if (file === undefined) return undefined;
+  const lock = mapOf(dataIn(files, file));
+  const locked = listOf(lock.dependencies).map(mapOf);
+  const ofHelm2 = `sha256:${digestOf(`{"dependencies":${asGoList(declared.map(({ entry }) => entry))}}`)}`;
+  return {
+    file,
+    locked,
+    isInSync: [digestOfLock(declared, locked), ofHelm2].includes(scalarText(lock.digest)),
+  };
+}
+
+export function digestOfLock(declared: readonly Dependency[], locked: readonly JsonMap[]): string {
+  return `sha256:${digestOf(`[${asGoList(declared.map(({ entry }) => entry))},${asGoList(locked)}]`)}`;
+}
+
+const asGoList = (entries: readonly JsonMap[]) => `[${entries.map(asGoJson).join()}]`;
 
 /** The fields of Helm's own type, in its order. */
 const FIELDS = ["name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias"];

@@ -14,7 +14,8 @@ import { writeYaml } from "../base/yaml/write.js";
 import type { Lock } from "../config/lock.js";
 import { listOf, textOf } from "../kubernetes/fields.js";
 import { factsOfArchive, readChart, type PackedChart } from "./chart.js";
-import { archiveIn, HelmError, oneLine, withHelm, type Helm } from "./program.js";
+import type { Dependency } from "./dependencies.js";
+import { archiveIn, HelmError, oneLine, withHelm, type Helm, type Run } from "./program.js";
 
 export interface RemoteChart {
   readonly repoURL: string;
@@ -57,7 +58,7 @@ export async function fetchChart(
         throw fetchError(wanted, thrown, at);
       }
     };
-    // What a range means today only the repository knows.
+    // Only the repository knows what a range means today.
     const cached = await load(lock.updating || (isRange && digest === undefined));
     // A colleague may have accepted a change that this machine's cache has not seen.
     return digest === undefined || digest === `sha256:${cached.digest}` ? cached : load(true);
@@ -66,8 +67,26 @@ export async function fetchChart(
   return chart;
 }
 
+export async function remoteChartFor({ name, version, repository, at }: Dependency): Promise<RemoteChart> {
+  const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
+  const named =
+    alias === undefined ? undefined : (await addedRepositories()).find((one) => one.name === alias);
+  const repoURL = alias === undefined ? repository : (textOf(named?.url) ?? "");
+  if (!/^(?:https?|oci):\/\/[^/@]+(?:\/|$)/.test(repoURL) || !/^\w[\w.-]*$/.test(name)) {
+    const remedy = "Write the URL of an https:// or oci:// repository, with no credentials in it.";
+    throw InputError.of(at(), `the dependency ${name} has no repository that Helm can fetch from`, remedy);
+  }
+  if (version === "")
+    throw InputError.of(
+      at(),
+      `the dependency ${name} has no version`,
+      'Helm needs one. For the newest, write "*".',
+    );
+  return { repoURL, chart: name, version };
+}
+
 /** What `helm repo add` has stored. A list that cannot be read matters only to a repository that needs it. */
-export async function addedRepositories(): Promise<JsonMap[]> {
+async function addedRepositories(): Promise<JsonMap[]> {
   const { stdout } = await runProgram(helmProgram(), ["env", "HELM_REPOSITORY_CONFIG"], { task: "helm env" });
   const path = stdout.toString().trim();
   const root = existsSync(path) ? attempt([], () => readDocument(path)) : undefined;
@@ -76,22 +95,38 @@ export async function addedRepositories(): Promise<JsonMap[]> {
 
 const LOOPBACK = /^oci:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/;
 
+export async function loginFor(url: string): Promise<JsonMap | undefined> {
+  return (await addedRepositories()).find((one) => textOf(one.url)?.replace(/\/+$/, "") === url);
+}
+
+/** Helm uses a login only for a repository that it knows by name. It gets that one as "wanted", and no other. */
+export function useLogin(login: JsonMap, run: Run, folder: string, task: string): Promise<Buffer> {
+  const list = writeYaml({ repositories: [{ ...login, name: "wanted" }] });
+  writeFileSync(join(folder, "repositories.yaml"), list, { mode: 0o600 });
+  return run(["repo", "update"], { task });
+}
+
+/** As with container images, only a registry on this machine may do without TLS. */
+export function withRegistryFlags<Result>(
+  url: string,
+  work: (flags: string[]) => Promise<Result>,
+): Promise<Result> {
+  return work([]).catch((thrown: unknown) => {
+    if (!LOOPBACK.test(url) || !String(thrown).includes("HTTP response to HTTPS client")) throw thrown;
+    return work(["--plain-http"]);
+  });
+}
+
 const download = cachedBytes("download", pull);
 
 async function pull({ repoURL, chart, version }: RemoteChart): Promise<Buffer> {
   const url = repoURL.replace(/\/+$/, "");
   const isOci = url.startsWith("oci:");
-  const added = isOci ? [] : await addedRepositories();
-  const login = added.find((one) => textOf(one.url)?.replace(/\/+$/, "") === url);
+  const login = isOci ? undefined : await loginFor(url);
   const task = `helm pull of ${chart} ${version}`;
-  const attemptWith = (...flags: string[]) =>
+  return withRegistryFlags(url, (flags) =>
     withHelm(async (run, folder) => {
-      if (login) {
-        // Helm uses a login only for a repository that it knows by name. It gets that one, and no other.
-        const list = writeYaml({ repositories: [{ ...login, name: "wanted" }] });
-        writeFileSync(join(folder, "repositories.yaml"), list, { mode: 0o600 });
-        await run(["repo", "update"], { task });
-      }
+      if (login) await useLogin(login, run, folder, task);
       const where = isOci ? [`${url}/${chart}`] : login ? [`wanted/${chart}`] : [chart, `--repo=${repoURL}`];
       await run(["pull", ...where, `--version=${version}`, `--destination=${folder}`, ...flags], { task });
       // A proxy's page or half a file can come with the status 200, and must not reach the cache.
@@ -99,21 +134,21 @@ async function pull({ repoURL, chart, version }: RemoteChart): Promise<Buffer> {
       const facts = factsOfArchive(archive);
       if (typeof facts === "string") throw new HelmError(`what the server sent is no chart: ${facts}`);
       return archive;
-    });
-  return attemptWith().catch((thrown: unknown) => {
-    // As with container images, only a registry on this machine may do without TLS.
-    if (!LOOPBACK.test(repoURL) || !String(thrown).includes("HTTP response to HTTPS client")) throw thrown;
-    return attemptWith("--plain-http");
-  });
+    }),
+  );
 }
 
-function fetchError({ repoURL, chart, version }: RemoteChart, said: HelmError, at: Position): InputError {
+export function accessRemedy(repoURL: string): string {
   const access = repoURL.startsWith("oci:")
     ? "helm registry login"
     : `helm repo add NAME ${repoURL} --username USER`;
+  return `Check the name, the version and the network. If the repository is private, run \`${access}\`.`;
+}
+
+function fetchError({ repoURL, chart, version }: RemoteChart, said: HelmError, at: Position): InputError {
   return InputError.of(
     at,
     `cannot fetch ${chart} ${version} from ${repoURL}: ${oneLine(said)}`,
-    `Check the name, the version and the network. If the repository is private, run \`${access}\`.`,
+    accessRemedy(repoURL),
   );
 }

@@ -4,7 +4,7 @@ import { memoised } from "../base/digest.js";
 import { errorCode, InputError } from "../base/errors.js";
 import { Folder } from "../base/folder.js";
 import type { Position } from "../base/problem.js";
-import { mapOf, textOf } from "../kubernetes/fields.js";
+import { mapOf } from "../kubernetes/fields.js";
 import type { RenderNote } from "../model/app.js";
 import type { ArchiveEntry, ChartFiles } from "./archive.js";
 import { dataIn, scalarText, type HelmChart } from "./chart.js";
@@ -18,9 +18,10 @@ import {
   withLockedVersions,
   type Dependency,
 } from "./dependencies.js";
-import { addedRepositories, fetchChart, type Fetcher, type RemoteChart } from "./fetch.js";
+import { fetchChart, remoteChartFor, type Fetcher } from "./fetch.js";
 import { asCommitted } from "./line-ends.js";
 import { asHelmError, oneLine } from "./program.js";
+import { wantedFor, withVersions, type WantedVersion } from "./set-versions.js";
 import { helmTemplate } from "./template.js";
 
 export interface ChartPlace {
@@ -33,6 +34,8 @@ export interface ChartPlace {
   readonly isCheckout?: boolean;
   /** Whether a dependency's own dependencies are added too, which Helm does not do. @default true */
   readonly nestedDependencies?: boolean;
+  /** What `chart.dependencies` sets. */
+  readonly versions?: readonly WantedVersion[];
 }
 
 interface FolderChart extends HelmChart {
@@ -49,11 +52,16 @@ export async function openChartFolder(
   fetcher: Fetcher,
   above: readonly string[] = [],
 ): Promise<FolderChart> {
-  const own = await ownFiles(place);
-  const { name, version } = mapOf(dataIn(own, "Chart.yaml"));
-  if (typeof name !== "string") throw await refusalOf(own, place);
+  const written = await ownFiles(place);
+  const { name, version } = mapOf(dataIn(written, "Chart.yaml"));
+  if (typeof name !== "string") throw await refusalOf(written, place);
+  const { versions = [] } = place;
+  const own = await withVersions(written, versions, place, fetcher);
 
-  const declared = declaredIn(own, place);
+  const declared = declaredIn(own, place).map((one, _, all) => {
+    const setting = wantedFor(one, versions, all);
+    return setting ? { ...one, at: () => setting.at } : one;
+  });
   const vendored = declared.length > 0 ? vendoredIn(own, fetcher.helm) : [];
   const plan = buildPlan(declared, vendored, above.length === 0);
   const lacking = above.length === 0 || place.nestedDependencies !== false ? plan.lacking : [];
@@ -78,6 +86,10 @@ export async function openChartFolder(
   return {
     name,
     version: scalarText(version),
+    variant: versions
+      .map((one) => ` ${one.key}@${one.version}`)
+      .sort()
+      .join(""),
     content:
       built.length === 0
         ? own
@@ -171,7 +183,7 @@ async function packLocal(
   const chain = [...above, root.realPath(parent.folder)];
   if (chain.includes(root.realPath(folder))) throw refuse("depends on this chart in turn");
 
-  const chart = await openChartFolder({ ...parent, folder }, fetcher, chain);
+  const chart = await openChartFolder({ ...parent, folder, versions: [] }, fetcher, chain);
   try {
     return { ...chart, content: await packDependency(chart, dependency.version, fetcher.helm) };
   } catch (thrown) {
@@ -183,22 +195,4 @@ async function packLocal(
       "Change one to match the other.",
     );
   }
-}
-
-async function remoteChartFor({ name, version, repository, at }: Dependency): Promise<RemoteChart> {
-  const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
-  const named =
-    alias === undefined ? undefined : (await addedRepositories()).find((one) => one.name === alias);
-  const repoURL = alias === undefined ? repository : (textOf(named?.url) ?? "");
-  if (!/^(?:https?|oci):\/\/[^/@]+(?:\/|$)/.test(repoURL) || !/^\w[\w.-]*$/.test(name)) {
-    const remedy = "Write the URL of an https:// or oci:// repository, with no credentials in it.";
-    throw InputError.of(at(), `the dependency ${name} has no repository that Helm can fetch from`, remedy);
-  }
-  if (version === "")
-    throw InputError.of(
-      at(),
-      `the dependency ${name} has no version`,
-      'Helm needs one. For the newest, write "*".',
-    );
-  return { repoURL, chart: name, version };
 }

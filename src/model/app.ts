@@ -33,6 +33,8 @@ export interface Source {
   readonly helmFiles?: () => Files;
   /** A Helm chart's values.yaml, which only Helm merges. It is `editable` when it is in the project. */
   readonly valuesFile?: { readonly editable: boolean; readonly read: () => Layer | undefined };
+  /** Every file of a Helm chart and its dependencies, with archives unpacked. */
+  readonly chartFiles?: () => ReadonlyMap<string, Buffer>;
   /** Whether Helm has a default for a value of a Helm chart. */
   readonly hasDefault?: (path: readonly string[]) => boolean;
   derive(fleet: FleetFacts): JsonMap;

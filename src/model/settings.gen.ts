@@ -88,6 +88,10 @@ export interface Settings {
      */
     namespace?: string;
     /**
+     * The kubeconfig context of the Argo CD that serves this cluster, for `fleetc status` and `promote --if-healthy`.
+     */
+    context?: string;
+    /**
      * Labels of the cluster's Secret, merged over environment, region_deployment and cluster_name. null removes one.
      */
     clusterSelector?: {
@@ -400,6 +404,12 @@ export interface Settings {
              * The Helm chart's version in repo. A range would let the output change by itself.
              */
             version?: string;
+            /**
+             * Versions for the dependencies of a chart's folder, by alias or name, in place of those in its Chart.yaml.
+             */
+            dependencies?: {
+              [k: string]: string;
+            };
             /**
              * Whether a file:// dependency's own dependencies are fetched too, which Helm does not do. Defaults to true.
              */

@@ -10,6 +10,7 @@ import { Project } from "../base/project.js";
 import type { Lock } from "../config/lock.js";
 import type { Fetcher } from "../helm/fetch.js";
 import { openChartFolder } from "../helm/folder.js";
+import type { WantedVersion } from "../helm/set-versions.js";
 import type { Source } from "../model/app.js";
 import { withCheckout } from "./checkout.js";
 import { copiedSource } from "./helm.js";
@@ -23,6 +24,7 @@ export interface GitFolder {
   readonly path: string;
   readonly filter?: FileFilter;
   readonly nestedDependencies?: boolean;
+  readonly versions?: readonly WantedVersion[];
   /** A clone on this machine to take the commit from. */
   readonly via?: string;
 }
@@ -34,7 +36,7 @@ export function openGitFolder(
   tools: { readonly lock: Lock; readonly fetcher: (label: string) => Promise<Fetcher> },
   at: Position,
 ): Promise<Source> {
-  const { url, revision, path } = from;
+  const { url, revision, path, versions = [] } = from;
   const label = `${url} ${revision} ${path}`;
   return withCheckout(project, from, at, async (checkout) => {
     const [root, folder] = [new Folder(checkout), join(checkout, path)];
@@ -45,15 +47,22 @@ export function openGitFolder(
       : [[path, readFileSync(folder)] as const];
     const present = [...files].filter(([, content]) => content !== BROKEN_LINK);
     tools.lock.recordCommit(label, { digest: `sha256:${digestOfFiles(present)}` });
+    const isChart = !kustomizationIn(root, path) && existsSync(join(folder, "Chart.yaml"));
+    if (versions[0] && !isChart)
+      throw InputError.of(
+        versions[0].at,
+        `${path} in ${url} is no Helm chart, so it has no dependencies`,
+        "Remove chart.dependencies.",
+      );
     if (kustomizationIn(root, path)) {
       const built = await buildKustomization(root, path, at);
       return manifestsSource(project, path, [{ name: path, read: () => built }], at, at);
     }
-    if (existsSync(join(folder, "Chart.yaml"))) {
+    if (isChart) {
       const fetcher = await tools.fetcher(path);
       return copiedSource(
         await openChartFolder(
-          { root, folder: path, at, isCheckout: true, nestedDependencies: from.nestedDependencies },
+          { root, folder: path, at, isCheckout: true, nestedDependencies: from.nestedDependencies, versions },
           fetcher,
         ),
         label,

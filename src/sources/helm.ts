@@ -41,7 +41,9 @@ export async function openLocalChart(place: ChartPlace, fetcher: Fetcher): Promi
 /** A chart that helm delivery copies into dist/, so that an edit reaches no cluster until it has compiled. */
 export function copiedSource(chart: HelmChart, label: string, helm: Helm, editable = false): Source {
   // No TypeScript chart has a dot in its name, and no two other charts have one label.
-  const path = paths.helmChart(`${chart.name.replace(/[^\w-]/g, "-")}.${digestOf(label).slice(0, 8)}`);
+  const path = paths.helmChart(
+    `${chart.name.replace(/[^\w-]/g, "-")}.${digestOf(label + (chart.variant ?? "")).slice(0, 8)}`,
+  );
   const source = helmSource(chart, label, helm, editable);
   const copy = new Map<string, string>();
   const makeCopy = once(async () => {
@@ -70,6 +72,7 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
     schema: valueTypes(helm.cache, chart.content),
     defaults: {},
     hasDefault: (path) => hasDefault(filesIn(chart.content), path),
+    chartFiles: () => filesIn(chart.content),
     valuesFile: { editable, read: once(() => valuesFileOf(chart, label)) },
     derive: () => ({}),
     check: () => [],

@@ -25,6 +25,9 @@ export async function openSources(
   async function open(reference: Reference, placement: Placement): Promise<Source> {
     const at = chartLine(placement);
     const fetcher = async (label: string) => fetcherOf(await findHelm(), lock, label, at);
+    const versions = Object.entries(
+      ("dependencies" in reference ? reference.dependencies : undefined) ?? {},
+    ).map(([key, version]) => ({ key, version, at: chartLine(placement, "dependencies", key) }));
     switch (reference.kind) {
       case "typescript":
         return (await import("./typescript.js")).openTypeScriptChart(project, reference.name, at);
@@ -33,10 +36,15 @@ export async function openSources(
       case "kustomize":
         return openKustomization(project, reference.path, at);
       case "git":
-        return (await import("./git.js")).openGitFolder(project, reference, { lock, fetcher }, at);
+        return (await import("./git.js")).openGitFolder(
+          project,
+          { ...reference, versions },
+          { lock, fetcher },
+          at,
+        );
       case "local": {
         const { path: folder, nestedDependencies } = reference;
-        const place = { root: project, folder, at, nestedDependencies };
+        const place = { root: project, folder, at, nestedDependencies, versions };
         return (await import("./helm.js")).openLocalChart(place, await fetcher(folder));
       }
       case "remote":

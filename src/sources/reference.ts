@@ -12,18 +12,25 @@ import type { FileFilter } from "./manifests.js";
 export type Reference =
   | { readonly kind: "typescript"; readonly name: string }
   | { readonly kind: "kustomize"; readonly path: string }
-  | { readonly kind: "local"; readonly path: string; readonly nestedDependencies?: boolean }
+  | {
+      readonly kind: "local";
+      readonly path: string;
+      readonly nestedDependencies?: boolean;
+      readonly dependencies?: Versions;
+    }
   | { readonly kind: "manifests"; readonly path: string; readonly filter: FileFilter }
   | ({ readonly kind: "remote" } & RemoteChart)
-  | ({ readonly kind: "git" } & GitFolder);
+  | ({ readonly kind: "git"; readonly dependencies?: Versions } & GitFolder);
+
+type Versions = Readonly<Record<string, string>>;
 
 const FILTER = ["recurse", "include", "exclude"];
 /** The keys of each form. The first names it. */
 const KEYS = [
   ["manifests", ...FILTER],
   ["kustomize"],
-  ["git", "revision", "path", "nestedDependencies", ...FILTER],
-  ["helm", "repo", "version", "nestedDependencies"],
+  ["git", "revision", "path", "nestedDependencies", "dependencies", ...FILTER],
+  ["helm", "repo", "version", "nestedDependencies", "dependencies"],
 ];
 const FORMS =
   "Write {helm: ./folder}, {helm: NAME, repo: URL, version: V}, {kustomize: ./folder}, {git: URL, revision: COMMIT, path: FOLDER} or {manifests: ./folder}.";
@@ -56,19 +63,26 @@ export function referenceOf(project: Project, placement: Placement): Reference {
   if (other)
     throw refuse(other, `does not go with ${form[0] ?? ""}`, "Remove one. null removes an inherited key.");
 
-  const { manifests, kustomize, git, helm, repo, version } = chart;
+  const { manifests, kustomize, git, helm, repo, version, nestedDependencies, dependencies } = chart;
   if (manifests !== undefined)
     return { kind: "manifests", filter: filterOf(chart), path: pathIn("manifests", manifests) };
   if (kustomize !== undefined) return { kind: "kustomize", path: pathIn("kustomize", kustomize) };
-  if (git !== undefined) return { kind: "git", ...gitFolderOf(git, chart, refuse) };
+  if (git !== undefined) return { kind: "git", dependencies, ...gitFolderOf(git, chart, refuse) };
   if (helm === undefined) throw refuse("helm", "is required", FORMS);
   if (helm.includes("://"))
     throw refuse("helm", "is a URL", "Put the repository's URL in repo, and only the chart's name in helm.");
+  if (
+    Object.keys(dependencies ?? {}).length > 0 &&
+    (repo !== undefined || project.kind(normalPath(helm)) === "file")
+  ) {
+    const remedy = "A packaged chart holds its dependencies already. Remove this, or use the chart's folder.";
+    throw refuse("dependencies", "needs a chart that is a folder", remedy);
+  }
   if (repo !== undefined) return { kind: "remote", ...remoteChartOf(helm, repo, version, refuse) };
   if (version !== undefined)
     throw refuse("version", "needs a repo", "Set repo, or remove version for a local chart.");
   const remedy = "Give its path from the project, or set repo and version for a chart in a repository.";
-  return { kind: "local", path: pathIn("helm", helm, remedy), nestedDependencies: chart.nestedDependencies };
+  return { kind: "local", path: pathIn("helm", helm, remedy), nestedDependencies, dependencies };
 }
 
 function normalPath(written: string): string {

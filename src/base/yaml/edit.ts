@@ -1,33 +1,85 @@
-// Sets one value in a user's YAML file, and leaves every other byte as it is.
+// Sets values in a user's YAML file, and leaves every other byte as it is.
 import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
-import { isAlias, isMap, isNode, isScalar, parseDocument, type Node, type Pair, type YAMLMap } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type Node,
+  type Pair,
+  type YAMLMap,
+} from "yaml";
 import { decodeText } from "../decode.js";
 import { attempt } from "../errors.js";
-import { withValue, type Json, type JsonMap } from "../json.js";
+import { valueAt, withValue, type Json, type JsonMap, type Path } from "../json.js";
 import { toJson } from "./node.js";
 import { parseDocuments } from "./parse.js";
 import { readPlainScalar } from "./scalars.js";
 
-/** Undefined when no small edit sets that value alone, as when others share it through an anchor. */
-export function withString(file: Buffer, path: readonly string[], value: string): Buffer | undefined {
-  return withEdit(file, path, value);
+export interface Assignment {
+  readonly path: Path;
+  readonly value: Json;
+  /** For a map under a key that the file lacks: its lines in block style. */
+  readonly block?: readonly string[];
 }
 
-/** The same for a map under a key that the file lacks. `lines` are the map in block style. */
-export function withMap(file: Buffer, path: readonly string[], value: JsonMap, lines: readonly string[]) {
-  return withEdit(file, path, value, lines);
+export interface Edited<Item> {
+  readonly content: Buffer;
+  /** The assignments that no small edit can make alone, as when other keys share the value through an anchor. */
+  readonly refused: readonly Item[];
 }
 
-function withEdit(file: Buffer, path: readonly string[], value: Json, block?: readonly string[]) {
+/** Adds one map, whose `lines` are in block style. Undefined when no small edit can. */
+export function withMap(
+  file: Buffer,
+  path: Path,
+  value: JsonMap,
+  lines: readonly string[],
+): Buffer | undefined {
+  const { content, refused } = withValues(file, [{ path, value, block: lines }]);
+  return refused.length === 0 ? content : undefined;
+}
+
+/** The file is parsed three times, however many assignments there are. */
+export function withValues<Item extends Assignment>(
+  file: Buffer,
+  assignments: readonly Item[],
+): Edited<Item> {
+  const read = (bytes: Buffer) =>
+    attempt([], () => [...parseDocuments(decodeText(bytes, ""), "")].map(toJson));
   const { text, encode } = losslessText(file);
-  const edit = editFor(text, path, value, block);
-  if (edit === undefined) return undefined;
-  const edited = encode(text.slice(0, edit.from) + edit.text + text.slice(edit.to));
-  const [before, after] = [file, edited].map((bytes) =>
-    attempt([], () => [...parseDocuments(decodeText(bytes, ""), "")].map(toJson)),
+  const documents = read(file);
+  if (documents === undefined) return { content: file, refused: assignments };
+  const [before = null] = documents;
+  const editFor = editorOf(text, before);
+  const planned = assignments.map((item) => ({ item, edit: editFor(item) }));
+  const refused = planned.filter(({ edit }) => !edit).map(({ item }) => item);
+  const possible = planned.filter(({ edit }) => edit).map(({ item }) => item);
+
+  const content = encode(
+    applyEdits(
+      text,
+      planned.flatMap(({ edit }) => edit ?? []),
+    ),
   );
-  return before && isDeepStrictEqual(after, [withValue(before[0], path, value)]) ? edited : undefined;
+  const expected = possible.reduce<Json>((data, { path, value }) => withValue(data, path, value), before);
+  if (isDeepStrictEqual(read(content), [expected])) return { content, refused };
+  if (possible.length <= 1) return { content: file, refused: assignments };
+  // An edit has a side effect, or two of them meet. Halving finds them.
+  const middle = Math.floor(possible.length / 2);
+  const first = withValues(file, possible.slice(0, middle));
+  const second = withValues(first.content, possible.slice(middle));
+  return { content: second.content, refused: [...refused, ...first.refused, ...second.refused] };
+}
+
+function applyEdits(text: string, edits: readonly Edit[]): string {
+  const sorted = [...edits].sort((a, b) => a.from - b.from);
+  const parts = sorted.map((edit, index) => text.slice(sorted[index - 1]?.to ?? 0, edit.from) + edit.text);
+  return parts.join("") + text.slice(sorted.at(-1)?.to ?? 0);
 }
 
 /** A file's characters, with their line ends, and the way back to the same bytes. */
@@ -50,28 +102,55 @@ const rangeOf = (node: unknown): readonly [number, number, number] =>
   (isNode(node) ? node.range : undefined) ?? [0, 0, 0];
 const insertion = (at: number, text: string): Edit => ({ from: at, to: at, text });
 
-function editFor(
-  original: string,
-  path: readonly string[],
-  value: Json,
-  block?: readonly string[],
-): Edit | undefined {
+function plainOrQuoted(text: string): string {
+  return /^\w[\w./+-]*$/.test(text) && readPlainScalar(text) === text ? text : JSON.stringify(text);
+}
+
+/** A file, parsed once for all of its edits. */
+interface Parsed {
+  readonly text: string;
+  readonly newline: string;
+  /** The width of one level of indentation. */
+  readonly step: number;
+  readonly data: Json;
+  /** The anchors that an alias uses. */
+  readonly shared: ReadonlySet<string>;
+}
+
+function editorOf(original: string, data: Json): (assignment: Assignment) => Edit | undefined {
   // The parser takes no lone carriage return for a line's end.
   const text = original.replace(/\r(?!\n)/g, "\n");
   const newline = /\r\n|\r|\n/.exec(original)?.[0] ?? "\n";
-  const plain = typeof value === "string" && readPlainScalar(value) === value ? value : JSON.stringify(value);
+  const step = /^( +)[^\s#]/m.exec(text)?.[1]?.length ?? 2;
+  const { contents } = parseDocument(text, { schema: "failsafe", uniqueKeys: false });
+  const shared = new Set<string>();
+  visit(contents, { Alias: (_, { source }) => void shared.add(source) });
+  const parsed = { text, newline, step, data, shared };
+  return (assignment) => editIn(contents, parsed, assignment);
+}
+
+function editIn(root: Node | null, parsed: Parsed, { path, value, block }: Assignment): Edit | undefined {
+  const { text, newline, step, data, shared } = parsed;
+  const plain = typeof value === "string" ? plainOrQuoted(value) : JSON.stringify(value);
   const isJson = /^\s*\{\s*"/.test(text);
-  const inFlow = ([key, ...rest]: readonly string[]): string => {
+  const spell = (word: string | number) => (isJson ? JSON.stringify(word) : plainOrQuoted(String(word)));
+  const inFlow = ([key, ...rest]: Path): string => {
     if (key === undefined) return isJson ? JSON.stringify(value) : plain;
-    return `${isJson ? JSON.stringify(key) : key}: ${rest.length > 0 ? `{${inFlow(rest)}}` : inFlow([])}`;
+    return `${spell(key)}: ${rest.length > 0 ? `{${inFlow(rest)}}` : inFlow([])}`;
   };
   const columnOf = (offset: number) => offset - text.lastIndexOf("\n", offset - 1) - 1;
-  const step = /^( +)[^\s#]/m.exec(text)?.[1]?.length ?? 2;
+  const isShared = ({ anchor }: Node) => anchor !== undefined && shared.has(anchor);
+
+  /** Whether a new key would hide other values that a merge key brings. */
+  function hidesMerged(keys: Path): boolean {
+    const [merged, rest] = [valueAt(data, path.slice(0, path.length - keys.length + 1)), keys.slice(1)];
+    return !isDeepStrictEqual(withValue(merged, rest, value), withValue(undefined, rest, value));
+  }
 
   /** New lines after the one in which `offset` stands. */
-  function linesAfter(offset: number, column: number, keys: readonly string[]): Edit {
+  function linesAfter(offset: number, column: number, keys: Path): Edit {
     const end = offset + text.slice(offset).search(/\r?\n|$/);
-    const lines = keys.map((key, depth) => `${newline}${" ".repeat(column + depth * step)}${key}:`);
+    const lines = keys.map((key, depth) => `${newline}${" ".repeat(column + depth * step)}${spell(key)}:`);
     const indent = " ".repeat(column + keys.length * step);
     const below = block?.map((line) => newline + (line && indent + line)).join("");
     return insertion(end, lines.join("") + (below ?? ` ${plain}`));
@@ -80,25 +159,32 @@ function editFor(
   /** Where the last value within a node ends. Comments that follow may belong to what comes next. */
   function endOf(node: unknown): number {
     const last: unknown = isNode(node) && "items" in node && !node.flow ? node.items.at(-1) : undefined;
-    if (last === undefined) return text.slice(0, rangeOf(node)[1]).replace(/\r?\n$/, "").length;
+    const end = rangeOf(node)[1];
+    if (last === undefined)
+      return end - (/\r?\n$/.exec(text.slice(Math.max(0, end - 2), end))?.[0].length ?? 0);
     return isNode(last) ? endOf(last) : Math.max(endOf((last as Pair).key), endOf((last as Pair).value));
   }
 
-  function inMap(map: YAMLMap, keys: readonly string[]): Edit | undefined {
+  function inMap(map: YAMLMap, keys: Path): Edit | undefined {
     const pair = map.items.find(({ key }) => isScalar(key) && key.value === keys[0]);
     if (pair) return inValue(pair, keys.slice(1), map.flow === true);
+    if (hidesMerged(keys)) return undefined;
     const [first, last] = [map.items[0], map.items.at(-1)];
     if (first === undefined || last === undefined) return insertion(rangeOf(map)[0] + 1, inFlow(keys));
     if (map.flow) return insertion(Math.max(endOf(last.key), endOf(last.value)), `, ${inFlow(keys)}`);
     return linesAfter(endOf(map), columnOf(rangeOf(first.key)[0]), keys);
   }
 
-  function inValue({ key, value: found }: Pair, keys: readonly string[], isFlow: boolean): Edit | undefined {
-    if (!isNode(found)) return undefined;
+  function inValue(
+    { key, value: found }: Pick<Pair, "key" | "value">,
+    keys: Path,
+    isFlow: boolean,
+  ): Edit | undefined {
+    if (!isNode(found) || isShared(found)) return undefined;
     const node: Node = found;
     const [from, to] = [rangeOf(node)[0], Math.max(rangeOf(node)[0], endOf(node))];
     if (block && !isFlow && isMap(node) && node.items.length === 0 && keys.length > 0) {
-      // `{}` gives way to lines, and a comment after it stays on its own.
+      // Lines replace `{}`, and a comment after it stays on its own line.
       const below = linesAfter(to, columnOf(rangeOf(key)[0]) + step, keys);
       return {
         from: text.lastIndexOf(":", from) + 1,
@@ -107,8 +193,12 @@ function editFor(
       };
     }
     if (isMap(node) && keys.length > 0) return inMap(node, keys);
+    if (isSeq(node) && typeof keys[0] === "number")
+      return inValue({ key, value: node.items[keys[0]] }, keys.slice(1), node.flow === true);
     if (isAlias(node) && keys.length > 0)
-      return { from, to, text: `{<<: ${text.slice(from, to)}, ${inFlow(keys)}}` };
+      return hidesMerged(keys)
+        ? undefined
+        : { from, to, text: `{<<: ${text.slice(from, to)}, ${inFlow(keys)}}` };
     if (from === to) {
       const colon = text.indexOf(":", rangeOf(key)[1]) + 1;
       if (keys.length > 0 && !isFlow) return linesAfter(colon, columnOf(rangeOf(key)[0]) + step, keys);
@@ -119,7 +209,6 @@ function editFor(
     return { from, to, text: quote && typeof value === "string" ? quote + value + quote : plain };
   }
 
-  const { contents } = parseDocument(text, { schema: "failsafe" });
-  if (block && contents === null) return linesAfter(text.trimEnd().length, 0, path);
-  return isMap(contents) ? inMap(contents, path) : undefined;
+  if (block && root === null) return linesAfter(text.trimEnd().length, 0, path);
+  return isMap(root) ? inMap(root, path) : undefined;
 }
