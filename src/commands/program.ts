@@ -14,12 +14,15 @@ import { init } from "./init/command.js";
 import { lint } from "./lint/command.js";
 import { examples, parseDuration, parseMebibytes } from "./options.js";
 import { newCommand } from "./new.js";
+import { outdated } from "./outdated.js";
 import { packageCommand } from "./package.js";
 import { promote } from "./promote/command.js";
 import { render } from "./render.js";
+import { status } from "./status/command.js";
 import { synth } from "./synth/command.js";
 import { report, reporting, reserveStdout } from "./terminal.js";
 import { test } from "./test/command.js";
+import { upgrade } from "./upgrade.js";
 import { verify } from "./verify/command.js";
 
 // Each command's file imports its work only when it runs, so that no command pays to load another's.
@@ -28,7 +31,10 @@ const COMMANDS = [
   check,
   render,
   diff,
+  outdated,
+  upgrade,
   promote,
+  status,
   explain,
   images,
   lint,

@@ -31,6 +31,11 @@ export function print(text: string): void {
   writeResult(text.endsWith("\n") ? text : `${text}\n`);
 }
 
+/** JSON may hold control characters as they are, but a terminal would act on them. */
+export function printJson(data: unknown): void {
+  print(JSON.stringify(data, null, 2).replace(/[^\n -~]/g, printable));
+}
+
 /** Rows with their columns lined up. */
 export function table(cells: readonly (readonly string[])[]): string {
   const rows = cells.map((row) => row.map(printable));

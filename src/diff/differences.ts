@@ -81,7 +81,15 @@ export interface ObjectRisk {
 export type Risk = Place & ObjectRisk;
 
 export interface DiffWarning extends Scope {
-  readonly id: "cloud-ahead" | "not-checked" | "empty-base" | "chart-version" | "hook-only" | "key-stays";
+  readonly id:
+    | "cloud-ahead"
+    | "not-checked"
+    | "empty-base"
+    | "chart-version"
+    | "hook-only"
+    | "key-stays"
+    | "value-dropped"
+    | "default-changed";
   readonly message: string;
 }
 

@@ -185,19 +185,15 @@ async function isWithinRange(
   return version === range || String(await rangeVerdict(cache, { helm, version, range })) === "true";
 }
 
-const rangeVerdict = cachedBytes(
-  "range",
-  async ({ version, range }: { helm: string; version: string; range: string }) => {
-    const files = new Map([
-      ["Chart.yaml", Buffer.from(writeYaml({ apiVersion: "v2", name: "any", version }))],
-    ]);
-    const isWithin = await build({ files, range }).then(
-      () => true,
-      (thrown: unknown) => !asHelmError(thrown),
-    );
-    return Buffer.from(String(isWithin));
-  },
-);
+const rangeVerdict = cachedBytes("range", async (input: { helm: string; version: string; range: string }) => {
+  const { version, range } = input;
+  const files = new Map([["Chart.yaml", Buffer.from(writeYaml({ apiVersion: "v2", name: "any", version }))]]);
+  const isWithin = await build({ files, range }).then(
+    () => true,
+    (thrown: unknown) => !asHelmError(thrown),
+  );
+  return Buffer.from(String(isWithin));
+});
 
 /** What Helm says of a chart whose version is not within the range. */
 export const UNSATISFIED = /can't get a valid version/;

@@ -3,7 +3,7 @@ import { InputError } from "../base/errors.js";
 import { withValue, type Json } from "../base/json.js";
 import type { Position } from "../base/problem.js";
 import { suggest } from "../base/text.js";
-import { withValues, type Assignment } from "../base/yaml/edit.js";
+import { withValues, type ValueEdit } from "../base/yaml/edit.js";
 import { writeYaml } from "../base/yaml/write.js";
 import type { ChartFiles } from "./archive.js";
 import { dataIn } from "./chart.js";
@@ -80,7 +80,7 @@ export async function withVersions(
   }
 
   const edited = new Map(files);
-  function assign(file: string, assignments: readonly Assignment[]): void {
+  function assign(file: string, assignments: readonly ValueEdit[]): void {
     const { content, refused } = withValues(edited.get(file) ?? Buffer.of(), assignments);
     if (refused.length > 0 && inPlace) {
       const message = `a version in ${place.folder}/${file} cannot be set alone: an anchor or a merge key shares it`;

@@ -1,36 +1,25 @@
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join } from "node:path";
 import { planDelivery, printDelivery } from "../argocd/plan.js";
 import { appRevisionsOf, shortRevision } from "../argocd/revisions.js";
-import { errorCode, InputError, throwIfErrors, UsageError } from "../base/errors.js";
-import { startOf, type Problem } from "../base/problem.js";
-import { Project } from "../base/project.js";
+import { InputError, UsageError } from "../base/errors.js";
+import type { Problem } from "../base/problem.js";
+import { own } from "../base/json.js";
 import { count, listSome } from "../base/text.js";
-import { compile } from "../compile/compile.js";
-import { removalWarnings } from "../compile/publish/guard.js";
-import { ignoredFileProblems } from "../compile/publish/ignored.js";
-import { publish } from "../compile/publish/publish.js";
 import { isSelected } from "../config/placement.js";
+import type { ApplicationReader } from "../cluster/status/applications.js";
+import type { Wave } from "../config/rollout.js";
 import { diffOutputs, type Diff } from "../diff/diff.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
 import { ownerOf, paths } from "../model/layout.js";
 import { parseSelection } from "../model/selection.js";
-import { placePins } from "./place-pins.js";
+import { compileDrafts, type DraftOptions } from "./drafts.js";
+import { refuseUnlessWell } from "./health.js";
+import { placeValue } from "./place-value.js";
 import { chooseWave, type Rollout, type WaveChoice } from "./rollout.js";
 
-export interface PromoteOptions extends WaveChoice {
-  readonly progress?: (stage: string) => void;
-  readonly onWait?: () => void;
+export interface PromoteOptions extends WaveChoice, DraftOptions {
+  /** Set when every earlier wave must be well at the commit. */
+  readonly ifHealthy?: ApplicationReader;
 }
 
 export interface Promotion {
@@ -50,7 +39,7 @@ export async function promoteTo(
   const commit = history.commit(revision);
   if (commit === undefined)
     throw new UsageError(
-      `"${revision}" names no commit in this repository. Check its spelling, or fetch it.`,
+      `"${revision}" names no commit in this repository. Check its spelling, or fetch it${history.isShallow() ? ": this clone is shallow" : ""}.`,
     );
   const { wave, moving } = chooseWave(rollout, commit, options) ?? {};
   if (wave === undefined || moving === undefined) {
@@ -62,13 +51,10 @@ export async function promoteTo(
     return { diff: await diffOutputs(new Map(), new Map()), warnings: [], notices: [notice] };
   }
   refuseMissingOutput(rollout, moving, commit);
+  if (options.ifHealthy) await refuseUnlessWell(rollout, { wave, moving, commit }, options.ifHealthy);
 
   const edited = placePins(rollout, wave, moving, commit);
-  const { fleet, files, lock } = await compile(new Project(project.root, edited), {
-    progress: options.progress,
-  });
-  const dist = project.absolute("dist");
-  throwIfErrors(await ignoredFileProblems(dist, files, fleet));
+  const { fleet, files, write } = await compileDrafts(project, edited, options);
 
   options.progress?.("Comparing");
   // With the earlier ApplicationSets on one side, the pins are all that differs.
@@ -84,9 +70,7 @@ export async function promoteTo(
     progress: options.progress,
   });
 
-  const { extra } = await withFiles(project, edited, () =>
-    publish(dist, files, { onWait: options.onWait, alongside: () => lock.prepareSave(true) }),
-  );
+  const warnings = await write();
   const notices = [
     `Pinned ${app === undefined ? "" : `${app} in `}${wave.name} to ${shortRevision(commit)}: ${count(moving.length, "cluster")}, in ${listSome([...edited.keys()])}. Review and commit config/ and dist/.`,
     ...(app === undefined
@@ -96,13 +80,34 @@ export async function promoteTo(
       ? [`No remote has ${shortRevision(commit)} yet. Push it as it is, or Argo CD will not find it.`]
       : []),
   ];
-  // The reach is told as a part of the whole fleet.
+  // Each change's reach is counted against the whole fleet.
   const changes = diff.changes.filter(({ promotion }) => promotion);
   return {
     diff: { ...diff, changes, selected: () => true },
-    warnings: removalWarnings(extra, fleet, "dist/"),
+    warnings,
     notices,
   };
+}
+
+function placePins(
+  { project, clusters, app }: Rollout,
+  wave: Wave,
+  moving: readonly Cluster[],
+  commit: string,
+) {
+  const path = app === undefined ? ["git", "revision"] : ["apps", app, "revision"];
+  // A line for an app lists it, and would bring it to a cluster that lacks it. It does no harm where the app is kept off.
+  const isUnaffected = ({ settings }: Cluster) => {
+    const listed = app === undefined ? undefined : own(settings.apps, app);
+    return listed !== undefined && !isSelected(listed, settings);
+  };
+  return placeValue(project, clusters, {
+    path,
+    value: commit,
+    moving,
+    within: wave.selections,
+    isUnaffected,
+  });
 }
 
 /** A cluster would lose every Application that the commit has no file for. */
@@ -132,35 +137,4 @@ function heldBack(clusters: readonly Cluster[]): string[] {
     ),
   );
   return [...new Set(notices)];
-}
-
-/** Writes each file beside the old one, and moves it into place once `work` has succeeded. */
-async function withFiles<Result>(
-  project: Project,
-  files: ReadonlyMap<string, Buffer>,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  const staged = [...files].map(([file, content]) => {
-    const path = realpathSync(project.absolute(file));
-    return { file, content, path, draft: join(dirname(path), `.${basename(path)}.fleetc`) };
-  });
-  try {
-    for (const { file, content, path, draft } of staged) {
-      try {
-        accessSync(path, constants.W_OK);
-        writeFileSync(draft, content);
-        chmodSync(draft, statSync(path).mode);
-      } catch (thrown) {
-        const code = errorCode(thrown);
-        if (code === undefined) throw thrown;
-        const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
-        throw InputError.of(startOf(file), `the file cannot be written (${code})`, remedy);
-      }
-    }
-    const result = await work();
-    for (const { draft, path } of staged) renameSync(draft, path);
-    return result;
-  } finally {
-    for (const { draft } of staged) rmSync(draft, { force: true });
-  }
 }

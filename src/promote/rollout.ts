@@ -14,19 +14,22 @@ import { isSelected } from "../config/placement.js";
 import { wavesOf, type Wave } from "../config/rollout.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
-import { named, parseSelection } from "../model/selection.js";
+import { named, parseSelection, type Selection } from "../model/selection.js";
 import { holdsStill, openHistory, type History } from "../stored/git.js";
+import { openDeployments, type Deployments } from "./deployments.js";
 
 export interface Rollout {
   readonly project: Project;
   readonly history: History;
-  /** The one app that is promoted, if it is not all. */
+  readonly deployments: Deployments;
+  /** Set when only one app is promoted. */
   readonly app?: string;
   readonly clusters: readonly Cluster[];
-  /** With an app, each has only the clusters that run it. */
+  /** With `app`, each wave has only the clusters that run that app. */
   readonly waves: readonly Wave[];
   readonly unassigned: readonly Cluster[];
   readonly standingOf: (cluster: Cluster) => Standing;
+  readonly standingAt: (revision: string) => Standing;
   readonly branchAt: (branch: string) => string | undefined;
 }
 
@@ -38,24 +41,43 @@ export interface Standing {
   readonly commit?: string;
 }
 
-export function openRollout(project: Project, app?: string): Rollout {
+/** Every cluster of the config, with its layers merged. No chart is opened. */
+export function readClusters(project: Project, only?: readonly Selection[]): Cluster[] {
   const problems: Problem[] = [];
   const regions = loadConfig(project, {}, problems);
   const clusters = regions.flatMap((region) => resolveRegion(region, problems));
   throwIfErrors(problems.map(credentialFilter(regions)));
+  for (const selection of only ?? []) {
+    const depth = selection.filter(Boolean).length;
+    const parts = new Set(clusters.map(({ id }) => id.split("/", depth).join("/")));
+    named(
+      [...parts].map((name) => ({ name })),
+      spelt(selection),
+      "part of the fleet",
+    );
+  }
+  return clusters;
+}
+
+/** The rollout of a fleet that has waves to promote. */
+export function openRollout(project: Project, app?: string): Rollout {
+  const rollout = rolloutOf(project, readClusters(project), app);
+  if (rollout.waves.length > 0) return rollout;
+  const environments = [...new Set(rollout.clusters.map(({ environment }) => environment))].join(", ");
+  const remedy = `List them in order, as in rollout: {waves: [${environments}]}.`;
+  throw InputError.of(startOf("config/defaults.yaml"), "rollout.waves has no wave to promote", remedy);
+}
+
+export function rolloutOf(project: Project, clusters: readonly Cluster[], app?: string): Rollout {
   const slips: Problem[] = [];
   const waves = wavesOf(clusters, slips);
   // The clusters that a misspelt selector means would go with a later wave.
   throwIfErrors(slips.map((slip) => ({ ...slip, severity: "error" })));
-  if (waves.length === 0) {
-    const environments = [...new Set(clusters.map(({ environment }) => environment))].join(", ");
-    const remedy = `List them in order, as in rollout: {waves: [${environments}]}.`;
-    throw InputError.of(startOf("config/defaults.yaml"), "rollout.waves has no wave to promote", remedy);
-  }
 
   const running = app === undefined ? clusters : clustersRunning(app, clusters);
   const history = openHistory(project);
-  // Either may be ahead, and what is committed here is about to be pushed. Any other name is the branch we are on.
+  // The local or the remote branch may be ahead, since local commits are about to be pushed.
+  // A name that this clone lacks is taken for the current branch.
   const branchAt = (branch: string) => {
     const [here, pushed] = [branch, `refs/remotes/origin/${branch.replace(/^refs\/heads\//, "")}`].map(
       history.commit,
@@ -64,25 +86,27 @@ export function openRollout(project: Project, app?: string): Rollout {
     return here ?? pushed ?? history.commit("HEAD");
   };
   const standings = new Map<string, Standing>();
-  const standingAt = (revision: string): Standing => {
+  const standingAt = (revision: string) => entry(standings, revision, () => resolve(revision));
+  const resolve = (revision: string): Standing => {
     if (isLateBound(revision)) return { revision, kind: "fromCluster" };
     if (holdsStill(revision, history)) return { revision, kind: "pin", commit: history.commit(revision) };
     return { revision, kind: "branch", commit: branchAt(revision) };
   };
   const [runs, assigned] = [new Set(running), new Set(waves.flatMap((wave) => wave.clusters))];
   return {
-    ...{ project, history, app, clusters, branchAt },
+    ...{ project, history, app, clusters, branchAt, standingAt },
+    deployments: openDeployments(history),
     waves: waves.map((wave) => ({ ...wave, clusters: wave.clusters.filter((one) => runs.has(one)) })),
     unassigned: running.filter((cluster) => !assigned.has(cluster)),
     standingOf(cluster) {
       const revision = revisionFor(cluster, app);
-      const standing = entry(standings, revision, () => standingAt(revision));
+      const standing = standingAt(revision);
       return isLateBound(cluster.settings.git.repo) ? { revision, kind: "fromCluster" } : standing;
     },
   };
 }
 
-function clustersRunning(app: string, clusters: readonly Cluster[]): Cluster[] {
+export function clustersRunning(app: string, clusters: readonly Cluster[]): Cluster[] {
   const names = new Set(clusters.flatMap(({ settings }) => Object.keys(settings.apps ?? {})));
   named(
     [...names].map((name) => ({ name })),
@@ -99,17 +123,19 @@ function clustersRunning(app: string, clusters: readonly Cluster[]): Cluster[] {
   });
 }
 
+export const UNSHALLOW = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.";
+
 export interface WaveChoice {
   readonly wave?: string;
   readonly force?: boolean;
 }
 
-/** Where a cluster is, seen from a commit. One that is `aside` has commits that it lacks, and lacks it too. */
+/** Where a cluster is, seen from a commit. A cluster is `aside` if each of the two has commits that the other lacks. */
 type Relation = "behind" | "aside" | "at" | "past";
 
 /** The wave to pin to a commit, and those of its clusters that move. Undefined when there is nothing to do. */
 export function chooseWave(rollout: Rollout, commit: string, { wave: selector, force }: WaveChoice) {
-  const { waves, standingOf, history } = rollout;
+  const { waves, standingOf, history, deployments, app } = rollout;
   const relations = new Map<string, Relation>();
   const relationOf = (cluster: Cluster): Relation => {
     const { commit: from } = standingOf(cluster);
@@ -122,13 +148,40 @@ export function chooseWave(rollout: Rollout, commit: string, { wave: selector, f
   const lacksIt = (cluster: Cluster) => ["behind", "aside"].includes(relationOf(cluster));
   const isPinnedPast = (cluster: Cluster) =>
     relationOf(cluster) === "past" && standingOf(cluster).kind === "pin";
-  // Nothing says where a cluster is whose revision comes from its Secret, so that holds up no other wave.
-  const isWaiting = (cluster: Cluster) => lacksIt(cluster) && standingOf(cluster).kind !== "fromCluster";
+  const bases = new Map<string, { base?: string }>();
+  const baseWith = (from: string) =>
+    entry(bases, from, () => ({ base: history.mergeBase(from, commit) })).base;
+  /** Whether a cluster would deploy at another commit what it deploys now. */
+  const isSameAt = (cluster: Cluster, other: string | undefined) => {
+    const { commit: from } = standingOf(cluster);
+    if (from === undefined || other === undefined) return false;
+    const changed = deployments.changedApps(cluster, from, other);
+    return app === undefined
+      ? changed.every((name) => revisionFor(cluster, name) !== revisionFor(cluster))
+      : !changed.includes(app);
+  };
+  const goesBack = (cluster: Cluster) => {
+    const { commit: from } = standingOf(cluster);
+    if (from === undefined) return true;
+    const loses = ["past", "aside"].includes(relationOf(cluster));
+    return loses && !isSameAt(cluster, commit) && !isSameAt(cluster, baseWith(from));
+  };
+  // A revision that comes from a cluster's Secret is unknown, so that cluster holds up no other wave.
+  const isWaiting = (cluster: Cluster) =>
+    lacksIt(cluster) && standingOf(cluster).kind !== "fromCluster" && !isSameAt(cluster, commit);
+  const refuseIfShallow = (cluster: Cluster) => {
+    const { revision, commit: from } = standingOf(cluster);
+    if ((from !== undefined && baseWith(from) !== undefined) || !history.isShallow()) return;
+    const fact = `this clone is shallow, so ${shortRevision(commit)} cannot be compared with ${shortRevision(revision)}, where ${cluster.id} is`;
+    throw InputError.of(pinLine(cluster, app), fact, UNSHALLOW);
+  };
 
   const wave =
     selector === undefined
       ? (waves.find(({ clusters }) => clusters.some(lacksIt)) ??
-        waves.find(({ clusters }) => clusters.some(isPinnedPast)))
+        waves.find(({ clusters }) =>
+          clusters.some((one) => isPinnedPast(one) && (force === true || goesBack(one))),
+        ))
       : waveNamed(selector, rollout);
   if (wave === undefined) return undefined;
   refuseFromCluster(wave, rollout);
@@ -142,8 +195,9 @@ export function chooseWave(rollout: Rollout, commit: string, { wave: selector, f
   if (force) return { wave, moving };
 
   const to = shortRevision(commit);
-  const back = moving.find((cluster) => ["past", "aside"].includes(relationOf(cluster)));
+  const back = moving.find(goesBack);
   if (back) {
+    refuseIfShallow(back);
     const { revision, commit: from } = standingOf(back);
     const [fact, remedy] =
       from === undefined
@@ -163,6 +217,7 @@ export function chooseWave(rollout: Rollout, commit: string, { wave: selector, f
   }
   const skipped = waves.slice(0, waves.indexOf(wave)).find(({ clusters }) => clusters.some(isWaiting));
   if (skipped) {
+    skipped.clusters.filter(isWaiting).forEach(refuseIfShallow);
     const fact = `that would skip the wave ${skipped.name}, which does not have ${to} yet`;
     throw InputError.of(undefined, fact, "Promote that wave first, or add --force.");
   }

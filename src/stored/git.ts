@@ -14,6 +14,11 @@ export interface History {
   readonly commit: (ref: string) => string | undefined;
   /** How many commits lead up to `commit`, and not to `other`. */
   count(commit: string, other: string): number;
+  /** The latest commit that leads up to both, if this clone has one. */
+  mergeBase(commit: string, other: string): string | undefined;
+  isShallow(): boolean;
+  /** The paths within dist/ that differ between two commits. */
+  changedOutput(commit: string, other: string): string[];
   /** Whether the clone has remote branches, and none of them has the commit. */
   isUnpushed(commit: string): boolean;
   isTag(name: string): boolean;
@@ -47,6 +52,14 @@ export function openHistory(project: Project): History {
   return {
     commit,
     count: (id, other) => Number(git(["rev-list", "--count", id, `^${other}`, "--"]).toString()),
+    mergeBase: (id, other) => call(["merge-base", id, other]).stdout.toString().trim() || undefined,
+    isShallow: () => git(["rev-parse", "--is-shallow-repository"]).toString().trim() === "true",
+    changedOutput: (id, other) =>
+      git(["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", id, other, "--", "dist/"])
+        .toString()
+        .split("\0")
+        .filter(Boolean)
+        .map((path) => path.slice("dist/".length)),
     isUnpushed(id) {
       const has = (...flags: string[]) =>
         git(["for-each-ref", "--count=1", ...flags, "refs/remotes"]).length > 0;

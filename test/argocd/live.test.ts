@@ -11,6 +11,7 @@ import { projects } from "./live/projects.js";
 import { revisions } from "./live/revisions.js";
 import { secrets } from "./live/secrets.js";
 import { sharedCrd } from "./live/shared-crd.js";
+import { status } from "./live/status.js";
 import { syncs } from "./live/syncs.js";
 import { thirdParty } from "./live/third-party.js";
 import { startWorld, stopWorld } from "./live/world.js";
@@ -21,6 +22,7 @@ describe.skipIf(noArgoCd())("a real Argo CD", { concurrent: true, timeout: 600_0
 
   deliveries();
   revisions();
+  status();
   secrets();
   hub();
   thirdParty();

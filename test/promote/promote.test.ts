@@ -1,17 +1,17 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
 import { revisionFor } from "../../src/argocd/revisions.js";
 import { withValue } from "../../src/base/json.js";
-import { withString } from "../../src/base/yaml/edit.js";
+import { withValues } from "../../src/base/yaml/edit.js";
 import { promoteTo } from "../../src/promote/promote.js";
 import { openRollout } from "../../src/promote/rollout.js";
 import { Project } from "../../src/base/project.js";
 import { compile } from "../../src/compile/compile.js";
 import { publish } from "../../src/compile/publish/publish.js";
-import { readTree, writeTree } from "../support/files.js";
+import { folder, readTree, writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { problemsOf, project } from "../support/project.js";
@@ -125,6 +125,47 @@ it("goes backwards or skips a wave only by force", async () => {
   expect(pins()).toBe("1 1 1 1 3");
 });
 
+it("pins a fleet that follows a branch, wave after wave, since a pin's commit changes nothing for the rest", async () => {
+  const { dir, commits, promote, pins, refuses } = await released(() => ({
+    "config/prod/defaults.yaml": "{}",
+  }));
+  await promote(commits[2], { wave: "prod/eu" });
+  const pinned = commit(dir);
+  await refuses("prod/us/a would go backwards", commits[1], { wave: "prod" });
+  await promote(commits[2], { wave: "prod" });
+  expect(pins()).toBe("3 3 3 3 HEAD");
+  await promote(pinned, { wave: "prod" });
+  expect(pins()).toBe(`3 3 ${pinned} ${pinned} HEAD`);
+});
+
+it("does not move another wave's pin through a linked file", async () => {
+  const { dir, promote, pins, refuses } = await released();
+  symlinkSync("../prod/defaults.yaml", join(dir, "config/test/defaults.yaml"));
+  await promote("main");
+  expect(pins()).toBe("1 1 1 1 3");
+  rmSync(join(dir, "config/prod/us.yaml"));
+  symlinkSync("eu.yaml", join(dir, "config/prod/us.yaml"));
+  await refuses("cannot be set for prod/eu/a alone", "main");
+
+  // Within one wave, the edit must show under both names.
+  writeTree(dir, { "config/defaults.yaml": `${REPO}rollout: {waves: [prod]}\n${APPS}` });
+  await promote("main");
+  expect(pins()).toBe("3 3 3 3 3");
+  expect(readTree(join(dir, "dist"))).toEqual(Object.fromEntries((await compile(dir)).files));
+});
+
+it("names a shallow clone as the cause", async () => {
+  const { dir, commits } = await released();
+  const clone = folder();
+  git(clone, "clone", "--depth=1", `file://${dir}`, ".");
+  const promote = () => promoteTo(openRollout(new Project(clone)), "HEAD", {});
+  await expect(promote()).rejects.toThrow(/this clone is shallow[^]*--unshallow/);
+  git(clone, "fetch", "--depth=1", "origin", commits[0]);
+  await expect(promote()).rejects.toThrow(/this clone is shallow[^]*--unshallow/);
+  git(clone, "fetch", "--unshallow");
+  expect((await promote()).notices[0]).toMatch(/^Pinned prod\/eu/);
+});
+
 it("changes no file when it refuses", async () => {
   const { dir, empty, commits, refuses } = await released();
   await refuses("names no commit", "--all");
@@ -205,6 +246,10 @@ it.each([
 
 describe("an edit", () => {
   const PATH = ["git", "revision"];
+  function withString(file, path, value) {
+    const { content, refused } = withValues(file, [{ path, value }]);
+    return refused.length === 0 ? content : undefined;
+  }
   const edit = (text, value = "abc") => withString(Buffer.from(text), PATH, value)?.toString();
 
   it.each([
@@ -219,6 +264,19 @@ describe("an edit", () => {
     ["git: {revision: &x old}\nb: *x\n", undefined],
     ["x: &x {git: {repo: r}}\n<<: *x\n", undefined],
   ])("of %j gives %j", (before, after) => expect(edit(before)).toBe(after));
+
+  it("makes many at once, in lists too, and names those that it cannot make", () => {
+    const text = "a: {v: &x old}\nb: *x\nlist:\n  - {v: 1}\n  - v: '2' # why\nlast:\n  k: 1\n";
+    const paths = [["top"], ["a", "v"], ["list", 0, "v"], ["list", 1, "v"], ["last", "on"]];
+    const { content, refused } = withValues(
+      Buffer.from(text),
+      paths.map((path) => ({ path, value: "new" })),
+    );
+    expect(refused.map(({ path }) => path)).toEqual([["a", "v"]]);
+    expect(content.toString()).toBe(
+      `a: {v: &x old}\nb: *x\nlist:\n  - {v: new}\n  - v: 'new' # why\nlast:\n  k: 1\n  "on": new\ntop: new\n`,
+    );
+  });
 
   it("quotes a commit that would read as a number", () =>
     expect(edit("git: {}", "12e34")).toBe('git: {revision: "12e34"}'));

@@ -10,7 +10,15 @@ export const TOOLS = join(ROOT, ".tools");
 const ENVIRONMENTS = [
   {
     prefix: TOOLS,
-    proof: ["bin/kube-apiserver", "bin/helm", "bin/argocd", "bin/tofu", "bin/actionlint", "bin/kustomize"],
+    proof: [
+      "bin/kube-apiserver",
+      "bin/helm",
+      "bin/argocd",
+      "bin/tofu",
+      "bin/actionlint",
+      "bin/kustomize",
+      "bin/crane",
+    ],
     packages: [
       "kubernetes-server=1.34.3",
       "kubernetes-client=1.34.3",
@@ -24,6 +32,7 @@ const ENVIRONMENTS = [
       "actionlint",
       "kustomize",
       "openssl",
+      "crane",
     ],
   },
   { prefix: join(TOOLS, "helm3"), proof: ["bin/helm"], packages: ["kubernetes-helm=3.19"] },

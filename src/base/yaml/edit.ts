@@ -20,7 +20,7 @@ import { toJson } from "./node.js";
 import { parseDocuments } from "./parse.js";
 import { readPlainScalar } from "./scalars.js";
 
-export interface Assignment {
+export interface ValueEdit {
   readonly path: Path;
   readonly value: Json;
   /** For a map under a key that the file lacks: its lines in block style. */
@@ -45,10 +45,7 @@ export function withMap(
 }
 
 /** The file is parsed three times, however many assignments there are. */
-export function withValues<Item extends Assignment>(
-  file: Buffer,
-  assignments: readonly Item[],
-): Edited<Item> {
+export function withValues<Item extends ValueEdit>(file: Buffer, assignments: readonly Item[]): Edited<Item> {
   const read = (bytes: Buffer) =>
     attempt([], () => [...parseDocuments(decodeText(bytes, ""), "")].map(toJson));
   const { text, encode } = losslessText(file);
@@ -103,7 +100,7 @@ const rangeOf = (node: unknown): readonly [number, number, number] =>
 const insertion = (at: number, text: string): Edit => ({ from: at, to: at, text });
 
 function plainOrQuoted(text: string): string {
-  return /^\w[\w./+-]*$/.test(text) && readPlainScalar(text) === text ? text : JSON.stringify(text);
+  return /^\w(?:[\w./+-]|:\w)*$/.test(text) && readPlainScalar(text) === text ? text : JSON.stringify(text);
 }
 
 /** A file, parsed once for all of its edits. */
@@ -117,7 +114,7 @@ interface Parsed {
   readonly shared: ReadonlySet<string>;
 }
 
-function editorOf(original: string, data: Json): (assignment: Assignment) => Edit | undefined {
+function editorOf(original: string, data: Json): (assignment: ValueEdit) => Edit | undefined {
   // The parser takes no lone carriage return for a line's end.
   const text = original.replace(/\r(?!\n)/g, "\n");
   const newline = /\r\n|\r|\n/.exec(original)?.[0] ?? "\n";
@@ -129,7 +126,7 @@ function editorOf(original: string, data: Json): (assignment: Assignment) => Edi
   return (assignment) => editIn(contents, parsed, assignment);
 }
 
-function editIn(root: Node | null, parsed: Parsed, { path, value, block }: Assignment): Edit | undefined {
+function editIn(root: Node | null, parsed: Parsed, { path, value, block }: ValueEdit): Edit | undefined {
   const { text, newline, step, data, shared } = parsed;
   const plain = typeof value === "string" ? plainOrQuoted(value) : JSON.stringify(value);
   const isJson = /^\s*\{\s*"/.test(text);

@@ -2,13 +2,16 @@ import type { Command } from "commander";
 import { UsageError } from "../../base/errors.js";
 import { printable } from "../../base/text.js";
 import { formatDiff, type DiffFormat } from "../../diff/formats/format.js";
-import { examples, formatOption, projectOf } from "../options.js";
+import { examples, formatOption, parseDuration, projectOf } from "../options.js";
 import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
 
 interface PromoteFlags {
   readonly wave?: string;
   readonly app?: string;
   readonly force?: boolean;
+  readonly ifHealthy?: boolean;
+  readonly kubeconfig?: string;
+  readonly timeout?: number;
   readonly format: DiffFormat;
 }
 
@@ -20,12 +23,23 @@ export function promote(program: Command): void {
     .option("--wave <selector>", "this wave, and not the first that lacks the revision")
     .option("--app <name>", "only this app, by apps.<name>.revision")
     .option("--force", "let a wave go backwards, or ahead of an earlier one")
+    .option("--if-healthy", "refuse unless every earlier wave is synced and healthy at the revision")
+    .option(
+      "--kubeconfig <file>",
+      "for --if-healthy: has the context that argocd.context names for each cluster",
+    )
+    .option(
+      "--timeout <time>",
+      "for --if-healthy: how long one request may take (default: 10s)",
+      parseDuration,
+    )
     .addOption(formatOption("text", "markdown", "json"))
     .addHelpText(
       "after",
       examples(
         "fleetc promote",
         "fleetc promote main",
+        "fleetc promote main --if-healthy --kubeconfig fleet.yaml",
         "fleetc promote 9fceb02 --app api",
         "fleetc promote v1.4.0 --wave production --force",
       ),
@@ -37,6 +51,11 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
   const { openRollout } = await import("../../promote/rollout.js");
   if (revision === undefined && (options.wave !== undefined || options.force))
     throw new UsageError("--wave and --force need a revision to promote");
+  const { kubeconfig, timeout } = options;
+  if (options.ifHealthy && (revision === undefined || !kubeconfig))
+    throw new UsageError("--if-healthy needs a revision to promote, and --kubeconfig <file>");
+  if (!options.ifHealthy && (kubeconfig !== undefined || timeout !== undefined))
+    throw new UsageError("--kubeconfig and --timeout go with --if-healthy");
   const rollout = openRollout(projectOf(command), options.app);
   if (revision === undefined) {
     const { formatStatus } = await import("./status.js");
@@ -45,8 +64,21 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
   }
 
   const { promoteTo } = await import("../../promote/promote.js");
+  const ifHealthy =
+    kubeconfig === undefined
+      ? undefined
+      : (await import("../../cluster/status/applications.js")).applicationReader(
+          rollout.project.absolute(kubeconfig),
+          kubeconfig,
+          timeout,
+        );
   const onWait = () => report("Waiting for another run of fleetc, which is writing dist/.");
-  const { diff, warnings, notices } = await promoteTo(rollout, revision, { ...options, progress, onWait });
+  const { diff, warnings, notices } = await promoteTo(rollout, revision, {
+    ...options,
+    ifHealthy,
+    progress,
+    onWait,
+  });
   reportProblems(warnings);
   print(await formatDiff(diff, options.format, colorsFor(process.stdout)));
   for (const notice of notices) report(printable(notice));

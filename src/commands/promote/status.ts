@@ -12,6 +12,11 @@ export function formatStatus(
   format: DiffFormat,
 ): string {
   const head = history.commit("HEAD");
+  const isShallow = history.isShallow();
+  const commitsBehind = (commit: string | undefined) => {
+    if (head === undefined || commit === undefined) return null;
+    return isShallow && history.mergeBase(head, commit) === undefined ? null : history.count(head, commit);
+  };
   const revisionsOf = (clusters: readonly Cluster[]) =>
     [
       ...groupBy(
@@ -26,7 +31,7 @@ export function formatStatus(
           revision,
           kind,
           commit: commit ?? null,
-          behind: head === undefined || commit === undefined ? null : history.count(head, commit),
+          behind: commitsBehind(commit),
           clusters: same.map(({ id }) => id),
           ownRevisions:
             app === undefined ? [...new Set(same.flatMap(appRevisionsOf).map(([name]) => name))] : [],
@@ -47,7 +52,13 @@ export function formatStatus(
           : kind === "branch"
             ? `follows ${revision}`
             : shortRevision(revision),
-        behind !== null ? count(behind, "commit") : kind === "pin" ? "not in this clone" : "-",
+        behind !== null
+          ? count(behind, "commit")
+          : kind !== "pin"
+            ? "-"
+            : isShallow
+              ? "unknown: the clone is shallow"
+              : "not in this clone",
         (revisions.length > 1 ? listSome(clusters, 2) : String(clusters.length)) +
           (ownRevisions.length > 0 ? ` (with a revision of their own: ${listSome(ownRevisions)})` : ""),
       ]),

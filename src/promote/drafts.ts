@@ -1,0 +1,84 @@
+// Compiles a project with edited files, and writes them together with dist/ and fleetc.lock, or not at all.
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { errorCode, InputError, throwIfErrors } from "../base/errors.js";
+import { realPathOf } from "../base/files.js";
+import { startOf, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
+import { compile, type Compilation } from "../compile/compile.js";
+import { removalWarnings } from "../compile/publish/guard.js";
+import { ignoredFileProblems } from "../compile/publish/ignored.js";
+import { publish } from "../compile/publish/publish.js";
+
+/** The new content of files, by their paths within the project. `undefined` removes a file. */
+export type FileEdits = ReadonlyMap<string, Buffer | undefined>;
+
+export interface DraftOptions {
+  readonly progress?: (stage: string) => void;
+  readonly onWait?: () => void;
+}
+
+/** No file changes until `write` is called. It resolves to warnings about what left dist/. */
+export async function compileDrafts(
+  project: Project,
+  drafts: FileEdits,
+  { progress, onWait }: DraftOptions,
+): Promise<Compilation & { readonly write: () => Promise<Problem[]> }> {
+  const compilation = await compile(new Project(project.root, drafts), { progress });
+  const { fleet, files, lock } = compilation;
+  const dist = project.absolute("dist");
+  throwIfErrors(await ignoredFileProblems(dist, files, fleet));
+  async function write() {
+    const { extra } = await withFiles(project, drafts, () =>
+      publish(dist, files, { onWait, alongside: () => lock.prepareSave(true) }),
+    );
+    return removalWarnings(extra, fleet, "dist/");
+  }
+  return { ...compilation, write };
+}
+
+/** Writes each file beside the old one, and moves it into place once `work` has succeeded. */
+async function withFiles<Result>(
+  project: Project,
+  drafts: FileEdits,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const all = [...drafts].map(([file, content]) => {
+    // A link is written through, but removed itself.
+    const path = content ? realPathOf(project.absolute(file)) : project.absolute(file);
+    return { file, content, path, draft: join(dirname(path), `.${basename(path)}.fleetc`) };
+  });
+  const staged = [...new Map(all.map((one) => [one.path, one])).values()];
+  try {
+    for (const { file, content, path, draft } of staged) {
+      try {
+        writeFileSync(draft, content ?? "");
+        if (!existsSync(path)) continue;
+        accessSync(path, constants.W_OK);
+        chmodSync(draft, statSync(path).mode);
+      } catch (thrown) {
+        const code = errorCode(thrown);
+        if (code === undefined) throw thrown;
+        const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
+        throw InputError.of(startOf(file), `the file cannot be written (${code})`, remedy);
+      }
+    }
+    const result = await work();
+    for (const { content, draft, path } of staged) {
+      if (content) renameSync(draft, path);
+      else rmSync(path, { force: true });
+    }
+    return result;
+  } finally {
+    for (const { draft } of staged) rmSync(draft, { force: true });
+  }
+}
