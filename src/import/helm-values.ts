@@ -43,11 +43,19 @@ export async function readInput(origin: HelmOrigin, context: SourceContext): Pro
     InputError.of(at, `its file ${textOf(path) ?? ""} does not exist`, "Correct the Application.");
 
   const files: ValueFile[] = [];
+  const seen = new Set<string>();
   for (const written of listOf(helm.valueFiles)) {
     const file = await read(written);
     if (file === undefined && helm.ignoreMissingValueFiles) continue;
     if (file === undefined) throw missing(written);
-    const { name, bytes, isOwn, isDefaults } = file;
+    const { name, bytes, isOwn, isDefaults, commit } = file;
+    if (seen.has(`${commit}:${name}`)) {
+      const remedy =
+        "Argo CD 3.4 does the same. An older one reads it again, so export the manifests to be sure.";
+      warn(`lists ${name} twice, and the second is left out`, remedy);
+      continue;
+    }
+    seen.add(`${commit}:${name}`);
     const obstacle = isOwn ? obstacleToListing(name, bytes, context) : undefined;
     if (obstacle && !isDefaults)
       warn(
@@ -153,13 +161,13 @@ async function readFile(written: string, { source, chart, folder }: HelmOrigin, 
   if (revision === undefined) {
     const name = repositoryPath(path, at);
     const bytes = filesIn(chart.content).get(name);
-    return bytes && { name, bytes, isOwn: false, isDefaults: name === "values.yaml" };
+    return bytes && { name, bytes, commit: "chart", isOwn: false, isDefaults: name === "values.yaml" };
   }
   const name = repositoryPath(path.startsWith("/") ? path : posix.join(folder?.path ?? "", path), at);
-  const { tree, isOwn } = revision;
+  const { tree, isOwn, id = "" } = revision;
   if (tree.root.kind(name) !== "file") return undefined;
   const isDefaults = tree === folder?.revision.tree && name === posix.join(folder.path, "values.yaml");
-  return { name, bytes: tree.root.bytes(name), isOwn, isDefaults };
+  return { name, bytes: tree.root.bytes(name), commit: id, isOwn, isDefaults };
 }
 
 /** What Helm's `--set` flags do. With `longNumbersAsText`, an integer that a values file would spoil stays text. */

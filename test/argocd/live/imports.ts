@@ -176,7 +176,8 @@ export function imports() {
     const revision = fc.constantFrom("main", "main", "HEAD", "stale", "v1.0.0", "v1.*", commits[0]);
     const seed = Number(process.env.PROPERTY_SEED ?? SEED);
     const generated = fc.sample(fc.tuple(sources, revision), { seed, numRuns: APPLICATIONS, unbiased: true });
-    const applications = generated.map(([list, targetRevision], index) => {
+    const twice = { path: "chart", helm: { valueFiles: ["a.yaml", "b.yaml", "/chart/a.yaml"] } };
+    const applications = [...generated, [[twice], "main"]].map(([list, targetRevision], index) => {
       const [name, all] = [
         `imported-${index}`,
         list.map((one) => ({ repoURL: repo.url, targetRevision, ...one })),
