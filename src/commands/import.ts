@@ -23,7 +23,7 @@ export function importCommand(program: Command): void {
     .option(
       "--app <name>",
       "only this Application, added to a config/ that exists (repeatable)",
-      (name, earlier: string[] = []) => [...earlier, name],
+      (name: string, earlier?: string[]) => [...(earlier ?? []), name],
     )
     .option("--inline-values", "copy value files into config/, and do not list them")
     .addOption(

@@ -1,5 +1,6 @@
 import { mapText, type Json } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
+import { escapeRegExp } from "../base/text.js";
 import { regionIdOf, type Scope } from "../model/layout.js";
 import type { Output, Sides } from "../model/output.js";
 
@@ -71,7 +72,7 @@ const replacerOf = byIdentity((names: OwnNames) => {
   const placeholders = new Map([...names].map(([placeholder, name]) => [name, placeholder]));
   // Terraform's names spell a hyphen as an underscore, and are left alone: nothing would say which it was.
   const choices = [...placeholders.keys()].sort((a, b) => b.length - a.length);
-  const escaped = choices.map((choice) => choice.replace(/[^\w-]/g, "\\$&"));
+  const escaped = choices.map(escapeRegExp);
   const pattern = new RegExp(
     `\\$\\{fleet\\.[^}]*\\}|(?<![A-Za-z0-9])(?:${escaped.join("|")})(?![A-Za-z0-9])`,
     "g",

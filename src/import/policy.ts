@@ -2,7 +2,7 @@
 import { optionName } from "../argocd/annotations.js";
 import { isManual } from "../argocd/sync-policy.js";
 import { STEP_LABEL } from "../argocd/template.js";
-import { isMap, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import { isMap, valueAt, type Json, type Path } from "../base/json.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Cluster } from "../model/cluster.js";
 import type { ExportedApplication } from "./export.js";
@@ -53,7 +53,7 @@ export function configuredPolicy(cluster: Cluster, sample: ExportedApplication):
   const isAutomated = !isManual({ cluster, name: "", settings: {} });
   const settings = policyOf(sample).map(({ path, fallback }) => ({
     path,
-    value: path.at(-1) === "enabled" ? isAutomated : (valueAt({ argocd } as JsonMap, path) ?? fallback),
+    value: path.at(-1) === "enabled" ? isAutomated : (valueAt({ argocd }, path) ?? fallback),
   }));
   return [
     ...settings,

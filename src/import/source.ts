@@ -127,7 +127,7 @@ export function inspect(
     .map((name) => posix.join(path, name))
     .filter((file) => root.kind(file) === "file")
     .flatMap((file) => readDocument(root.absolute(file), file) ?? [])
-    .reduce((base, node) => merge(base, mapOf(toJson(node))), Object.fromEntries(stated) as JsonMap);
+    .reduce<JsonMap>((base, node) => merge(base, mapOf(toJson(node))), Object.fromEntries(stated));
   const hasChart = root.has(posix.join(path, "Chart.yaml"));
   const found = kustomizationIn(root, path) ? "kustomize" : hasChart ? "helm" : "directory";
   return { source, tool: ["plugin", "helm", "kustomize", "directory"].find((tool) => source[tool]) ?? found };

@@ -38,7 +38,11 @@ export async function importSources(
 ): Promise<ImportedSource[]> {
   const { spec, locate } = application;
   const all = sourcesOf(spec).map((written, index) => {
-    const field = spec.sourceHydrator ? ["sourceHydrator"] : spec.sources ? ["sources", index] : ["source"];
+    const field = spec.sourceHydrator
+      ? ["sourceHydrator"]
+      : listOf(spec.sources).length > 0
+        ? ["sources", index]
+        : ["source"];
     return { written, status: sourceStatus(application, index), at: locate(["spec", ...field]) };
   });
   for (const { written, status, at } of all) checkSource(written, status, at, warn);

@@ -55,7 +55,7 @@ export function printConfig(data: JsonMap): string {
       const [first, second] = value.items;
       const isOneScalar =
         second === undefined && isScalar(first?.value) && !String(first.value).includes("${");
-      const isSwitch = below === "" && isOneScalar && String(first?.key) === "enabled";
+      const isSwitch = below === "" && isOneScalar && String(first.key) === "enabled";
       const isWhere =
         below === "\nwhere" || (keys.length === 3 && keys[0] === "groups" && key.value === "where");
       value.flow = isWhere || isSwitch || (isOneScalar && ["\nchart", "\nargocd"].includes(below ?? ""));

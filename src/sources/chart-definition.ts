@@ -7,6 +7,7 @@ import { startOf, type Position } from "../base/problem.js";
 import { standAloneSchema } from "../base/schema/load.js";
 import type { Schema } from "../base/schema/schema.js";
 import { validatorOf } from "../base/schema/validate.js";
+import { escapeRegExp } from "../base/text.js";
 import type { ChartDefinition } from "../chart/definition.js";
 import { jsonSchemaOfZod, ValuesSchemaError } from "../chart/values/from-zod.js";
 import { valuesSchemaOf, type ChartFolder } from "./chart-folders.js";
@@ -40,7 +41,7 @@ function positionOfKey({ name, root }: ChartFolder, keys: Path): Position {
     let index = -1;
     for (const key of keys) {
       const from = Math.max(0, index);
-      const written = String(key).replace(/\W/g, "\\$&");
+      const written = escapeRegExp(String(key));
       const found = text.slice(from).search(new RegExp(`(?<![\\w$])${written}["']?\\s*:`));
       if (found >= 0) index = from + found;
       else if (key === keys.at(-1)) index = -1;

@@ -21,6 +21,7 @@ import {
 } from "./world.js";
 
 const FINALIZERS = ["resources-finalizer.argocd.argoproj.io"];
+const NAMESPACE = { apiVersion: "v1", kind: "Namespace", metadata: { name: "held-by-root" } };
 
 /** What a root Application holds, for each kind of owner: the apps themselves, or a set that makes them. */
 function handWritten(owner, repoURL, { apps, finalizers }) {
@@ -40,7 +41,9 @@ function handWritten(owner, repoURL, { apps, finalizers }) {
     reading("chart", { server, namespace: name }, { helm: { valueFiles: ["values-mc01.yaml"] } });
   const held =
     owner === "root"
-      ? apps.map((name) => argoObject("Application", name, child(name), { labels, finalizers }))
+      ? apps
+          .map((name) => argoObject("Application", name, child(name), { labels, finalizers }))
+          .concat(NAMESPACE)
       : [
           argoObject("ApplicationSet", `old-${owner}`, {
             goTemplate: true,
@@ -140,12 +143,18 @@ export function migration() {
       await reads(first, "chart", commit);
       expect(uids(await objects())).toEqual(before);
 
-      await succeeds("import", exported, `--app=${second}`);
+      const namespace = () => find("namespace", NAMESPACE.metadata.name);
+      const held = owner === "root" ? await namespace() : undefined;
+      await succeeds("import", exported, `--app=${second}`, ...(held ? [`--app=${old}`] : []));
       await succeeds("synth");
       const release = /^release\(\)[^]*?^}\n/m.exec(commandsOf("3."))[0];
       await shell(release + commandsOf("5."), { OLD_ROOTS: old, OLD_SETS: owner === "root" ? "" : old });
       commit = await repo.commitAll();
       for (const name of [first, second]) await reads(name, dist(name), commit);
+      if (held) {
+        await reads(`${old}-resources`, dist(`${old}-resources`), commit);
+        expect(uids([await namespace()])).toEqual(uids([held]));
+      }
 
       await shell(commandsOf("Going back"), { REGION });
       await gone("application", first, "argocd");
