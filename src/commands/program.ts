@@ -26,27 +26,13 @@ import { upgrade } from "./upgrade.js";
 import { verify } from "./verify/command.js";
 
 // Each command's file imports its work only when it runs, so that no command pays to load another's.
-const COMMANDS = [
-  synth,
-  check,
-  render,
-  diff,
-  outdated,
-  upgrade,
-  promote,
-  status,
-  explain,
-  images,
-  lint,
-  newCommand,
-  test,
-  packageCommand,
-  verify,
-  bootstrap,
-  init,
-  importCommand,
-  generate,
-];
+const COMMANDS = {
+  "Start:": [init, importCommand],
+  "Compile:": [synth, check, render, lint],
+  "Look and review:": [explain, images, diff, verify],
+  "Write a chart:": [newCommand, test, generate, packageCommand],
+  "Roll out:": [outdated, upgrade, promote, status, bootstrap],
+};
 
 const EXIT_CODES =
   "Exit codes: 0 fine; 1 the input is wrong, a rule failed or dist/ is stale; 2 the call is wrong.";
@@ -77,8 +63,11 @@ export function createProgram(): Command {
       `${examples("fleetc init my-fleet", "fleetc synth", "fleetc diff --base origin/main", "fleetc help explain")}\n\n${EXIT_CODES}`,
     )
     .exitOverride();
-  for (const register of COMMANDS) register(program);
-  return program;
+  for (const [task, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(task);
+    for (const register of commands) register(program);
+  }
+  return program.commandsGroup("Get help:").helpCommand(true);
 }
 
 function prepare(program: Command, command: Command): void {

@@ -23,8 +23,8 @@ export function surfaceOf(root) {
 function commands(root, words = []) {
   const help = execFileSync(process.execPath, [binOf(root), ...words, "--help"], { encoding: "utf8" });
   const entries = (title) => {
-    const [, section = ""] = new RegExp(`^${title}:\\n((?: .*\\n)+)`, "m").exec(help) ?? [];
-    return section.split(/^ {2}(?=\S)/m).slice(1);
+    const sections = help.matchAll(new RegExp(`^${title}:\\n((?: .*\\n)+)`, "gm"));
+    return [...sections].flatMap(([, section]) => section.split(/^ {2}(?=\S)/m).slice(1));
   };
   const call = ["fleetc", ...words].join(" ");
   const flags = entries("Options").flatMap((entry) => {
@@ -32,7 +32,8 @@ function commands(root, words = []) {
     const choices = /choices:\s+((?:"[^"]+",?\s*)+)/.exec(entry)?.[1].match(/[\w-]+/g) ?? [];
     return [...names, ...choices.map((choice) => `${names.at(-1)} ${choice}`)];
   });
-  const below = entries("Commands")
+  // The commands stand under a heading for each task.
+  const below = entries("(?!Options|Global|Arguments|Examples)[\\w ]+")
     .map((entry) => entry.split(/[ |]/)[0])
     .filter((name) => name !== "help");
   return [
