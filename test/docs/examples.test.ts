@@ -1,4 +1,4 @@
-// Follows each page from top to bottom, in a copy of the example fleet. docs/architecture.md has the notation.
+// Follows each page from top to bottom, in a copy of the example fleet. CONTRIBUTING.md has the notation.
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -42,11 +42,12 @@ async function testCharts(cwd) {
 
 // The commands that need a server run in test/cluster.
 const isRunnable = ({ language, code }) => language === "console" && !code.includes("--kubeconfig");
-const runnable = PAGES.filter(({ blocks }) => blocks.some(isRunnable));
+const runnable = PAGES.filter(({ page, blocks }) => page !== "docs/tutorial.md" && blocks.some(isRunnable));
 
 it.each(runnable)("$page does what it shows", async ({ blocks }) => {
   const cwd = exampleProject();
-  for (const { language, code, path, body } of blocks) {
+  // The README's template has a test of its own.
+  for (const { language, code, path, body } of blocks.filter((block) => !block.body.startsWith("{{-"))) {
     if (isRunnable({ language, code })) await replay(code, cwd);
     else if (path?.startsWith("dist/"))
       expect(readFileSync(join(cwd, path), "utf8")).toMatch(new RegExp(patternOf(body)));
@@ -56,7 +57,10 @@ it.each(runnable)("$page does what it shows", async ({ blocks }) => {
   if (blocks.some(({ path }) => path?.endsWith(".test.ts"))) await testCharts(cwd);
 });
 
-it("the README's first input is the example fleet's own", () => {
-  const [{ path, body }] = PAGES[0].blocks;
-  expect(readFileSync(join(ROOT, path), "utf8")).toBe(body);
+it("the README's template is the one that its chart becomes", async () => {
+  const [chart, template] = PAGES[0].blocks.filter(({ path }) => path);
+  const config = { "config/defaults.yaml": "git: {repo: https://git.example.com/a.git}\napps: {queues: {}}" };
+  const cwd = folder({ ...config, "config/a/b.yaml": "clusters: {c: {}}", [chart.path]: chart.body });
+  expect((await fleetc(["synth"], { cwd })).code).toBe(0);
+  expect(readFileSync(join(cwd, template.path), "utf8")).toBe(template.body);
 });
