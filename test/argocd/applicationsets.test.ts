@@ -138,7 +138,7 @@ describe("revisions", () => {
 
   test("a region has one bootstrap revision", async () => {
     const lines =
-      "clusters:\n  a: {role: management, git: {bootstrapRevision: next}}\n  b: {role: management}\n";
+      "clusters:\n  a: {role: management, git: {bootstrapRevision: next}}\n  b: {role: management}\napps: {echo: {}}\n";
     expect(await refused({ ...fleetFiles({}), "config/test/one.yaml": lines })).toMatchObject([
       {
         at: { file: "config/test/one.yaml", line: 2 },

@@ -123,6 +123,8 @@ test("argocd.namespace holds the set and the root, and is the same for a region"
     metadata: argocd,
     spec: { destination: argocd },
   });
-  const [problem] = await refused(fleetFiles({ "test/one": { clusters: { a: { argocd }, b: {} } } }));
+  const [problem] = await refused(
+    fleetFiles({ "test/one": { apps: { app: echo() }, clusters: { a: { argocd }, b: {} } } }),
+  );
   expect(problem.message).toBe("argocd.namespace is gitops for a and argocd for b");
 });

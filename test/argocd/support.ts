@@ -62,7 +62,11 @@ export function plainApps(objectsByApp, settingsByApp = {}) {
 /** A project with such apps on one cluster, test/one/mc01. */
 export function plainFleet(objectsByApp, settingsByApp = {}, region = {}) {
   const { apps, files } = plainApps(objectsByApp, settingsByApp);
-  return { ...fleetFiles({ "test/one": { apps, ...region } }), ...files };
+  const config = Object.entries(fleetFiles({ "test/one": { apps, ...region } }));
+  // A chart that no app uses would be a warning.
+  const isUsed = JSON.stringify([region, settingsByApp]).includes("echo");
+  const needed = config.filter(([path]) => isUsed || !(path in CHARTS));
+  return { ...Object.fromEntries(needed), ...files };
 }
 
 /** A project's files, from the content of each region's file by `<environment>/<region>`. */
