@@ -36,6 +36,16 @@ export function isList(value: unknown): value is readonly Json[] {
   return Array.isArray(value);
 }
 
+/** For code that also runs in a browser, which has no `isDeepStrictEqual`. */
+export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
+  if (Object.is(a, b)) return true;
+  if (isList(a) && isList(b))
+    return a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
+  if (!isMap(a) || !isMap(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(a[key], own(b, key)));
+}
+
 /** Reads a key that a user chose, without finding `constructor` and its kin on the prototype. */
 export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map !== undefined && Object.hasOwn(map, key) ? map[key] : undefined;

@@ -5,13 +5,15 @@ import { supervision } from "../base/programs.js";
 import { printable } from "../base/text.js";
 import { bootstrap } from "./bootstrap.js";
 import { check } from "./check.js";
+import { compare } from "./compare.js";
 import { diff } from "./diff.js";
-import { explain } from "./explain/command.js";
+import { explain } from "./explain.js";
 import { generate } from "./generate.js";
-import { images } from "./images/command.js";
+import { images } from "./images.js";
 import { importCommand } from "./import.js";
 import { init } from "./init/command.js";
 import { lint } from "./lint/command.js";
+import { list } from "./list.js";
 import { examples, parseDuration, parseMebibytes } from "./options.js";
 import { newCommand } from "./new.js";
 import { outdated } from "./outdated.js";
@@ -29,7 +31,7 @@ import { verify } from "./verify/command.js";
 const COMMANDS = {
   "Start:": [init, importCommand],
   "Compile:": [synth, check, render, lint],
-  "Look and review:": [explain, images, diff, verify],
+  "Look and review:": [list, compare, explain, images, diff, verify],
   "Write a chart:": [newCommand, test, generate, packageCommand],
   "Roll out:": [outdated, upgrade, promote, status, bootstrap],
 };

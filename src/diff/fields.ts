@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import { structuredPatch } from "diff";
-import { formatPath, isList, isMap, own, type Json, type JsonMap } from "../base/json.js";
+import { formatPath, isEqual, isList, isMap, own, type Json, type JsonMap } from "../base/json.js";
 import { compareKeys } from "../base/yaml/write.js";
 import type { Change } from "./differences.js";
 import { identify, type ItemSelector, type ListItem } from "./lists.js";
@@ -38,7 +37,7 @@ export function compareFields(old: Json, now: Json, isOpaque: IsOpaque = () => f
       else if (isList(a) && isList(b)) lists(a, b, path);
       else if (typeof a === "string" && typeof b === "string") texts(a, b, path);
     }
-    if (changes.length === found && !isDeepStrictEqual(before, after)) whole(before, after, path);
+    if (changes.length === found && !isEqual(before, after)) whole(before, after, path);
   }
 
   function whole(before: Json | undefined, after: Json | undefined, path: readonly Step[]): void {
@@ -52,7 +51,7 @@ export function compareFields(old: Json, now: Json, isOpaque: IsOpaque = () => f
   }
 
   function lists(before: readonly Json[], after: readonly Json[], path: readonly Step[]): void {
-    if (isDeepStrictEqual(before, after)) return;
+    if (isEqual(before, after)) return;
     const [olds, nows] = identify(before, after);
     const partners = match(olds, nows);
     const kept = new Set(partners.values());
@@ -62,8 +61,7 @@ export function compareFields(old: Json, now: Json, isOpaque: IsOpaque = () => f
       const partner = partners.get(item);
       const step = item.selector ?? (partner ? item.index : ITEM);
       if (partner && item.selector?.by !== "flag") compare(partner.value, item.value, [...path, step]);
-      else if (!isDeepStrictEqual(partner?.value, item.value))
-        whole(partner?.value, item.value, [...path, step]);
+      else if (!isEqual(partner?.value, item.value)) whole(partner?.value, item.value, [...path, step]);
     }
 
     const [was, is] = [olds.filter((item) => kept.has(item)), nows.filter((item) => partners.has(item))];
@@ -109,7 +107,7 @@ function resembles(a: Json, b: Json, items: number): boolean {
   if (typeof a === "string" && typeof b === "string") return a.includes("\n") && b.includes("\n");
   if (!isMap(a) || !isMap(b)) return false;
   const keys = Object.keys(a);
-  const equal = keys.filter((key) => isDeepStrictEqual(a[key], own(b, key)));
+  const equal = keys.filter((key) => isEqual(a[key], own(b, key)));
   return items === 2 || 2 * equal.length >= keys.length;
 }
 

@@ -1,9 +1,10 @@
+import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
 import type { Problem } from "../base/problem.js";
 import { openProject, Project } from "../base/project.js";
-import type { CompileOptions } from "../compile/compile.js";
+import type { Compilation, CompileOptions } from "../compile/compile.js";
 import { ownerOf, scopeOf } from "../model/layout.js";
 import { covers, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
@@ -15,7 +16,7 @@ export async function diffProject(
   root: Project | string,
   base: string,
   options: CompileOptions = {},
-): Promise<{ diff: Diff; warnings: readonly Problem[] }> {
+): Promise<{ diff: Diff; warnings: readonly Problem[]; compilation: Compilation }> {
   const { only, progress } = options;
   const project = openProject(root);
   const history = openHistory(project);
@@ -38,7 +39,7 @@ export async function diffProject(
   progress?.("Comparing");
   const diff = await diffOutputs(before, after, { only, history, project, progress });
   const { brought, earlier, others } = sortWarnings(compilation, diff, (file) => history.file(base, file));
-  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others };
+  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others, compilation };
 }
 
 /** Two output folders, named relative to `from`. */
@@ -48,10 +49,20 @@ export function diffFolders(
   now: string,
   options: Pick<DiffOptions, "only" | "progress"> = {},
 ): Promise<Diff> {
-  const [before, after] = [readFolder(resolve(from, old), old), readFolder(resolve(from, now), now)];
+  const [before, after] = [readOutput(from, old), readOutput(from, now)];
   const has = (files: Files, part: Selection) =>
     [...files.keys()].some((path) => covers([part], ownerOf(path)));
   const unknown = options.only?.find((part) => !has(before, part) && !has(after, part));
   if (unknown) throw new UsageError(`--only ${unknown.filter(Boolean).join("/")} is in neither folder`);
   return diffOutputs(before, after, options);
+}
+
+/** An empty folder is an output with nothing in it. */
+function readOutput(from: string, name: string): Files {
+  const folder = resolve(from, name);
+  const files = readFolder(folder, name);
+  if (files.size > 0 || readdirSync(folder).length === 0) return files;
+  throw new UsageError(
+    `${name} is not an output folder, such as dist/. To see how two clusters differ, run \`fleetc compare CLUSTER CLUSTER\`.`,
+  );
 }

@@ -1,8 +1,8 @@
 import { mapText, type Json } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
-import { escapeRegExp } from "../base/text.js";
 import { regionIdOf, type Scope } from "../model/layout.js";
 import type { Output, Sides } from "../model/output.js";
+import type { OwnNames } from "./generalize.js";
 
 const ACCOUNT = /"allowed_account_ids":\s*\[\s*"(\d{12})"/;
 const ACCOUNT_VALUE = /^ *\w*account_?id: "(\d{12})"$/gim;
@@ -40,9 +40,6 @@ const accountNames = byIdentity((output: Output) => {
   };
 });
 
-/** Names by their placeholders. */
-export type OwnNames = ReadonlyMap<string, string>;
-
 const known = byIdentity<Sides, Map<string, OwnNames>>(() => new Map());
 
 /**
@@ -66,24 +63,6 @@ export function namesOf({ target, app }: Omit<Scope, "area">, sides: Sides, name
     ];
     return new Map(all.flatMap(([placeholder, value]) => (value ? [[placeholder, value] as const] : [])));
   });
-}
-
-const replacerOf = byIdentity((names: OwnNames) => {
-  const placeholders = new Map([...names].map(([placeholder, name]) => [name, placeholder]));
-  // Terraform's names spell a hyphen as an underscore, and are left alone: nothing would say which it was.
-  const choices = [...placeholders.keys()].sort((a, b) => b.length - a.length);
-  const escaped = choices.map(escapeRegExp);
-  const pattern = new RegExp(
-    `\\$\\{fleet\\.[^}]*\\}|(?<![A-Za-z0-9])(?:${escaped.join("|")})(?![A-Za-z0-9])`,
-    "g",
-  );
-  return (text: string) => text.replace(pattern, (found) => placeholders.get(found) ?? found);
-});
-
-/** Writes names as their placeholders. Two texts that come out equal differ in nothing but those names. */
-export function generalize(text: string, names: OwnNames): string {
-  const isAmbiguous = names.size === 0 || [...names.keys()].some((placeholder) => text.includes(placeholder));
-  return isAmbiguous ? text : replacerOf(names)(text);
 }
 
 /** The parts of a finding in which such names can stand. */

@@ -62,7 +62,7 @@ export function isSecretContent([first, , key]: readonly Step[]): boolean {
 }
 
 /** The same value when nothing in it is secret. */
-function mask(value: Json, path: readonly Step[], isSecret: IsSecret): Json {
+export function mask(value: Json, path: readonly Step[], isSecret: IsSecret): Json {
   if (value === null || value === "" || typeof value === "boolean") return value;
   if (typeof value !== "object") {
     const text = String(value);

@@ -91,7 +91,11 @@ export interface CrdUse {
   readonly appliedBy?: string;
 }
 
-export type App = ResolvedApp & Rendering;
+export type App = ResolvedApp &
+  Rendering & {
+    /** The apps that are `partOf` this one, and whose objects it has. */
+    readonly parts?: readonly ResolvedApp[];
+  };
 
 /** One app on one cluster, with its values merged and found valid. */
 export interface ResolvedApp extends Placement {

@@ -43,6 +43,7 @@ export function joinParts(
     return [
       {
         ...app,
+        parts: own,
         objects: all.flatMap(({ objects }) => objects),
         crds: all.flatMap(({ crds }) => crds),
         repeated: Object.fromEntries(all.flatMap(({ repeated = {} }) => Object.entries(repeated))),

@@ -24,8 +24,11 @@ export interface History {
   isTag(name: string): boolean;
   /** One of the project's text files at a ref, if it had it. */
   file(ref: string, path: string): string | undefined;
+  bytes(ref: string, path: string): Buffer | undefined;
   /** The project's dist/ at a commit, as far as `wanted` says. */
   output(commit: string, wanted: (path: string) => boolean): Files;
+  /** The files below one of the project's folders at a commit, by their paths within it. */
+  tree(commit: string, folder: string, wanted: (path: string) => boolean): [path: string, bytes: Buffer][];
 }
 
 export function openHistory(project: Project): History {
@@ -49,8 +52,30 @@ export function openHistory(project: Project): History {
     return status === 0 && /^[\da-f]+$/.test(id) ? id : undefined;
   };
 
+  const bytesAt = (ref: string, path: string) => {
+    const id = commit(ref);
+    const found = id === undefined ? undefined : call(["cat-file", "blob", `${id}:./${path}`]);
+    return found?.status === 0 ? found.stdout : undefined;
+  };
+
+  const tree: History["tree"] = (id, folder, wanted) => {
+    // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
+    const blobs = git(["ls-tree", "-r", "-z", id, "--", `${folder}/`])
+      .toString()
+      .split("\0")
+      .flatMap((line) => {
+        const [, blob, file = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
+        const path = file.slice(folder.length + 1);
+        return blob && wanted(path) ? [{ blob, path }] : [];
+      });
+    const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
+    const bytes = splitBatch(git(["cat-file", "--batch", "--buffer"], distinct.join("")));
+    return blobs.map(({ blob, path }) => [path, bytes.get(blob) ?? Buffer.of()]);
+  };
+
   return {
     commit,
+    tree,
     count: (id, other) => Number(git(["rev-list", "--count", id, `^${other}`, "--"]).toString()),
     mergeBase: (id, other) => call(["merge-base", id, other]).stdout.toString().trim() || undefined,
     isShallow: () => git(["rev-parse", "--is-shallow-repository"]).toString().trim() === "true",
@@ -66,27 +91,14 @@ export function openHistory(project: Project): History {
       return has() && !has(`--contains=${id}`);
     },
     isTag: (name) => commit(`refs/tags/${name}`) !== undefined,
+    bytes: bytesAt,
     file(ref, path) {
-      const id = commit(ref);
-      const found = id === undefined ? undefined : call(["cat-file", "blob", `${id}:./${path}`]);
-      return found?.status === 0 ? storedContent(path, found.stdout) : undefined;
+      const found = bytesAt(ref, path);
+      return found && storedContent(path, found);
     },
     output(id, wanted) {
-      // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
-      const blobs = git(["ls-tree", "-r", "-z", id, "--", "dist/"])
-        .toString()
-        .split("\0")
-        .flatMap((line) => {
-          const [, blob, path] = /^100\d+ blob (\w+)\tdist\/(.*)$/s.exec(line) ?? [];
-          return blob && path && !isForeign(path) && (wanted(path) || isSharedCrd(path))
-            ? [{ blob, path }]
-            : [];
-        });
-      const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
-      const bytes = splitBatch(git(["cat-file", "--batch", "--buffer"], distinct.join("")));
-      return new Map(
-        blobs.map(({ blob, path }) => [path, storedContent(path, bytes.get(blob) ?? Buffer.of())]),
-      );
+      const files = tree(id, "dist", (path) => !isForeign(path) && (wanted(path) || isSharedCrd(path)));
+      return new Map(files.map(([path, bytes]) => [path, storedContent(path, bytes)]));
     },
   };
 }

@@ -4,7 +4,8 @@ import { compareText } from "../../base/text.js";
 import type { Diff } from "../diff.js";
 import type { Change, Place } from "../differences.js";
 import { keyOf, type Grouped } from "../group.js";
-import { generalize, namesOf, reworded } from "../own-names.js";
+import { generalize } from "../generalize.js";
+import { namesOf, reworded } from "../own-names.js";
 import { peersOf } from "../reach.js";
 
 export type Folded<Item extends Place> = Grouped<Item> & {

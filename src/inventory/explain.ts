@@ -1,38 +1,16 @@
-import { UsageError } from "../../base/errors.js";
-import {
-  formatPath,
-  isMap,
-  mapChildren,
-  valueAt,
-  type Json,
-  type JsonMap,
-  type Path,
-} from "../../base/json.js";
-import type { Colors, Position } from "../../base/problem.js";
-import { hideSecrets, withoutCredentials } from "../../base/secrets.js";
-import { compareText, printable, suggest } from "../../base/text.js";
-import { locate } from "../../base/yaml/node.js";
-import { credentialTexts } from "../../config/credentials.js";
-import { mergeKeepingNulls } from "../../config/merge.js";
-import type { ResolvedApp } from "../../model/app.js";
-import type { Cluster } from "../../model/cluster.js";
-import { decides, type Layer } from "../../model/layer.js";
-
-/** What one layer said of a key. */
-export type Assignment = Partial<Position> & {
-  readonly source: Layer["kind"];
-  /** As written. Null removes the key. */
-  readonly value: Json;
-};
-
-export interface Explanation {
-  readonly key: string;
-  /** Null when it was removed. */
-  readonly value: Json;
-  readonly setBy: Assignment;
-  /** The latest first. */
-  readonly overrides: readonly Assignment[];
-}
+import { UsageError } from "../base/errors.js";
+import { formatPath, isMap, mapChildren, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import { byIdentity } from "../base/memo.js";
+import type { Colors } from "../base/problem.js";
+import { hideSecrets, withoutCredentials } from "../base/secrets.js";
+import { compareText, printable, suggest } from "../base/text.js";
+import { locate } from "../base/yaml/node.js";
+import { credentialTexts } from "../config/credentials.js";
+import { mergeKeepingNulls } from "../config/merge.js";
+import type { ResolvedApp, Source } from "../model/app.js";
+import type { Cluster } from "../model/cluster.js";
+import { decides, type Layer } from "../model/layer.js";
+import { describeOrigin, showValue, type Assignment, type Explanation } from "./explanation.js";
 
 export interface AppExplanation {
   readonly settings: readonly Explanation[];
@@ -59,6 +37,12 @@ export function explainApp(app: ResolvedApp, everyDefault = false): AppExplanati
   return { settings, values: values.filter(isShown) };
 }
 
+/** The values.yaml of someone else's chart, which `explainApp` leaves out. */
+export const explainDefaults = byIdentity(({ valuesFile }: Source): readonly Explanation[] => {
+  const defaults = valuesFile?.editable === false ? valuesFile.read() : undefined;
+  return defaults ? explain([defaults], defaults.data) : [];
+});
+
 /** An app's values at or below a dotted key, or else its settings there. */
 export function under(key: string, { settings, values }: AppExplanation): AppExplanation {
   const dotted = (name: string) => `${name.replace(/\["(.*?)"\]/g, ".$1")}.`;
@@ -72,7 +56,7 @@ export function under(key: string, { settings, values }: AppExplanation): AppExp
   throw new UsageError(`no layer sets "${key}". ${ending ? `Did you mean "${ending}"?` : hint}`);
 }
 
-/** Makes a function that hides a credential also where a variable has carried it under another name. */
+/** Makes a function that hides a credential, also where a variable has carried it under another name. */
 export function credentialHider(
   clusters: readonly Cluster[],
   apps: readonly ResolvedApp[],
@@ -83,10 +67,24 @@ export function credentialHider(
   ]);
   const hide = (value: Json): Json =>
     typeof value === "string" ? hideSecrets(value, known) : mapChildren(value, hide);
-  const hidden = <One extends { readonly value: Json }>(one: One) => ({ ...one, value: hide(one.value) });
-  return (one) => ({ ...hidden(one), setBy: hidden(one.setBy), overrides: one.overrides.map(hidden) });
+  return (one) => {
+    const name = pathOfKey(one.key).at(-1);
+    const hidden = <Part extends { readonly value: Json }>(part: Part) => ({
+      ...part,
+      value: hide(withoutCredentials(part.value, name)),
+    });
+    return { ...hidden(one), setBy: hidden(one.setBy), overrides: one.overrides.map(hidden) };
+  };
 }
 
+/** Undoes `formatPath` for an explanation's key, which has no list index. */
+export function pathOfKey(key: string): string[] {
+  return (key.match(/"(?:[^"\\]|\\.)*"|[\w-]+/g) ?? []).map((step) =>
+    step.startsWith('"') ? (JSON.parse(step) as string) : step,
+  );
+}
+
+/** Credentials are still in the result. Whoever shows it hides them. */
 function explain(layers: readonly Layer[], resolved: JsonMap): Explanation[] {
   const paths = new Map(
     layers.flatMap(({ data }) => leavesOf(data, [])).map((path) => [formatPath(path), path]),
@@ -101,9 +99,7 @@ function explain(layers: readonly Layer[], resolved: JsonMap): Explanation[] {
         .reverse();
       // A map that another layer filled is explained by its keys.
       const isFilled = isMap(value) && Object.keys(value).length > 0;
-      return setBy === undefined || isFilled
-        ? []
-        : [{ key, value: withoutCredentials(value, path.at(-1)), setBy, overrides }];
+      return setBy === undefined || isFilled ? [] : [{ key, value, setBy, overrides }];
     });
 }
 
@@ -111,7 +107,7 @@ function assignment({ kind, data, node }: Layer, path: Path): Assignment {
   return {
     source: kind,
     ...(node && locate(node, path).at),
-    value: withoutCredentials(valueAt(data, path) ?? null, path.at(-1)),
+    value: valueAt(data, path) ?? null,
   };
 }
 
@@ -127,18 +123,11 @@ export function explanationText(title: string, explanations: readonly Explanatio
   const lines = explanations.flatMap(({ key, value, setBy, overrides }) => {
     const written = showValue(setBy.value) === showValue(value) ? "" : `, as ${showValue(setBy.value)}`;
     return [
-      `  ${printable(key)}: ${colors.cyan(showValue(value))}  ${colors.dim(`# ${place(setBy)}${written}`)}`,
-      ...overrides.map((older) => colors.dim(`      overrides ${showValue(older.value)}  # ${place(older)}`)),
+      `  ${printable(key)}: ${colors.cyan(showValue(value))}  ${colors.dim(`# ${describeOrigin(setBy)}${written}`)}`,
+      ...overrides.map((older) =>
+        colors.dim(`      overrides ${showValue(older.value)}  # ${describeOrigin(older)}`),
+      ),
     ];
   });
   return [colors.bold(title), ...lines].join("\n");
-}
-
-function showValue(value: Json): string {
-  return value === null ? "(removed)" : printable(JSON.stringify(value));
-}
-
-function place({ source, file, line = 1 }: Assignment): string {
-  if (file !== undefined) return printable(`${file}:${line}`);
-  return source === "derived" ? "derived from the fleet" : source;
 }

@@ -1,11 +1,12 @@
 // What each app of a cluster waits for, and why.
-import { declaredDependencies, orderApps, type AppDependency } from "../../argocd/order.js";
-import { throwIfErrors } from "../../base/errors.js";
-import { hasErrors, type Colors, type Problem } from "../../base/problem.js";
-import { Project } from "../../base/project.js";
-import { listSome, printable } from "../../base/text.js";
-import { renderFleet, type CompileOptions } from "../../compile/compile.js";
-import type { Cluster } from "../../model/cluster.js";
+import { declaredDependencies, orderApps, type AppDependency } from "../argocd/order.js";
+import { throwIfErrors } from "../base/errors.js";
+import { hasErrors, type Colors, type Problem } from "../base/problem.js";
+import { Project } from "../base/project.js";
+import { listSome, printable } from "../base/text.js";
+import { renderFleet, type CompileOptions } from "../compile/compile.js";
+import type { App } from "../model/app.js";
+import type { Cluster } from "../model/cluster.js";
 
 interface Wait {
   readonly app: string;
@@ -36,9 +37,17 @@ export async function explainOrder(
     { ...options, wanted: (one) => one.cluster.id === cluster.id },
     problems,
   );
-  const { dependencies, dropped, stepOf } = orderApps(cluster, apps);
   const complete = !hasErrors(problems.filter(({ clusters }) => clusters?.includes(cluster.id) ?? true));
+  return describeOrder(cluster, apps, complete);
+}
 
+/** `apps` are those of the cluster that rendered, and `complete` says whether all did. */
+export function describeOrder(
+  cluster: Cluster,
+  apps: readonly App[],
+  complete = true,
+): (app: string) => OrderExplanation {
+  const { dependencies, dropped, stepOf } = orderApps(cluster, apps);
   return (name) => {
     const whole = cluster.settings.apps?.[name]?.partOf ?? name;
     const waits = (some: readonly AppDependency[]) =>

@@ -1,23 +1,14 @@
 // Which images run: those of the working config, or behind a pin, those of that commit's dist/.
-import { revisionFor } from "../../argocd/revisions.js";
-import { attempt } from "../../base/errors.js";
-import { isMap, own, type JsonMap } from "../../base/json.js";
-import { entry, groupBy, once } from "../../base/memo.js";
-import { Project } from "../../base/project.js";
-import { compareText } from "../../base/text.js";
-import { withStandIns } from "../../config/stand-ins.js";
-import { documentsIn } from "../../diff/documents.js";
-import { typeOf } from "../../kubernetes/fields.js";
-import { allImagesOf } from "../../kubernetes/images.js";
-import { describeObject, isManifest } from "../../kubernetes/manifest.js";
-import { podOf } from "../../kubernetes/pods.js";
-import type { App } from "../../model/app.js";
-import type { Cluster } from "../../model/cluster.js";
-import { isCrdFile, ownerOf, scopeOf } from "../../model/layout.js";
-import { indexOutput, type Output } from "../../model/output.js";
-import { storedApp } from "../../stored/apps.js";
-import { holdsStill, openHistory } from "../../stored/git.js";
-import { releaseRenderer } from "../../stored/releases.js";
+import { own, type JsonMap } from "../base/json.js";
+import { groupBy } from "../base/memo.js";
+import { compareText } from "../base/text.js";
+import { typeOf } from "../kubernetes/fields.js";
+import { allImagesOf } from "../kubernetes/images.js";
+import { describeObject, isManifest } from "../kubernetes/manifest.js";
+import { podOf } from "../kubernetes/pods.js";
+import type { App } from "../model/app.js";
+import type { Cluster } from "../model/cluster.js";
+import type { PinReader } from "./pins.js";
 
 interface Placed {
   readonly environment: string;
@@ -43,7 +34,7 @@ export interface Unseen extends Placed {
   readonly reason: string;
 }
 
-export interface Inventory {
+export interface ImageList {
   readonly images: readonly ImageUse[];
   readonly unseen: readonly Unseen[];
 }
@@ -56,11 +47,10 @@ const NESTED =
 
 /** `apps` are what the working config gives `clusters`. */
 export async function listImages(
-  project: Project,
+  pins: PinReader,
   clusters: readonly Cluster[],
   apps: readonly App[],
-): Promise<Inventory> {
-  const pins = pinReader(project, clusters);
+): Promise<ImageList> {
   const appsOn = groupBy(apps, ({ cluster }) => cluster);
   const [images, unseen]: [Entry<ImageUse>[], Entry<Unseen>[]] = [[], []];
 
@@ -119,54 +109,4 @@ function byRegion<Item extends { readonly cluster: Cluster }>(entries: readonly 
         clusters: [...new Set(same.map(({ name }) => name))].sort(compareText),
       })),
     );
-}
-
-function pinReader(project: Project, clusters: readonly Cluster[]) {
-  const history = attempt([], () => openHistory(project));
-  const render = once(() => releaseRenderer(project));
-  const ids = new Set(clusters.map(({ id }) => id));
-  const [arePins, outputs] = [new Map<string, boolean>(), new Map<string, { output?: Output }>()];
-
-  const pinOf = (cluster: Cluster, app?: string) =>
-    [revisionFor(cluster, app)].find((revision) =>
-      entry(arePins, revision, () => holdsStill(revision, history)),
-    );
-  const wanted = (path: string) => {
-    const { area } = scopeOf(path);
-    return area === "chart" || (area !== "cloud" && !isCrdFile(path) && ids.has(ownerOf(path).join("/")));
-  };
-  const outputAt = (pin: string) =>
-    entry(outputs, pin, () => {
-      const commit = history?.commit(pin);
-      return {
-        output: history && commit !== undefined ? indexOutput(history.output(commit, wanted)) : undefined,
-      };
-    }).output;
-
-  return {
-    pinOf,
-    /** An app that has left the config runs until the pin moves. */
-    appsAtPin(cluster: Cluster): string[] {
-      const pin = pinOf(cluster);
-      const scopes = pin === undefined ? [] : (outputAt(pin)?.byTarget.get(cluster.id) ?? []);
-      return scopes.filter(({ area }) => area === "argocd").map(({ app }) => app);
-    },
-    async objectsAt(pin: string, cluster: Cluster, app: string): Promise<readonly JsonMap[] | string> {
-      const output = outputAt(pin);
-      if (output === undefined) return `it is pinned to ${pin}, which this clone lacks`;
-      const scope = { area: "manifests" as const, target: cluster.id, app };
-      const state = storedApp(output, scope);
-      if (state?.delivery !== "helm")
-        return documentsIn(output, scope)
-          .map(({ value }) => value)
-          .filter(isMap);
-      const objects = await render()({
-        output,
-        scope,
-        state,
-        standIns: (values) => withStandIns(values, cluster),
-      });
-      return typeof objects === "string" ? `at its pin, ${objects}` : objects;
-    },
-  };
 }

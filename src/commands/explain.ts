@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { throwIfErrors } from "../../base/errors.js";
-import type { Problem } from "../../base/problem.js";
-import type { Placement } from "../../model/app.js";
-import { named, parseSelection } from "../../model/selection.js";
-import { examples, formatOption, overlayOption, projectOf } from "../options.js";
-import { colorsFor, print, progress } from "../terminal.js";
+import { throwIfErrors } from "../base/errors.js";
+import type { Problem } from "../base/problem.js";
+import type { Placement } from "../model/app.js";
+import { named, parseSelection } from "../model/selection.js";
+import { examples, formatOption, overlayOption, projectOf } from "./options.js";
+import { colorsFor, print, progress } from "./terminal.js";
 
 interface ExplainFlags {
   readonly format: "text" | "json";
@@ -38,12 +38,12 @@ async function run(
   command: Command,
 ) {
   const project = projectOf(command);
-  const { findCluster } = await import("../find-cluster.js");
-  const { resolveFleet } = await import("../../compile/compile.js");
+  const { findCluster } = await import("./find-cluster.js");
+  const { resolveFleet } = await import("../compile/compile.js");
   const { credentialHider, explainApp, explainCluster, explanationText, under } =
-    await import("./explain.js");
+    await import("../inventory/explain.js");
 
-  const { explainOrder, orderText } = await import("./order.js");
+  const { explainOrder, orderText } = await import("../inventory/order.js");
 
   const id = findCluster(project, argument);
   const selection = { only: [parseSelection(id)], overlays: options.overlay };

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { shortRevision } from "../../argocd/revisions.js";
-import { throwIfErrors } from "../../base/errors.js";
-import type { Problem } from "../../base/problem.js";
-import { listSome } from "../../base/text.js";
-import type { Cluster } from "../../model/cluster.js";
-import { covers, type Selection } from "../../model/selection.js";
-import { examples, formatOption, onlyOption, overlayOption, projectOf } from "../options.js";
-import { print, progress, table } from "../terminal.js";
-import type { Inventory } from "./list.js";
+import { shortRevision } from "../argocd/revisions.js";
+import { throwIfErrors } from "../base/errors.js";
+import type { Problem } from "../base/problem.js";
+import { listSome } from "../base/text.js";
+import type { Cluster } from "../model/cluster.js";
+import { covers, type Selection } from "../model/selection.js";
+import { examples, formatOption, onlyOption, overlayOption, projectOf } from "./options.js";
+import { print, progress, table } from "./terminal.js";
+import type { ImageList } from "../inventory/images.js";
 
 interface ImagesFlags {
   readonly format: "text" | "json";
@@ -24,8 +24,9 @@ export function images(program: Command): void {
     .addOption(overlayOption())
     .addHelpText("after", examples("fleetc images", "fleetc images --only production --format json"))
     .action(async ({ format, only, overlay }: ImagesFlags, command: Command) => {
-      const { renderFleet } = await import("../../compile/compile.js");
-      const { listImages } = await import("./list.js");
+      const { renderFleet } = await import("../compile/compile.js");
+      const { listImages } = await import("../inventory/images.js");
+      const { openPins } = await import("../inventory/pins.js");
 
       // The rules do not run: an image that they refuse is one that a user wants to find.
       const problems: Problem[] = [];
@@ -33,13 +34,14 @@ export function images(program: Command): void {
       const { clusters, apps } = await renderFleet(project, { only, overlays: overlay, progress }, problems);
       throwIfErrors(problems);
       const isWanted = ({ id }: Cluster) => covers(only, id.split("/"));
-      const inventory = await listImages(project, clusters.filter(isWanted), apps);
+      const wanted = clusters.filter(isWanted);
+      const inventory = await listImages(openPins(project, wanted), wanted, apps);
       print(format === "json" ? JSON.stringify(inventory, null, 2) : imageTable(inventory));
     });
 }
 
 /** A table for people: digests and commits are cut to 12 characters. */
-function imageTable({ images, unseen }: Inventory): string {
+function imageTable({ images, unseen }: ImageList): string {
   const rows = images.map(({ environment, region, app, image, source, clusters, waiting }) => [
     environment,
     region,
