@@ -7,7 +7,7 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.recommended,
   {
-    files: ["src/**/*.ts", "charts/**/*.ts"],
+    files: ["src/**/*.{ts,tsx}", "charts/**/*.ts"],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -62,7 +62,17 @@ const { metafile } = await build({
 });
 chmodSync("lib/cli/main.js", 0o755);
 
-const folders = Object.keys(metafile.inputs).flatMap(
+// `fleetc report` copies these two files into each report.
+const page = await build({
+  entryPoints: { page: "src/page/main.tsx", style: "src/page/style.css" },
+  outdir: "lib/page",
+  bundle: true,
+  minify: true,
+  metafile: true,
+  target: "es2023",
+});
+
+const folders = Object.keys({ ...metafile.inputs, ...page.metafile.inputs }).flatMap(
   (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
 );
 const licences = [...new Set(folders)].sort().flatMap((folder) =>

@@ -26,6 +26,7 @@ jobs:
       CDK8S_CHECK_UPGRADE: "false"
     outputs:
       diff: ${{ steps.diff.outputs.base64 }}
+      report: ${{ steps.upload.outputs.artifact-url }}
     steps:
       - &checkout
         uses: actions/checkout@v6
@@ -96,6 +97,16 @@ jobs:
           npm exec --no -- fleetc diff --base "$BASE" --format markdown > "$RUNNER_TEMP/diff.md"
           cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
           echo "base64=$(base64 -w0 "$RUNNER_TEMP/diff.md")" >> "$GITHUB_OUTPUT"
+      - name: Write the report
+        id: report
+        if: ${{ !cancelled() && steps.diff.outcome == 'success' }}
+        run: npm exec --no -- fleetc report --base "$BASE" --out "$RUNNER_TEMP/fleet-report.html"
+      - uses: actions/upload-artifact@v6
+        id: upload
+        if: ${{ !cancelled() && steps.report.outcome == 'success' }}
+        with:
+          name: fleet-report-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/fleet-report.html
 
   # A job of its own, so that the token that can write never meets the pull request's code.
   comment:
@@ -109,6 +120,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           DIFF: ${{ needs.synth.outputs.diff }}
+          REPORT: ${{ needs.synth.outputs.report }}
           NUMBER: ${{ github.event.pull_request.number }}
         run: |
           body="$RUNNER_TEMP/comment.md"
@@ -116,6 +128,9 @@ jobs:
             base64 -d <<< "$DIFF" > "$body"
           else
             printf '## Fleet diff\n\nThere is none for the latest commit. See the job synth.\n' > "$body"
+          fi
+          if [ -n "$REPORT" ]; then
+            printf '\n\n[Download the full report](%s)\n' "$REPORT" >> "$body"
           fi
           issues="repos/$GITHUB_REPOSITORY/issues"
           ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("## Fleet diff"))) | .id'

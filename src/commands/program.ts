@@ -20,6 +20,7 @@ import { outdated } from "./outdated.js";
 import { packageCommand } from "./package.js";
 import { promote } from "./promote/command.js";
 import { render } from "./render.js";
+import { reportCommand } from "./report.js";
 import { status } from "./status/command.js";
 import { synth } from "./synth/command.js";
 import { report, reporting, reserveStdout } from "./terminal.js";
@@ -31,7 +32,7 @@ import { verify } from "./verify/command.js";
 const COMMANDS = {
   "Start:": [init, importCommand],
   "Compile:": [synth, check, render, lint],
-  "Look and review:": [list, compare, explain, images, diff, verify],
+  "Look and review:": [list, compare, explain, images, diff, reportCommand, verify],
   "Write a chart:": [newCommand, test, generate, packageCommand],
   "Roll out:": [outdated, upgrade, promote, status, bootstrap],
 };

@@ -76,10 +76,11 @@ describe("the package", { timeout }, () => {
       }
       return codes;
     }
-    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0, 0]);
+    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0, 0, 0]);
     writeTree(cwd, { "config/production/defaults.yaml": "apps: {hello: {values: {replicas: 5}}}" });
-    expect(await workflow()).toEqual([0, 0, 0, 0, 1, 0, 0, 0]);
+    expect(await workflow()).toEqual([0, 0, 0, 0, 1, 0, 0, 0, 0]);
     expect(readFileSync(summary, "utf8")).toContain("replicas");
+    expect(readFileSync(join(dirname(cwd), "fleet-report.html"), "utf8")).toContain("spec.replicas");
 
     const chart = "charts/hello/chart.ts";
     const careless = "f.patch(config, '/data/TAG', `${image.tag}`);\n    f.service(";

@@ -48,11 +48,14 @@ it.each([
     PATH: `${cwd}:${PATH}`,
     GITHUB_REPOSITORY: "o/r",
     NUMBER: "5",
+    REPORT: "https://git.example.com/artifacts/7",
     DIFF: Buffer.from(body).toString("base64"),
   };
   expect(await step(jobs.comment.steps[0], cwd, env)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining(expected),
   });
-  expect(readFileSync(join(cwd, "comment.md"), "utf8")).toBe(body);
+  expect(readFileSync(join(cwd, "comment.md"), "utf8")).toBe(
+    `${body}\n\n[Download the full report](${env.REPORT})\n`,
+  );
 });

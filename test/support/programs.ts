@@ -48,7 +48,9 @@ function find(name) {
 }
 
 const remedy = (names) =>
-  `needs ${names.join(", ")}: install micromamba, and \`npm test\` fetches the programs into .tools/`;
+  names.includes("chromium")
+    ? `needs ${names.join(", ")}: put Chromium on the PATH, as with \`apt-get install chromium\``
+    : `needs ${names.join(", ")}: install micromamba, and \`npm test\` fetches the programs into .tools/`;
 
 /** The path of a program. `helm3` names Helm 3. */
 export function program(name) {

@@ -8,6 +8,7 @@ import { isCluster } from "../../model/layout.js";
 import type { Diff } from "../diff.js";
 import type { Change } from "../differences.js";
 import { servedVersions } from "../schemas.js";
+import type { Cuts } from "./lines.js";
 
 const placeOf = ({ target, app, waiting, promotion }: Change) =>
   JSON.stringify([target, app, waiting, promotion]);
@@ -15,7 +16,7 @@ const placeOf = ({ target, app, waiting, promotion }: Change) =>
 const isDescription = ({ schema }: Change) =>
   schema !== undefined && /(?:^|\.)description(?:\[lines\])?$/.test(schema.keyword);
 
-export function inBrief({ changes, sides }: Diff): Change[] {
+export function inBrief({ changes, sides }: Diff, cuts: Cuts): Change[] {
   // All of a new cluster is new, and nearly all of it is what the others have.
   const isKnown = (target: string) =>
     isCluster(target) ? sides.before.byTarget.has(target) : sides.before.scopes.size > 0;
@@ -30,13 +31,13 @@ export function inBrief({ changes, sides }: Diff): Change[] {
         changes.filter(({ helmInput }) => helmInput),
         placeOf,
       ).values(),
-    ].flatMap(inputNote),
+    ].flatMap((same) => inputNote(same, cuts)),
     ...[
       ...groupBy(
         changes.filter(({ unstable }) => unstable),
         placeOf,
       ).values(),
-    ].flatMap(unstableNote),
+    ].flatMap((same) => unstableNote(same, cuts)),
     ...shown.map((change) => shortened(change, isKnown(change.target))),
     ...[...described.values()].flatMap((same) =>
       same.slice(0, 1).map((one): Change => ({
@@ -57,7 +58,7 @@ const named = (change: Change): Change => ({
 });
 
 /** One line for all that changes in a release's values and chart. */
-function inputNote(inputs: readonly Change[]): Change[] {
+function inputNote(inputs: readonly Change[], cuts: Cuts): Change[] {
   const keys = [...new Set(inputs.filter(({ area }) => area === "values").map(({ field }) => field))];
   const files = inputs.filter(({ area }) => area === "chart");
   const version = files.find(
@@ -65,10 +66,10 @@ function inputNote(inputs: readonly Change[]): Change[] {
   );
   const fileNames = [...new Set(files.map(({ object }) => object.replace("chart file ", "")))];
   const parts = [
-    keys.length > 0 && `values ${listSome(keys.filter(Boolean))}`.trim(),
+    keys.length > 0 && `values ${listSome(keys.filter(Boolean), cuts.most(3))}`.trim(),
     version &&
       `chart ${[version.before, version.after].map((side) => textOf(side) ?? JSON.stringify(side)).join(" → ")}`,
-    fileNames.length > 2
+    fileNames.length > cuts.most(2)
       ? count(fileNames.length, "chart file")
       : fileNames.length > 0 && `chart file ${fileNames.join(", ")}`,
   ];
@@ -78,8 +79,8 @@ function inputNote(inputs: readonly Change[]): Change[] {
     .map((one) => ({ ...named(one), area: "manifests", action: "changed", field: "", object }));
 }
 
-function unstableNote(changes: readonly Change[]): Change[] {
-  const objects = listSome([...new Set(changes.map(({ object }) => object))]);
+function unstableNote(changes: readonly Change[], cuts: Cuts): Change[] {
+  const objects = listSome([...new Set(changes.map(({ object }) => object))], cuts.most(3));
   const object = `Made up anew at each render: ${count(changes.length, "field")} of ${objects}`;
   return changes.slice(0, 1).map((one) => ({ ...named(one), field: "", object, helmInput: true }));
 }

@@ -7,6 +7,7 @@ import { keyOf, type Grouped } from "../group.js";
 import { generalize } from "../generalize.js";
 import { namesOf, reworded } from "../own-names.js";
 import { peersOf } from "../reach.js";
+import type { Cuts } from "./lines.js";
 
 export type Folded<Item extends Place> = Grouped<Item> & {
   readonly apps: readonly string[];
@@ -109,7 +110,7 @@ function shortField(field: string): string {
     .replace(/^.*ontainers\[name=[^\]]*\]\.(?=image$)/, "");
 }
 
-export function foldChanges(changes: readonly Grouped<Change>[], diff: Diff): Folded<Change>[] {
+export function foldChanges(changes: readonly Grouped<Change>[], diff: Diff, cuts: Cuts): Folded<Change>[] {
   const isField = ({ field }: Folded<Change>) => field !== "";
   const short = changes.map((change) => ({ ...unfolded(change), field: shortField(change.field) }));
   const originals = new Map(short.map((entry, index) => [entry, changes[index]?.field ?? ""]));
@@ -119,9 +120,9 @@ export function foldChanges(changes: readonly Grouped<Change>[], diff: Diff): Fo
     ...entry,
     field: originals.get(entry) ?? entry.field,
   }));
-  const inApp = foldVariants(folded, (entry) => entry, 2 * MOST_VARIANTS + 1);
+  const inApp = foldVariants(folded, (entry) => entry, cuts.most(2 * MOST_VARIANTS + 1));
   if (new Set(inApp.map(({ app }) => app)).size < MANY_APPS) return inApp;
-  return foldVariants(inApp, (entry) => ({ ...general(entry, diff), app: "" }), MANY_APPS);
+  return foldVariants(inApp, (entry) => ({ ...general(entry, diff), app: "" }), cuts.most(MANY_APPS));
 }
 
 /** Where nearly every cluster or app has a value of its own, the most common ones stand for the rest. */

@@ -41,15 +41,25 @@ function withoutName(value: Json, field: string): Json {
   return hasMore && /\[name=[^\]]*\]$/.test(field) ? withoutField(value, ["name"]) : value;
 }
 
-export function shorten(text: string, from = 0): string {
+function shorten(text: string, from = 0): string {
   if (text.length <= LONGEST_LINE) return text;
   const rest = text.length > from + LONGEST_LINE ? "…" : "";
   return `${from > 0 ? "…" : ""}${text.slice(from, from + LONGEST_LINE)}${rest}`;
 }
 
+/** How a format keeps to its room. */
+export interface Cuts {
+  readonly text: (text: string, from?: number) => string;
+  /** How many it shows of something, given how many a glance takes in. */
+  readonly most: (few: number) => number;
+}
+
+export const FOR_A_GLANCE: Cuts = { text: shorten, most: (few) => few };
+export const UNCUT: Cuts = { text: (text) => text, most: () => Infinity };
+
 /** One field's change: on one line when it is short. */
-export function linesOf({ action, field, before, after }: Omit<Change, "target">): Line[] {
-  const head = (text: string): Line => ({ mark: MARKS[action], depth: 1, text: shorten(text) });
+export function linesOf({ action, field, before, after }: Omit<Change, "target">, cuts: Cuts): Line[] {
+  const head = (text: string): Line => ({ mark: MARKS[action], depth: 1, text: cuts.text(text) });
   const name = field || "content";
   if (before === undefined && after === undefined) return [head(name)];
   if (before === HIDDEN || after === HIDDEN) return [head(`${name}: ${HIDDEN}`)];
@@ -67,9 +77,9 @@ export function linesOf({ action, field, before, after }: Omit<Change, "target">
   if (inline.length <= LONGEST_INLINE && !inline.includes("\n") && action !== "reordered")
     return [head(`${name}: ${inline}`)];
 
-  const body = action === "reordered" ? orders(before, after) : difference(was ?? "", is ?? "");
+  const body = action === "reordered" ? orders(before, after, cuts) : difference(was ?? "", is ?? "", cuts);
   const title = action === "reordered" ? `${name}, in another order` : name;
-  return [head(title), ...atMost(MOST_LINES, body)];
+  return [head(title), ...atMost(cuts.most(MOST_LINES), body)];
 }
 
 function atMost(most: number, lines: readonly Line[]): Line[] {
@@ -80,19 +90,19 @@ function atMost(most: number, lines: readonly Line[]): Line[] {
 }
 
 /** The content of an object that is added. */
-export function contentLines(content: Json): Line[] {
+export function contentLines(content: Json, cuts: Cuts): Line[] {
   const lines = spell(content).replace(/\n$/, "").split("\n");
   return atMost(
-    MOST_CONTENT_LINES,
-    lines.map((text) => ({ mark: "+", depth: 1, text: shorten(text) })),
+    cuts.most(MOST_CONTENT_LINES),
+    lines.map((text) => ({ mark: "+", depth: 1, text: cuts.text(text) })),
   );
 }
 
-function orders(before: Json | undefined, after: Json | undefined): Line[] {
-  return difference(JSON.stringify(before), JSON.stringify(after));
+function orders(before: Json | undefined, after: Json | undefined, cuts: Cuts): Line[] {
+  return difference(JSON.stringify(before), JSON.stringify(after), cuts);
 }
 
-function difference(before: string, after: string): Line[] {
+function difference(before: string, after: string, cuts: Cuts): Line[] {
   // Of two long lines, the part that differs is the one to show.
   let common = 0;
   while (common < before.length && before[common] === after[common]) common++;
@@ -108,11 +118,11 @@ function difference(before: string, after: string): Line[] {
       .map((text): Line => ({
         mark: added ? "+" : removed ? "-" : " ",
         depth: 2,
-        text: shorten(text, from),
+        text: cuts.text(text, from),
       })),
   );
 }
 
-export function objectLine({ action, object }: Omit<Change, "target">): Line {
-  return { mark: MARKS[action], depth: 0, text: shorten(object) };
+export function objectLine({ action, object }: Omit<Change, "target">, cuts: Cuts): Line {
+  return { mark: MARKS[action], depth: 0, text: cuts.text(object) };
 }

@@ -12,13 +12,14 @@ import { namesOf, reworded } from "../own-names.js";
 import { describeReach, peersOf } from "../reach.js";
 import { inBrief } from "./brief.js";
 import { essenceOf, foldApps, foldChanges, foldObjects, joined, unfolded, type Folded } from "./fold.js";
-import { contentLines, linesOf, objectLine, shorten, type Line } from "./lines.js";
+import { contentLines, FOR_A_GLANCE, linesOf, objectLine, type Cuts, type Line } from "./lines.js";
 
 export interface Notice {
   readonly id?: string;
   readonly subject: string;
   readonly message: string;
   readonly reach: string;
+  readonly targets: readonly string[];
   readonly remedy?: string;
 }
 
@@ -26,6 +27,7 @@ export interface Notice {
 export interface Block {
   readonly title: string;
   readonly reach: string;
+  readonly targets: readonly string[];
   /** The lines of each change. */
   readonly changes: readonly (readonly Line[])[];
 }
@@ -49,18 +51,21 @@ function timing({ waiting, promotion }: Pick<Place, "waiting" | "promotion">): s
   return waiting === undefined ? "" : `waiting: pinned to ${shortRevision(waiting)}`;
 }
 
-export function outline(diff: Diff): Outline {
+export function outline(diff: Diff, cuts = FOR_A_GLANCE): Outline {
   const general = <Item extends Scope>(item: Item) =>
     reworded(item, (text) => generalize(text, namesOf({ target: item.target, app: "" }, diff.sides)));
   const grouped = <Item extends Place>(items: readonly Item[]) => group(items, general).sort(compareEntries);
   const entries = <Item extends Place>(items: readonly Item[]) =>
     foldApps(grouped(items).map(unfolded), diff);
-  const reach = (found: Folded<Place>) => shorten(describeReach(found.targets, peersOf(found, diff)));
+  const reach = (found: Folded<Place>) => cuts.text(describeReach(found.targets, peersOf(found, diff)));
   const notice = (found: Folded<Place>, message = "", id?: string): Notice => ({
     id,
-    subject: shorten(objectsOf(found) + (found.apps.length > 1 ? ` in ${found.apps.length} apps` : "")),
-    message: shorten(message),
+    subject: cuts.text(
+      objectsOf(found, cuts) + (found.apps.length > 1 ? ` in ${found.apps.length} apps` : ""),
+    ),
+    message: cuts.text(message),
     reach: [reach(found), timing(found)].filter(Boolean).join("; "),
+    targets: found.targets,
   });
 
   const risks = foldObjects(entries(diff.risks), MOST_NAMED + 1).sort(
@@ -71,16 +76,21 @@ export function outline(diff: Diff): Outline {
       essenceOf(one, { object: "", at: "" }),
     ).values(),
   ].flatMap((same) => (same[0] && same.length > MOST_NAMED ? [joined(same[0], same)] : same));
-  const changes = foldChanges(grouped(inBrief(diff)), diff).sort(compareEntries);
+  const changes = foldChanges(grouped(inBrief(diff, cuts)), diff, cuts).sort(compareEntries);
   const sections = [...groupBy(changes, timing)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([when, some]) => ({
       title: when === "" ? "Changes" : when.charAt(0).toUpperCase() + when.slice(1),
-      blocks: [...groupBy(some, (one) => [titleOf(one), ...one.targets].join("\0")).values()].flatMap(
+      blocks: [...groupBy(some, (one) => [titleOf(one, cuts), ...one.targets].join("\0")).values()].flatMap(
         (same) =>
           same
             .slice(0, 1)
-            .map((first) => ({ title: titleOf(first), reach: reach(first), changes: listed(same) })),
+            .map((first) => ({
+              title: titleOf(first, cuts),
+              reach: reach(first),
+              targets: first.targets,
+              changes: listed(same, cuts),
+            })),
       ),
     }));
   const shown = changes.filter(({ helmInput }) => !helmInput).length || changes.length;
@@ -91,39 +101,43 @@ export function outline(diff: Diff): Outline {
     warnings: entries(diff.warnings.map((one) => ({ ...one, object: one.app }))).map((one) =>
       notice(one, one.message, one.id),
     ),
-    findings: findings.map((one) => ({ ...notice(one, one.message, one.id), remedy: remedyOf(one) })),
+    findings: findings.map((one) => ({ ...notice(one, one.message, one.id), remedy: remedyOf(one, cuts) })),
     restarts: entries(diff.restarts).map((restart) => notice(restart)),
     sections,
   };
 }
 
-function remedyOf({ at, remedy }: Folded<NewFinding>): string {
-  return shorten(`${at ? `${formatPosition(at)}: ` : ""}${remedy.replaceAll("\n", " ")}`);
+function remedyOf({ at, remedy }: Folded<NewFinding>, cuts: Cuts): string {
+  return cuts.text(`${at ? `${formatPosition(at)}: ` : ""}${remedy.replaceAll("\n", " ")}`);
 }
 
-function objectsOf({ objects }: Folded<Place>): string {
-  return objects.length > 2 ? `${objects.length} objects (${listSome(objects, 2)})` : objects.join(" and ");
+function objectsOf({ objects }: Folded<Place>, cuts: Cuts): string {
+  return objects.length > 2
+    ? `${objects.length} objects (${listSome(objects, cuts.most(2))})`
+    : objects.join(" and ");
 }
 
-function titleOf({ area, app, apps }: Folded<Change>): string {
+function titleOf({ area, app, apps }: Folded<Change>, cuts: Cuts): string {
   const name =
-    apps.length > 1 ? `${count(apps.length, area === "cloud" ? "stack" : "app")} (${listSome(apps)})` : app;
+    apps.length > 1
+      ? `${count(apps.length, area === "cloud" ? "stack" : "app")} (${listSome(apps, cuts.most(3))})`
+      : app;
   if (area === "cloud") return apps.length > 1 ? name : `cloud stack ${name}`.trim();
   if (area === "bootstrap") return `bootstrap bundle of ${name}`;
-  if (name !== "") return shorten(name);
+  if (name !== "") return cuts.text(name);
   return area === "argocd" ? "Argo CD" : area === "chart" ? "Helm charts" : "files";
 }
 
 /** The lines of each change: first what caused them, then those that many objects share, then object by object. */
-function listed(changes: readonly Folded<Change>[]): Line[][] {
+function listed(changes: readonly Folded<Change>[], cuts: Cuts): Line[][] {
   const rank = ({ helmInput, area, objects }: Folded<Change>) =>
     helmInput || area === "argocd" ? 0 : objects.length > 1 ? 1 : 2;
   const ordered = changes.toSorted((a, b) => rank(a) - rank(b));
   return [...groupBy(ordered, ({ objects }) => objects.join("\0")).values()].flatMap((same) => {
     const schema = same.filter((one) => one.schema).sort((a, b) => schemaRank(a) - schemaRank(b));
-    const rest = schema.splice(MOST_SCHEMA_CHANGES);
+    const rest = schema.splice(cuts.most(MOST_SCHEMA_CHANGES));
     const lines = [...same.filter((one) => !one.schema), ...schema].map((change, index) =>
-      linesFor(change, index === 0),
+      linesFor(change, index === 0, cuts),
     );
     const text = `… and ${count(rest.length, "more change")} to its schema, which --format json lists`;
     return rest.length > 0 ? [...lines, [{ mark: " ", depth: 1, text }]] : lines;
@@ -135,18 +149,18 @@ function schemaRank({ schema, action }: Folded<Change>): number {
   return schema?.keyword !== "" ? 2 : action === "removed" ? 0 : 1;
 }
 
-function linesFor(change: Folded<Change>, isFirst: boolean): Line[] {
+function linesFor(change: Folded<Change>, isFirst: boolean, cuts: Cuts): Line[] {
   const { field, before, after, variants, helmInput } = change;
-  const name = objectLine({ ...change, object: objectsOf(change) });
+  const name = objectLine({ ...change, object: objectsOf(change, cuts) }, cuts);
   if (helmInput) return [{ ...name, mark: " " }];
   const heading: Line[] = isFirst ? [{ ...name, mark: " " }] : [];
   if (variants !== undefined) {
-    const text = shorten(`${field || "content"}: ${variants} other values, which --format json lists`);
+    const text = cuts.text(`${field || "content"}: ${variants} other values, which --format json lists`);
     return [...heading, { mark: "~", depth: 1, text }];
   }
   if (field === "" && before === undefined)
-    return [name, ...(after === undefined ? [] : contentLines(after))];
-  return [...heading, ...linesOf(change)];
+    return [name, ...(after === undefined ? [] : contentLines(after, cuts))];
+  return [...heading, ...linesOf(change, cuts)];
 }
 
 function summarize({ changes }: Diff, entries: number, risks: number): string {

@@ -1,0 +1,80 @@
+import { printable } from "../base/text.js";
+import type { Block, Notice } from "../diff/formats/outline.js";
+import type { Query } from "./address.js";
+import { cellsByApp, report } from "./data.js";
+import { Matrix } from "./matrix.js";
+import { Fold, Heading, NotFound, Reach, Section } from "./parts.js";
+
+const KINDS = { "+": "added", "-": "removed", "~": "altered", " ": "" };
+/** A longer block starts closed, so that the page opens at once. */
+const MOST_OPEN_LINES = 200;
+
+export function ChangeView({ in: part = "" }: Query) {
+  if (report.change === undefined) return <NotFound what="change, since it was written without --base" />;
+  const { base, summary, risks, warnings, findings, restarts, sections } = report.change;
+  const rows = [...cellsByApp.values()].filter((row) => row.some(({ changed }) => changed));
+  return (
+    <>
+      <Heading title="Change">
+        from <code>{base}</code>: {summary.replaceAll("`", "")}
+      </Heading>
+      <Notices title="Risks" kind="risks" notices={risks} />
+      <Notices title="Warnings" kind="warnings" notices={warnings} />
+      <Section title="Apps that change" size={rows.length}>
+        <Matrix view="change" part={part} cells={rows.flat()} />
+      </Section>
+      <Notices title="New findings" kind="warnings" notices={findings} />
+      {sections.map(({ title, blocks }) => (
+        <Section title={title} size={blocks.length}>
+          {blocks.map((block) => (
+            <ChangeBlock block={block} />
+          ))}
+        </Section>
+      ))}
+      <Notices title="Restarts" kind="" notices={restarts} />
+    </>
+  );
+}
+
+function Notices({ title, kind, notices }: { title: string; kind: string; notices: readonly Notice[] }) {
+  return (
+    <Section title={title} size={notices.length}>
+      <ul class={`rows notices ${kind}`}>
+        {notices.map(({ id, subject, message, remedy, reach, targets }) => (
+          <li>
+            <div>
+              {id && <span class="badge">{id}</span>} <strong>{subject}</strong> {message}
+              {remedy && <small>{remedy}</small>}
+            </div>
+            <Reach words={reach} clusters={targets} />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function ChangeBlock({ block: { title, reach, targets, changes } }: { block: Block }) {
+  const lines = changes.flat();
+  const listing = () => (
+    <pre>
+      {lines.map(({ mark, depth, text }) => (
+        <span class={`line ${KINDS[mark]}`}>
+          {"  ".repeat(depth)}
+          {mark === " " && depth === 0 ? "" : `${mark} `}
+          {printable(text)}
+          {"\n"}
+        </span>
+      ))}
+    </pre>
+  );
+  return (
+    <div class="block">
+      <div class="block-title">
+        <h3>{title}</h3>
+        <Reach words={reach} clusters={targets} app={title} />
+      </div>
+      {lines.length > MOST_OPEN_LINES ? <Fold summary={`${lines.length} lines`}>{listing}</Fold> : listing()}
+    </div>
+  );
+}

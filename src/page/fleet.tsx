@@ -1,0 +1,31 @@
+import { count } from "../base/text.js";
+import type { Query } from "./address.js";
+import { liesIn, report } from "./data.js";
+import { Matrix } from "./matrix.js";
+import { Heading, NotFound } from "./parts.js";
+
+export function FleetView({ in: part = "" }: Query) {
+  const clusters = report.clusters.filter(({ id }) => liesIn(id, part));
+  if (part !== "" && clusters.length === 0) return <NotFound what={part} />;
+  const cells = report.cells.filter(({ installs, cluster }) => installs.length > 0 && liesIn(cluster, part));
+  return (
+    <>
+      <Heading title={part || "Fleet"}>
+        {count(new Set(cells.map(({ app }) => app)).size, "app")} on {count(clusters.length, "cluster")}
+      </Heading>
+      <ol class="waves" aria-label="Waves">
+        {report.waves.map(({ name, revisions }) => (
+          <li>
+            <strong>{name}</strong>
+            {revisions.map(({ standing, clusters: size }) => (
+              <span>
+                <code>{standing}</code> <span class="muted">{count(size, "cluster")}</span>
+              </span>
+            ))}
+          </li>
+        ))}
+      </ol>
+      <Matrix view="fleet" part={part} cells={cells} />
+    </>
+  );
+}
