@@ -1,4 +1,4 @@
-// Writes docs/report.png: the example fleet's report, for a change that tries a new image in production.
+// Writes docs/report.png: the example fleet's report, for a change that tries a new image in one region, with wider access.
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,6 +13,8 @@ const CHANGE = `    apps:
         values:
           kubeApplier:
             image: {tag: v1.5.0, digest: "sha256:${"5".repeat(64)}"}
+            rbac:
+              rules: [{apiGroups: ["*"], resources: ["*"], verbs: ["*"]}]
 `;
 
 await withScratchFolder(async (folder) => {
@@ -26,7 +28,7 @@ await withScratchFolder(async (folder) => {
   await fleetc("report", "--base", "main", "--out", "report.html");
 
   const browser = await launchBrowser();
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(pathToFileURL(join(folder, "report.html")).href);
   await page.screenshot({ path: join(ROOT, "docs/report.png") });
   await browser.close();

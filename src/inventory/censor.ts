@@ -1,5 +1,5 @@
 // Takes out of values, objects and messages all that is a credential or stands in a Secret.
-import { isMap, mapChildren, stringsIn, valueAt, type Json, type JsonMap } from "../base/json.js";
+import { isMap, mapChildren, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { byIdentity, entry, once } from "../base/memo.js";
 import { HIDDEN, hideSecrets, withoutCredentials } from "../base/secrets.js";
 import { credentialTexts } from "../config/credentials.js";
@@ -25,16 +25,24 @@ export interface Censor {
 /** Shorter text stands within too many others by chance. It is hidden only where it is a whole value. */
 const SHORTEST_PART = 6;
 
+const toBase64 = (text: string) => Buffer.from(text).toString("base64");
+
+function textsIn(value: Json): string[] {
+  if (typeof value === "object") return Object.values<Json>(value ?? {}).flatMap(textsIn);
+  return typeof value === "boolean" ? [] : [String(value)];
+}
+
 /** What an app's Secrets hold, and those of its values that end there and in no other object. */
-const secretsOf = byIdentity(({ objects, values, parts = [] }: App): string[] => {
+const secretsOf = byIdentity((app: App): string[] => {
+ const { objects, parts = [] } = app;
   const contents = objects
     .filter(isSecretObject)
     .flatMap((secret) => contentOf(secret).map(([, text]) => text));
   if (contents.length === 0) return [];
   const inTheOpen = once(() => JSON.stringify(objects.filter((one) => !isSecretObject(one) && !isCrd(one))));
-  const landed = [...stringsIn([values, ...parts.map((part) => part.values)])]
-    .map(({ text }) => text)
-    .filter((text) => contents.some((content) => content.includes(text)))
+  const landed = [app, ...parts]
+    .flatMap(({ values, source }) => textsIn([values, source.valuesFile?.read()?.data ?? null]))
+    .filter((text) => contents.some((content) => content.includes(text) || toBase64(content) === text))
     .filter((text) => !inTheOpen().includes(JSON.stringify(text).slice(1, -1)));
   return [...contents, ...contents.map((text) => text.trim()), ...landed].filter(Boolean);
 });
@@ -58,7 +66,7 @@ export function openCensor(clusters: readonly Cluster[], apps: readonly App[]): 
     .filter((text) => text.length >= SHORTEST_PART && !names.has(text));
   const known = [...new Set([...credentials, ...inSecrets])].flatMap((secret) => [
     secret,
-    Buffer.from(secret).toString("base64"),
+    toBase64(secret),
   ]);
 
   const texts = new Map<string, string>();

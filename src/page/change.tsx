@@ -8,11 +8,14 @@ import { Fold, Heading, NotFound, Reach, Section } from "./parts.js";
 const KINDS = { "+": "added", "-": "removed", "~": "altered", " ": "" };
 /** A longer block starts closed, so that the page opens at once. */
 const MOST_OPEN_LINES = 200;
+/** With more apps than this, the matrix has only those that change. */
+const MOST_APPS = 12;
 
 export function ChangeView({ in: part = "" }: Query) {
   if (report.change === undefined) return <NotFound what="change, since it was written without --base" />;
   const { base, summary, risks, warnings, findings, restarts, sections } = report.change;
-  const rows = [...cellsByApp.values()].filter((row) => row.some(({ changed }) => changed));
+  const changing = [...cellsByApp.values()].filter((row) => row.some(({ changed }) => changed));
+  const cells = cellsByApp.size > MOST_APPS ? changing.flat() : report.cells;
   return (
     <>
       <Heading title="Change">
@@ -20,8 +23,8 @@ export function ChangeView({ in: part = "" }: Query) {
       </Heading>
       <Notices title="Risks" kind="risks" notices={risks} />
       <Notices title="Warnings" kind="warnings" notices={warnings} />
-      <Section title="Apps that change" size={rows.length}>
-        <Matrix view="change" part={part} cells={rows.flat()} />
+      <Section title="Apps that change" size={changing.length}>
+        <Matrix view="change" part={part} cells={cells} />
       </Section>
       <Notices title="New findings" kind="warnings" notices={findings} />
       {sections.map(({ title, blocks }) => (

@@ -27,7 +27,7 @@ const MARKS = [
   { kind: "findings", sign: "▲", label: "has findings", holds: (cell: MatrixCell) => cell.findings > 0 },
 ];
 
-/** With more places than this, and than apps, the places go down the page. */
+/** More places than this get narrow columns, or go down the page if there are fewer apps. */
 const MOST_COLUMNS = 8;
 
 const upTo = (id: string, depth: number) => id.split("/", depth).join("/");
@@ -54,12 +54,10 @@ export function Matrix({ view, part, cells: all }: MatrixProps) {
 
   const appLink = (name: string) => <a href={addressOf("app", { name })}>{name}</a>;
   const placeLink = (place: string, from: number) => (
-    <>
       <a href={depth === 3 ? addressOf("cluster", { id: place }) : addressOf(view, { in: place })}>
-        {place.split("/").slice(from).join("/")}
+        {place.split("/").slice(from).join("/")}{" "}
+        {depth === 2 && <small>{count(members.get(place)?.length ?? 0, "cluster")}</small>}
       </a>
-      {depth === 2 && <small>{count(members.get(place)?.length ?? 0, "cluster")}</small>}
-    </>
   );
   const cellAt = (app: string, place: string) => (
     <Cells cells={groups.get(`${app} ${place}`) ?? []} opened={addressOf(view, { in: place })} />
@@ -103,7 +101,7 @@ export function Matrix({ view, part, cells: all }: MatrixProps) {
             </tbody>
           </table>
         ) : (
-          <table class="matrix">
+          <table class={places.length > MOST_COLUMNS ? "matrix narrow" : "matrix"}>
             <thead>
               <tr>
                 <th scope="col" rowSpan={2} class="corner">
@@ -169,13 +167,12 @@ function Cells({ cells, opened }: { cells: readonly MatrixCell[]; opened: string
         <span>
           {versions.map(([cell = first, ...others]) => (
             <span class="version">
-              {versionOf(cell)}{" "}
+              {versionOf(cell)}{second && <span class="muted"> ×{others.length + 1}</span>}{" "}
               {cell.tag && (
                 <span class="tag" title={cell.tag}>
                   {cell.tag}
                 </span>
               )}
-              {second && <span class="muted"> ×{others.length + 1}</span>}
             </span>
           ))}
         </span>

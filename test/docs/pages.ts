@@ -5,7 +5,7 @@ import { ROOT } from "../support/programs.js";
 const FENCE = /^```(\w*)\n(.*?)^```$/gms;
 
 /** Each page of the manual, with its code blocks. A block that starts with a path has `path`. */
-export const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].map(
+export const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)].map(
   (page) => {
     const text = readFileSync(join(ROOT, page), "utf8");
     const blocks = [...text.matchAll(FENCE)].map(([, language, code]) => {

@@ -4,6 +4,8 @@ import { outline, type Block, type Notice } from "./outline.js";
 
 /** What GitHub takes in a comment. Bytes are counted, which are never fewer than characters. */
 const LONGEST_COMMENT = 65_536;
+/** The workflow ends the comment with a link to the report. */
+const LINK = 300;
 /** For the note on what is left out. */
 const RESERVE = 400;
 
@@ -50,7 +52,7 @@ function block({ title, reach, changes }: Block): string {
 export function formatMarkdown(diff: Diff): string {
   const { summary, risks, warnings, findings, restarts, sections } = outline(diff);
   let page = `## Fleet diff\n\n${summary}\n\n`;
-  let room = LONGEST_COMMENT - RESERVE - Buffer.byteLength(page);
+  let room = LONGEST_COMMENT - LINK - RESERVE - Buffer.byteLength(page);
   let heading = "";
   const add = (text: string) => {
     const size = Buffer.byteLength(heading + text);
