@@ -34,7 +34,7 @@ function textsIn(value: Json): string[] {
 
 /** What an app's Secrets hold, and those of its values that end there and in no other object. */
 const secretsOf = byIdentity((app: App): string[] => {
- const { objects, parts = [] } = app;
+  const { objects, parts = [] } = app;
   const contents = objects
     .filter(isSecretObject)
     .flatMap((secret) => contentOf(secret).map(([, text]) => text));
@@ -64,10 +64,7 @@ export function openCensor(clusters: readonly Cluster[], apps: readonly App[]): 
   const inSecrets = apps
     .flatMap(secretsOf)
     .filter((text) => text.length >= SHORTEST_PART && !names.has(text));
-  const known = [...new Set([...credentials, ...inSecrets])].flatMap((secret) => [
-    secret,
-    toBase64(secret),
-  ]);
+  const known = [...new Set([...credentials, ...inSecrets])].flatMap((secret) => [secret, toBase64(secret)]);
 
   const texts = new Map<string, string>();
   const text = (some: string) =>

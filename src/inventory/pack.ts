@@ -7,16 +7,16 @@ import { compareText } from "../base/text.js";
  * A scalar, or the indexes of earlier entries: a list is `[-1, …items]`, and a map `[its list of keys, …values]`.
  * The last entry is the whole.
  */
-export type Packed = readonly (string | number | boolean | null | readonly number[])[];
+export type PackedData = readonly (string | number | boolean | null | readonly number[])[];
 
 const LIST = -1;
 
-export function pack(data: object): Packed {
-  const entries: Packed[number][] = [];
+export function pack(data: object): PackedData {
+  const entries: PackedData[number][] = [];
   const indexes = new Map<string, number>();
-  const store = (item: Packed[number]) => entry(indexes, JSON.stringify(item), () => entries.push(item) - 1);
+  const store = (item: PackedData[number]) => entry(indexes, JSON.stringify(item), () => entries.push(item) - 1);
   const add = (value: unknown): number =>
-    typeof value === "object" && value !== null ? addParts(value) : store(value as Packed[number]);
+    typeof value === "object" && value !== null ? addParts(value) : store(value as PackedData[number]);
   const addParts = byIdentity((value: object): number => {
     if (isList(value)) return store([LIST, ...value.map(add)]);
     const fields = Object.entries(value)
@@ -28,7 +28,7 @@ export function pack(data: object): Packed {
   return entries;
 }
 
-export function unpack(entries: Packed): unknown {
+export function unpack(entries: PackedData): unknown {
   const values: Json[] = [];
   for (const item of entries) {
     if (typeof item !== "object" || item === null) {

@@ -1,10 +1,10 @@
 // The report that this page holds, and ways to look things up in it.
 import { groupBy } from "../base/memo.js";
-import { unpack, type Packed } from "../inventory/pack.js";
+import { unpack, type PackedData } from "../inventory/pack.js";
 import type { FleetReport } from "../inventory/report.js";
 
 export const report = unpack(
-  JSON.parse(document.getElementById("data")?.textContent ?? "") as Packed,
+  JSON.parse(document.getElementById("data")?.textContent ?? "") as PackedData,
 ) as FleetReport;
 
 export const clustersById = new Map(report.clusters.map((cluster) => [cluster.id, cluster]));

@@ -54,10 +54,10 @@ export function Matrix({ view, part, cells: all }: MatrixProps) {
 
   const appLink = (name: string) => <a href={addressOf("app", { name })}>{name}</a>;
   const placeLink = (place: string, from: number) => (
-      <a href={depth === 3 ? addressOf("cluster", { id: place }) : addressOf(view, { in: place })}>
-        {place.split("/").slice(from).join("/")}{" "}
-        {depth === 2 && <small>{count(members.get(place)?.length ?? 0, "cluster")}</small>}
-      </a>
+    <a href={depth === 3 ? addressOf("cluster", { id: place }) : addressOf(view, { in: place })}>
+      {place.split("/").slice(from).join("/")}{" "}
+      {depth === 2 && <small>{count(members.get(place)?.length ?? 0, "cluster")}</small>}
+    </a>
   );
   const cellAt = (app: string, place: string) => (
     <Cells cells={groups.get(`${app} ${place}`) ?? []} opened={addressOf(view, { in: place })} />
@@ -167,7 +167,8 @@ function Cells({ cells, opened }: { cells: readonly MatrixCell[]; opened: string
         <span>
           {versions.map(([cell = first, ...others]) => (
             <span class="version">
-              {versionOf(cell)}{second && <span class="muted"> ×{others.length + 1}</span>}{" "}
+              {versionOf(cell)}
+              {second && <span class="muted"> ×{others.length + 1}</span>}{" "}
               {cell.tag && (
                 <span class="tag" title={cell.tag}>
                   {cell.tag}

@@ -5,16 +5,19 @@ import { ROOT } from "../support/programs.js";
 const FENCE = /^```(\w*)\n(.*?)^```$/gms;
 
 /** Each page of the manual, with its code blocks. A block that starts with a path has `path`. */
-export const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)].map(
-  (page) => {
-    const text = readFileSync(join(ROOT, page), "utf8");
-    const blocks = [...text.matchAll(FENCE)].map(([, language, code]) => {
-      const [heading = "", path] = /^(?:#|\/\/) ([\w./-]+\.\w+)\n/.exec(code) ?? [];
-      return { language, code, path, body: code.slice(heading.length) };
-    });
-    return { page, text, prose: text.replace(FENCE, ""), blocks };
-  },
-);
+export const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+].map((page) => {
+  const text = readFileSync(join(ROOT, page), "utf8");
+  const blocks = [...text.matchAll(FENCE)].map(([, language, code]) => {
+    const [heading = "", path] = /^(?:#|\/\/) ([\w./-]+\.\w+)\n/.exec(code) ?? [];
+    return { language, code, path, body: code.slice(heading.length) };
+  });
+  return { page, text, prose: text.replace(FENCE, ""), blocks };
+});
 
 /** Matches the lines at any indentation, with any text for each `…`. */
 export function patternOf(lines) {

@@ -13,7 +13,10 @@ it("gives back any data, after a trip through JSON", () => {
 });
 
 it("holds equal parts once, whatever the order of their keys", () => {
-  const packed = pack([{ a: "text", b: [1] }, { b: [1], a: "text" }]);
+  const packed = pack([
+    { a: "text", b: [1] },
+    { b: [1], a: "text" },
+  ]);
   const [first, second] = unpack(packed);
   expect(first).toBe(second);
   expect(packed.filter((entry) => entry === "text")).toHaveLength(1);

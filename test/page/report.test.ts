@@ -63,7 +63,10 @@ spec:
     await fleet.text("report", "--only=prod/eu/alpha", "--out=part.html");
     expect(read("part.html")).toContain(ALPHA);
     expect(read("part.html")).not.toContain(BETA);
-    expect(await fleet.run("report", "--out=config")).toMatchObject({ code: 2, stderr: expect.stringContaining("cannot be written") });
+    expect(await fleet.run("report", "--out=config")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("cannot be written"),
+    });
   });
 
   describe.skipIf(missing("chromium"))("in a browser", () => {
@@ -74,7 +77,8 @@ spec:
       await page.reload();
     };
     const heading = (name) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
-    const rows = async () => (await page.locator("tbody tr").allInnerTexts()).map((row) => row.replace(/\s+/g, " ").trim());
+    const rows = async () =>
+      (await page.locator("tbody tr").allInnerTexts()).map((row) => row.replace(/\s+/g, " ").trim());
 
     beforeAll(async () => {
       browser = await launchBrowser();
@@ -102,7 +106,10 @@ spec:
       expect((await rows())[1]).toBe("web 1.0.0 ×2 ● ■ → ▲ 2.0.0 v7 ● ≠ ▲");
       await page.getByRole("link", { name: /^1\.0\.0/ }).click();
       await heading("prod/eu");
-      await page.getByRole("link", { name: /^1\.0\.0/ }).last().press("Enter");
+      await page
+        .getByRole("link", { name: /^1\.0\.0/ })
+        .last()
+        .press("Enter");
       await heading("web");
       expect(await rows()).toContain('size "large" config/prod/eu.yaml:5 "small" web/values.yaml:1');
       await page.goBack();

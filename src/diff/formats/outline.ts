@@ -83,14 +83,12 @@ export function outline(diff: Diff, cuts = FOR_A_GLANCE): Outline {
       title: when === "" ? "Changes" : when.charAt(0).toUpperCase() + when.slice(1),
       blocks: [...groupBy(some, (one) => [titleOf(one, cuts), ...one.targets].join("\0")).values()].flatMap(
         (same) =>
-          same
-            .slice(0, 1)
-            .map((first) => ({
-              title: titleOf(first, cuts),
-              reach: reach(first),
-              targets: first.targets,
-              changes: listed(same, cuts),
-            })),
+          same.slice(0, 1).map((first) => ({
+            title: titleOf(first, cuts),
+            reach: reach(first),
+            targets: first.targets,
+            changes: listed(same, cuts),
+          })),
       ),
     }));
   const shown = changes.filter(({ helmInput }) => !helmInput).length || changes.length;
