@@ -14,7 +14,8 @@ const LIST = -1;
 export function pack(data: object): PackedData {
   const entries: PackedData[number][] = [];
   const indexes = new Map<string, number>();
-  const store = (item: PackedData[number]) => entry(indexes, JSON.stringify(item), () => entries.push(item) - 1);
+  const store = (item: PackedData[number]) =>
+    entry(indexes, JSON.stringify(item), () => entries.push(item) - 1);
   const add = (value: unknown): number =>
     typeof value === "object" && value !== null ? addParts(value) : store(value as PackedData[number]);
   const addParts = byIdentity((value: object): number => {

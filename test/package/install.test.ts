@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
-import { fleetc, output, run } from "../support/processes.js";
+import { output, run } from "../support/processes.js";
 import { ROOT } from "../support/programs.js";
 import { exampleConfig } from "../support/project.js";
 
