@@ -28,7 +28,7 @@ await withScratchFolder(async (folder) => {
   await fleetc("report", "--base", "main", "--out", "report.html");
 
   const browser = await launchBrowser();
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 850 } });
   await page.goto(pathToFileURL(join(folder, "report.html")).href);
   await page.screenshot({ path: join(ROOT, "docs/report.png") });
   await browser.close();

@@ -14,7 +14,7 @@ export function list(program: Command): void {
   program
     .command("list")
     .description("list which clusters run each app, with its chart and version")
-    .argument("[app]", "only this app")
+    .argument("[app]", "only this app, with each of its clusters by name")
     .addOption(formatOption("text", "json"))
     .addOption(onlyOption())
     .addHelpText("after", examples("fleetc list", "fleetc list cert-manager --only production --format json"))
@@ -23,10 +23,9 @@ export function list(program: Command): void {
 
 async function run(app: string | undefined, { format, only }: ListFlags, command: Command) {
   const { resolveFleet } = await import("../compile/compile.js");
-  const { describeReach } = await import("../diff/reach.js");
   const { listInstalls } = await import("../inventory/installs.js");
   const { openPins } = await import("../inventory/pins.js");
-  const { describePin, describeVersion } = await import("../inventory/wording.js");
+  const { describePin, describeVersion, summarizeClusters } = await import("../inventory/wording.js");
 
   const project = projectOf(command);
   const problems: Problem[] = [];
@@ -45,14 +44,12 @@ async function run(app: string | undefined, { format, only }: ListFlags, command
   }
   const apps = all.filter((one) => one.app === (app ?? one.app));
   const ids = clusters.map(({ id }) => id);
-  const rows = apps.map((one) => [
-    one.app,
-    one.chart,
-    describeVersion(one),
-    one.namespace,
-    one.delivery,
-    describeReach(one.clusters, ids) + (describePin(one) && ` (${describePin(one)})`),
-  ]);
+  const rows = apps.flatMap((one) => {
+    const install = [one.app, one.chart, describeVersion(one), one.namespace, one.delivery];
+    const pin = describePin(one) && ` (${describePin(one)})`;
+    const places = app === undefined ? [summarizeClusters(one.clusters, ids)] : one.clusters;
+    return places.map((place, index) => [...install.map((text) => (index === 0 ? text : "")), place + pin]);
+  });
   if (format === "json") printJson({ apps });
   else if (apps.length === 0) print(`No cluster runs ${app ?? "an app"}.`);
   else print(table([["APP", "CHART", "VERSION", "NAMESPACE", "DELIVERY", "CLUSTERS"], ...rows]));

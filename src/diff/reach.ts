@@ -73,8 +73,6 @@ export function describeReach(targets: readonly string[], peers: readonly string
     others.length > 0 &&
     exceptions.length < parts.length &&
     exceptions.length <= MOST_PARTS &&
-    // An exception to an exception is hard to read.
-    !exceptions.some((part) => part.includes("(not ")) &&
     others.length < targets.length
   )
     return `${share}, all but ${exceptions.map((part) => part.replace(/^all /, "the ")).join(", ")}`;

@@ -17,6 +17,8 @@ export interface Contrast {
   readonly key: string;
   readonly left?: ClusterValue;
   readonly right?: ClusterValue;
+  /** Set when what is not shown of the two may differ. */
+  readonly hidden?: true;
 }
 
 export interface ContrastGroup {
@@ -123,7 +125,7 @@ function compareValues(left: readonly ShownValue[], right: readonly ShownValue[]
   const meaning = (one?: ShownValue) => (one === undefined || isEqual(one.value, {}) ? null : one.value);
   return pairBy(left, right, ({ key }) => key)
     .filter(([a, b]) => !isEqual(meaning(a), meaning(b)) || a?.withheld !== b?.withheld)
-    .map(([a, b, key]) => ({ key, left: reading(a), right: reading(b) }));
+    .map(([a, b, key]) => ({ key, left: reading(a), right: reading(b), ...(a?.withheld !== b?.withheld && { hidden: true }) }));
 }
 
 function compareObjects(
@@ -155,7 +157,7 @@ function compareObjects(
         a.content.kind === "CustomResourceDefinition"
           ? ["schema", "(left out)"]
           : ["hidden values", "(hidden)"];
-      differences.push({ key, left: { value }, right: { value } });
+      differences.push({ key, left: { value }, right: { value }, hidden: true });
     }
     return [{ part: "objects", object: a.name, differences }];
   });
@@ -168,14 +170,10 @@ function withoutOwnNames(differences: readonly Contrast[], general: Namer) {
   const listed = new Set(differences);
   let counted = 0;
   for (const one of differences) {
-    if (!one.left) continue;
-    // Equal values are here because what is hidden in them differs.
-    const candidates = one.right ? [one] : [...listed].filter((other) => !other.left);
+    if (!one.left || one.hidden) continue;
+    const candidates = one.right ? [one] : [...listed].filter((other) => !other.left && !other.hidden);
     const left = form(one, "left");
-    const twin = candidates.find(
-      (other) =>
-        !(other === one && isEqual(one.left?.value, one.right?.value)) && isEqual(left, form(other, "right")),
-    );
+    const twin = candidates.find((other) => isEqual(left, form(other, "right")));
     if (twin === undefined) continue;
     listed.delete(one);
     listed.delete(twin);

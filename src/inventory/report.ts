@@ -12,7 +12,6 @@ import type { Diff } from "../diff/diff.js";
 import { UNCUT } from "../diff/formats/lines.js";
 import { outline, type Outline } from "../diff/formats/outline.js";
 import { diffProject } from "../diff/inputs.js";
-import { describeReach } from "../diff/reach.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
 import { covers } from "../model/selection.js";
@@ -23,6 +22,7 @@ import { listInstalls, type InstallGroup } from "./installs.js";
 import { buildMatrix, type MatrixCell } from "./matrix.js";
 import { openPins, type PinReader } from "./pins.js";
 import type { ShownCluster } from "./shown.js";
+import { summarizeClusters } from "./wording.js";
 
 export interface ShownFinding {
   /** "config" for a warning that is no rule's. */
@@ -64,7 +64,7 @@ export async function gatherReport(project: Project, options: ReportOptions): Pr
   progress?.("Gathering");
   const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/")));
   const ids = clusters.map(({ id }) => id);
-  const reach = (some: readonly string[]) => (some.length === 0 ? "" : describeReach(some, ids));
+  const reach = (some: readonly string[]) => summarizeClusters(some, ids);
   const pins = openPins(project, clusters);
   const censor = openCensor(fleet.clusters, fleet.apps);
 

@@ -28,7 +28,7 @@ export function ChangeView({ in: part = "" }: Query) {
       </Section>
       <Notices title="New findings" kind="warnings" notices={findings} />
       {sections.map(({ title, blocks }) => (
-        <Section title={title} size={blocks.length}>
+        <Section title={title} size={blocks.flatMap(({ changes }) => changes).length}>
           {blocks.map((block) => (
             <ChangeBlock block={block} />
           ))}

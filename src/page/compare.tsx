@@ -6,10 +6,11 @@ import {
   type ClusterComparison,
   type ClusterValue,
 } from "../inventory/compare.js";
-import { describeOrigin, showValue } from "../inventory/explanation.js";
+import { describeOrigin } from "../inventory/explanation.js";
 import { addressOf, type Query } from "./address.js";
 import { clustersById } from "./data.js";
 import { Heading, NotFound, Section, Table } from "./parts.js";
+import { ValueText } from "./values.js";
 
 export function CompareView(query: Query) {
   const unknown = [query.left, query.right].find((id) => id !== undefined && !clustersById.has(id));
@@ -67,7 +68,7 @@ function Contrasts({
   );
   const side = (one?: ClusterValue) => (
     <td>
-      {one ? <code>{showValue(one.value)}</code> : <span class="muted">not set</span>}
+      {one ? <ValueText value={one.value} /> : <span class="muted">not set</span>}
       {one?.setBy && <small>{describeOrigin(one.setBy)}</small>}
     </td>
   );

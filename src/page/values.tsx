@@ -1,6 +1,17 @@
+import type { Json } from "../base/json.js";
+import { writeYaml } from "../base/yaml/write.js";
 import { describeOrigin, showValue } from "../inventory/explanation.js";
 import type { ShownValue } from "../inventory/shown.js";
 import { Table } from "./parts.js";
+
+const LONGEST_INLINE = 100;
+
+/** Text with line breaks, and a long list or map, are easier to read as YAML. */
+export function ValueText({ value }: { value: Json }) {
+  const line = showValue(value);
+  const isBlock = typeof value === "string" ? value.includes("\n") : line.length > LONGEST_INLINE;
+  return <code class={isBlock ? "value lines" : "value"}>{isBlock ? writeYaml(value).trimEnd() : line}</code>;
+}
 
 export function Values({ values }: { values: readonly ShownValue[] }) {
   return (
@@ -11,7 +22,7 @@ export function Values({ values }: { values: readonly ShownValue[] }) {
             <code>{key}</code>
           </th>
           <td>
-            <code>{showValue(value)}</code>
+            <ValueText value={value} />
             {showValue(setBy.value) !== showValue(value) && (
               <small>written as {showValue(setBy.value)}</small>
             )}
@@ -20,7 +31,7 @@ export function Values({ values }: { values: readonly ShownValue[] }) {
           <td class="muted">
             {overrides.map((older) => (
               <div>
-                <code>{showValue(older.value)}</code> {describeOrigin(older)}
+                <ValueText value={older.value} /> {describeOrigin(older)}
               </div>
             ))}
           </td>
