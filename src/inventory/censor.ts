@@ -44,7 +44,9 @@ const secretsOf = byIdentity((app: App): string[] => {
     .flatMap(({ values, source }) => textsIn([values, source.valuesFile?.read()?.data ?? null]))
     .filter((text) => contents.some((content) => content.includes(text) || toBase64(content) === text))
     .filter((text) => !inTheOpen().includes(JSON.stringify(text).slice(1, -1)));
-  return [...contents, ...contents.map((text) => text.trim()), ...landed].filter((text) => !/^(?:true|false)?$/i.test(text));
+  return [...contents, ...contents.map((text) => text.trim()), ...landed].filter(
+    (text) => !/^(?:true|false)?$/i.test(text),
+  );
 });
 
 export function openCensor(clusters: readonly Cluster[], apps: readonly App[]): Censor {

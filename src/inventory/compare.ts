@@ -125,7 +125,12 @@ function compareValues(left: readonly ShownValue[], right: readonly ShownValue[]
   const meaning = (one?: ShownValue) => (one === undefined || isEqual(one.value, {}) ? null : one.value);
   return pairBy(left, right, ({ key }) => key)
     .filter(([a, b]) => !isEqual(meaning(a), meaning(b)) || a?.withheld !== b?.withheld)
-    .map(([a, b, key]) => ({ key, left: reading(a), right: reading(b), ...(a?.withheld !== b?.withheld && { hidden: true }) }));
+    .map(([a, b, key]) => ({
+      key,
+      left: reading(a),
+      right: reading(b),
+      ...(a?.withheld !== b?.withheld && { hidden: true }),
+    }));
 }
 
 function compareObjects(

@@ -45,9 +45,14 @@ web: values
   });
 
   it("never count a value whose hidden part differs", async () => {
-    const env = (name) => `{apps: {web: {values: {env: [{name: HOST, value: ${name}}, {name: PASSWORD, value: of-${name.length}}]}}}}`;
-    const other = smallFleet({ "config/prod/eu.yaml": `clusters: {alpha: ${env("alpha")}, beta: ${env("beta")}}` });
-    expect((await other.json("compare", ALPHA, BETA)).groups).toMatchObject([{ differences: [{ key: "env", hidden: true }] }]);
+    const env = (name) =>
+      `{apps: {web: {values: {env: [{name: HOST, value: ${name}}, {name: PASSWORD, value: of-${name.length}}]}}}}`;
+    const other = smallFleet({
+      "config/prod/eu.yaml": `clusters: {alpha: ${env("alpha")}, beta: ${env("beta")}}`,
+    });
+    expect((await other.json("compare", ALPHA, BETA)).groups).toMatchObject([
+      { differences: [{ key: "env", hidden: true }] },
+    ]);
   });
 
   it("must both exist, and one must have the app", async () => {

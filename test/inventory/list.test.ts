@@ -18,7 +18,11 @@ it("lists a typed chart's version, for one app in a part of the fleet", async ()
 it("sums up many clusters by environment, or by region if those are few", () => {
   const region = (name) => ["a", "b", "c", "d", "e"].map((cluster) => `${name}/${cluster}`);
   const all = ["dev/r", "prod/r1", "prod/r2", "prod/r3", "prod/r4"].flatMap(region);
-  const summary = (pattern) => summarizeClusters(all.filter((id) => pattern.test(id)), all);
+  const summary = (pattern) =>
+    summarizeClusters(
+      all.filter((id) => pattern.test(id)),
+      all,
+    );
   expect(summary(/^dev|r1\/a/)).toBe("all 5 in dev, prod/r1/a");
   expect(summary(/r1|r2\/[a-d]/)).toBe("all 5 in prod/r1, 4 of 5 in prod/r2");
   expect(summary(/^prod.*[ab]$/)).toBe("8 of 20 in prod");
@@ -40,9 +44,7 @@ describe.skipIf(missing("helm"))("behind a pin", () => {
       { ...web, version: "2.0.0", clusters: ["test/us/one"] },
       { ...web, version: "2.0.0", waiting: pin, clusters: prod },
     ]);
-    expect(await fleet.text("list")).toContain(
-      `all 2 in prod (waiting: pinned to ${pin.slice(0, 12)})`,
-    );
+    expect(await fleet.text("list")).toContain(`all 2 in prod (waiting: pinned to ${pin.slice(0, 12)})`);
   });
 
   it("says so when the clone lacks the commit", async () => {
