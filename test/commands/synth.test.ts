@@ -196,7 +196,8 @@ it("--out refuses a folder that fleetc did not write, and follows a link to one 
       stderr: expect.stringMatching("fleetc did not write it"),
     });
   }
-  expect(readTree(dir)).toEqual({ ...config, "docs/notes.md": "mine" });
+  const files = Object.entries(readTree(dir)).filter(([path]) => !path.startsWith(".fleetc/"));
+  expect(Object.fromEntries(files)).toEqual({ ...config, "docs/notes.md": "mine" });
 
   const real = folder();
   symlinkSync(real, join(dir, "link"));

@@ -1,5 +1,6 @@
 // What only shows across a cluster's apps or releases, or in how Argo CD applies a change.
 import { describe, expect, it } from "vitest";
+import { Project } from "../../src/base/project.js";
 import { diffOutputs } from "../../src/diff/diff.js";
 import { widgetCrd, yamlOf } from "../rules/support.js";
 import { folder } from "../support/files.js";
@@ -89,7 +90,7 @@ ${yamlOf(object("v1", "PersistentVolumeClaim"))}{{- end }}
     );
   const stages = [];
   const { risks } = await diffOutputs(fleet(true), fleet(false), {
-    project: folder(),
+    project: new Project(folder()),
     progress: (text) => stages.push(text),
   });
   expect(risks).toMatchObject([{ id: "removed", target: "prod/us/mc13" }]);

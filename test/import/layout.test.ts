@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
 import { resolveFleet } from "../../src/compile/compile.js";
 import { findLayers } from "../../src/import/layers.js";
@@ -10,11 +10,13 @@ import { configMap, demoChart, under } from "../sources/fleet.js";
 import { SEED } from "../support/arbitraries.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { fleetc } from "../support/processes.js";
-import { missing } from "../support/programs.js";
+import { missing, PATH } from "../support/programs.js";
 import { application, imported, own, REPO, repository, secret } from "./support.js";
 
 describe.skipIf(missing("helm"))("the config that import writes", () => {
   test("gives each cluster its own apps and values, and a new cluster only what most have", async () => {
+    vi.stubEnv("PATH", PATH);
+    onTestFinished(() => void vi.unstubAllEnvs());
     const IDS = ["dev/eu/a1", "dev/eu/b1", "dev/us/a2", "prod/eu/a3", "prod/eu/b2", "prod/us/c"];
     const text = fc.constantFrom("one", "two", "at-CLUSTER", "at-a1", "in-eu");
     const values = fc.record({ a: text, b: text }, { requiredKeys: [], noNullPrototype: true });
