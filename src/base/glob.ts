@@ -1,3 +1,5 @@
+import { escapeRegExp } from "./text.js";
+
 /**
  * Matches as Argo CD does, where `{a,b}` is a choice. `*` crosses slashes, unless `withinFolder` is set: then only
  * `**` does.
@@ -16,6 +18,6 @@ function globSource(glob: string, anyCharacter: string): string {
       return `(?:${choices.map((choice) => globSource(choice, anyCharacter)).join("|")})`;
     }
     if (/^\[./.test(part)) return part.replace("!", "^");
-    return part.slice(-1).replace(/\W/, "\\$&");
+    return escapeRegExp(part.slice(-1));
   });
 }

@@ -1,5 +1,6 @@
 import { formatPath, isList, isMap, mapChildren, type Json, type JsonMap, type Path } from "./json.js";
 import { byIdentity, byText } from "./memo.js";
+import { escapeRegExp } from "./text.js";
 
 // A header alone is what scripts search for and what documents show, so a body must follow it.
 const PRIVATE_KEY =
@@ -130,7 +131,7 @@ export function hideSecrets(text: string, known: readonly string[] = []): string
     .filter((secret) => secret.length >= SHORTEST_HIDDEN && text.includes(secret))
     .sort((a, b) => b.length - a.length);
   const asWord = (secret: string) =>
-    new RegExp(`(?<![\\w-])${secret.replace(/[^\w\s]/g, "\\$&")}(?![\\w-])`, "g");
+    new RegExp(`(?<![\\w-])${escapeRegExp(secret)}(?![\\w-])`, "g");
   return spellings
     .reduce((rest, secret) => rest.replace(secret.length < 12 ? asWord(secret) : secret, HIDDEN), text)
     .replace(/-----BEGIN [A-Z0-9 ]*PRIVATE KEY[^]*?(?:-----END [A-Z0-9 ]*-----|$)/g, HIDDEN)

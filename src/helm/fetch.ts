@@ -8,6 +8,7 @@ import { byIdentity, entry } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { runProgram } from "../base/programs.js";
 import { helmProgram } from "../base/questions.js";
+import { EXACT_VERSION } from "../base/semver.js";
 import { toJson } from "../base/yaml/node.js";
 import { readDocument } from "../base/yaml/read.js";
 import { writeYaml } from "../base/yaml/write.js";
@@ -29,8 +30,6 @@ export interface Fetcher {
   readonly helm: Helm;
   readonly lock: Lock;
 }
-
-export const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;
 
 const fetchedBy = byIdentity<Lock, Map<string, Promise<PackedChart>>>(() => new Map());
 

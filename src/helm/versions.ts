@@ -6,8 +6,9 @@ import semver from "semver";
 import { errorMessage } from "../base/errors.js";
 import { own, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { entry } from "../base/memo.js";
+import { EXACT_VERSION } from "../base/semver.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
-import { EXACT_VERSION, loginFor, useLogin, withRegistryFlags, type RemoteChart } from "./fetch.js";
+import { loginFor, useLogin, withRegistryFlags, type RemoteChart } from "./fetch.js";
 import { HelmError, withHelm } from "./program.js";
 
 export interface Newer {

@@ -4,6 +4,7 @@ import { InputError, throwIfErrors } from "../base/errors.js";
 import { entry, once } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
+import { EXACT_VERSION } from "../base/semver.js";
 import { openLock } from "../config/lock.js";
 import { placementsOf } from "../config/placement.js";
 import {
@@ -13,7 +14,7 @@ import {
   withLockedVersions,
   type Dependency,
 } from "../helm/dependencies.js";
-import { EXACT_VERSION, fetchChart, remoteChartFor, type Fetcher, type RemoteChart } from "../helm/fetch.js";
+import { fetchChart, remoteChartFor, type Fetcher, type RemoteChart } from "../helm/fetch.js";
 import { findHelm } from "../helm/program.js";
 import { isRemote, wantedFor } from "../helm/set-versions.js";
 import { chartLine, type Placement } from "../model/app.js";

@@ -1,10 +1,10 @@
 import { isPinned } from "../../argocd/revisions.js";
 import { isMap, type JsonMap } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";
+import { EXACT_VERSION } from "../../base/semver.js";
 import { itemsOf, itemUnder, specOf, textOf, type Item } from "../../kubernetes/fields.js";
 import type { ManifestRule } from "../rule.js";
 
-const EXACT_VERSION = /^=?v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/;
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
 const RANGE = /[*^~<>|, ]|\.[xX](?:\.|$)|^v?\d+(?:\.\d+)?$/;
 
@@ -26,7 +26,8 @@ function sourcesIn(spec: Item): Item[] {
 const sourcesOf = byIdentity((object: JsonMap) => sourcesIn(specOf(object)));
 
 function moving(source: JsonMap, revision: string): string | undefined {
-  if (revision.includes("{{") || EXACT_VERSION.test(revision) || DIGEST.test(revision)) return undefined;
+  if (revision.includes("{{") || EXACT_VERSION.test(revision.replace(/^=/, "")) || DIGEST.test(revision))
+    return undefined;
   if (source.chart) return revision === "" ? "the newest version" : `the version range "${revision}"`;
   if (isPinned(revision)) return undefined;
   if (revision === "" || revision === "HEAD") return "HEAD";
