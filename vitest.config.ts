@@ -24,7 +24,10 @@ export default defineConfig(({ mode }) => ({
   test: {
     ...(mode === "quick"
       ? { include: quickTests(), globalSetup: "test/support/scratch.ts", isolate: false }
-      : { include: ["test/**/*.test.ts"], globalSetup: ["test/support/setup.ts", "test/support/scratch.ts"] }),
+      : {
+          include: ["test/**/*.test.ts"],
+          globalSetup: ["test/support/setup.ts", "test/support/scratch.ts"],
+        }),
     // Generous because many tests start real servers. No test asserts on speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,

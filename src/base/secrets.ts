@@ -130,8 +130,7 @@ export function hideSecrets(text: string, known: readonly string[] = []): string
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
     .filter((secret) => secret.length >= SHORTEST_HIDDEN && text.includes(secret))
     .sort((a, b) => b.length - a.length);
-  const asWord = (secret: string) =>
-    new RegExp(`(?<![\\w-])${escapeRegExp(secret)}(?![\\w-])`, "g");
+  const asWord = (secret: string) => new RegExp(`(?<![\\w-])${escapeRegExp(secret)}(?![\\w-])`, "g");
   return spellings
     .reduce((rest, secret) => rest.replace(secret.length < 12 ? asWord(secret) : secret, HIDDEN), text)
     .replace(/-----BEGIN [A-Z0-9 ]*PRIVATE KEY[^]*?(?:-----END [A-Z0-9 ]*-----|$)/g, HIDDEN)

@@ -33,9 +33,11 @@ export async function deliveredFiles(content: ChartContent, helm: Helm): Promise
 }
 
 /** Only `helm package` tells which files .helmignore leaves. */
-const packaged = cachedBytes("package", ({ files }: { helm: string; files: ChartFiles }) =>
+const packaged = cachedBytes("package", (input: { helm: string; files: ChartFiles }) =>
   withHelm(async (run, folder) => {
-    await run(["package", writeChart(folder, files), `--destination=${folder}`], { task: "helm package" });
+    await run(["package", writeChart(folder, input.files), `--destination=${folder}`], {
+      task: "helm package",
+    });
     return archiveIn(folder);
   }),
 );

@@ -87,7 +87,10 @@ function filesFor(chosen, outside) {
 function save(cwd, chosen, outside = { code: '""' }) {
   for (const [path, content] of Object.entries(filesFor(chosen, outside))) {
     if (content === undefined) rmSync(join(cwd, path), { force: true });
-    else (writeTree(cwd, { [path]: content }), utimesSync(join(cwd, path), 1, 1));
+    else {
+      writeTree(cwd, { [path]: content });
+      utimesSync(join(cwd, path), 1, 1);
+    }
   }
   rmSync(join(cwd, "charts/own/linked.ts"), { force: true });
   symlinkSync(`../../lib/${chosen.linked}/linked.ts`, join(cwd, "charts/own/linked.ts"));
