@@ -7,7 +7,8 @@ const source = (file) => fileURLToPath(new URL(`src/${file}`, import.meta.url));
 
 /** The tests that need only Node: those whose file asks for no other program, and not for the built command. */
 function quickTests() {
-  const NEEDS_MORE = /\bmissing\(|support\/(?:processes|git)\.js|\blib\/|\.\/(?:record|frozen)\.js/;
+  const NEEDS_MORE =
+    /\b(?:missing|noArgoCd)\(|support\/(?:processes|git)\.js|\blib\/|\.\/(?:record|frozen)\.js/;
   return listFiles("test")
     .filter((path) => path.endsWith(".test.ts"))
     .map((path) => `test/${path}`)

@@ -1,5 +1,5 @@
 // `fleetc test` on values that nobody wrote.
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
 import { testCases } from "../../src/authoring/cases.js";
 import { helmRemedy } from "../../src/authoring/in-helm.js";
@@ -7,7 +7,7 @@ import { Project } from "../../src/base/project.js";
 import { openTypeScriptChart } from "../../src/sources/typescript.js";
 import { folder, writeTree } from "../support/files.js";
 import { fleetc } from "../support/processes.js";
-import { missing } from "../support/programs.js";
+import { missing, PATH } from "../support/programs.js";
 
 /** The body stands from line 6 on, and sets `out`. */
 const projectWith = (fields, body) =>
@@ -43,6 +43,8 @@ const edited = (path, from, to) => (source) => ({
 });
 
 describe.skipIf(missing("helm"))("generated values", () => {
+  beforeEach(() => void vi.stubEnv("PATH", PATH));
+
   const FIELDS =
     "mode: z.string().optional(), size: z.int().default(1), hosts: z.array(z.object({ name: z.string(), tls: z.boolean().optional() })).default([])";
   const BODY = `if (v.mode === "cluster-wide") out = "wide";

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { formatProblem } from "../../src/base/problem.js";
-import { explainApp } from "../../src/commands/explain/explain.js";
+import { explainApp } from "../../src/inventory/explain.js";
 import { compile } from "../../src/compile/compile.js";
 import { fleetFiles } from "../argocd/support.js";
 import { compiled, problemsOf, project } from "../support/project.js";

@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { formatPath } from "../../src/base/json.js";
-import { explainApp } from "../../src/commands/explain/explain.js";
+import { explainApp } from "../../src/inventory/explain.js";
 import { unreadValues } from "../../src/helm/unread-values.js";
 import { pathWith } from "../support/chart-repository.js";
 import { missing } from "../support/programs.js";
