@@ -10,6 +10,9 @@ const CHARTS = readTree(fileURLToPath(new URL("fixtures", import.meta.url)));
 /** The example fleet's entry for each of our own charts. */
 export const EXAMPLE_APPS = parse(exampleConfig()["config/defaults.yaml"]).apps;
 
+/** For a fleet that does not run the chart, which would otherwise be a warning. */
+export const ECHO_OFF = { "config/test/defaults.yaml": "apps: {echo: {enabled: false}}" };
+
 export const REPO = "https://git.example.com/fleet.git";
 
 /** An app that is one ConfigMap, which holds `data`. */

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { formatProblem } from "../../src/base/problem.js";
 import { explainApp } from "../../src/inventory/explain.js";
 import { compile } from "../../src/compile/compile.js";
-import { fleetFiles } from "../argocd/support.js";
+import { ECHO_OFF, fleetFiles } from "../argocd/support.js";
 import { compiled, problemsOf, project } from "../support/project.js";
 
 const GIT = "git: {repo: https://git.example.com/fleet.git}\n";
@@ -17,6 +17,7 @@ const fleet = (defaults, region = CLUSTERS, more = {}) => ({
   "config/test/one.yaml": region,
   ...more,
 });
+const lean = (defaults) => fleet(defaults, CLUSTERS, defaults.includes("echo") ? {} : ECHO_OFF);
 const app = (values) => `apps: {echo: {values: ${values}}}`;
 const valuesOf = (dist, cluster = "a") => parse(dist[`values/test/one/${cluster}/echo.yaml`]);
 const messages = async (files) => (await problemsOf(files)).map((problem) => formatProblem(problem));
@@ -107,7 +108,7 @@ describe("a group", () => {
       /:4:3: a group sets a variable/,
     ],
   ])("%s is reported at its line", async (defaults, says) => {
-    expect(await messages(fleet(defaults))).toEqual([expect.stringMatching(says)]);
+    expect(await messages(lean(defaults))).toEqual([expect.stringMatching(says)]);
   });
 });
 
@@ -162,7 +163,7 @@ describe("a variable", () => {
     ["files: {../a.json: {}}", /:1:9: .* is not a valid name/],
     ["apps: {echo: {valuesFiles: [gone.yaml]}}", /:1:29: apps.echo.valuesFiles\[0\] names gone.yaml/],
   ])("%s is refused at its line", async (defaults, says) => {
-    expect(await messages(fleet(defaults))).toEqual([expect.stringMatching(says)]);
+    expect(await messages(lean(defaults))).toEqual([expect.stringMatching(says)]);
   });
 
   test("shows the whole of a longer cycle", async () => {
@@ -220,11 +221,12 @@ describe("argocd.clusterSelector", () => {
   });
 
   test("cannot let two clusters match one Secret on one Argo CD", async () => {
-    expect(await messages(fleet(selector("{cluster_name: null}"), ROLES))).toEqual([
+    expect(await messages(fleet(selector("{cluster_name: null}"), ROLES, ECHO_OFF))).toEqual([
       expect.stringMatching(/:2:3: .*both test\/one\/a and test\/one\/b/),
     ]);
     const apart = (more) =>
       fleet(selector(`{region_deployment: null}${more}`), "clusters: {a: {}}", {
+        ...ECHO_OFF,
         "config/test/two.yaml": "clusters: {a: {}}",
       });
     expect(await messages(apart(""))).toEqual([]);

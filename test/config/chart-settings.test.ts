@@ -11,6 +11,7 @@ import { ROOT } from "../support/programs.js";
 import { compiled, problemsOf, project } from "../support/project.js";
 
 const map = (properties, more = {}) => ({ type: "object", properties, ...more });
+const OFF = { enabled: false };
 const TIER = { type: "string", enum: ["gold", "iron"], default: "iron" };
 const SETTINGS = map({
   billing: map({ tier: TIER, code: { type: "string", pattern: "^[0-9]+$", "x-late-bound": true } }),
@@ -68,17 +69,26 @@ it.each([
 });
 
 it.each([
-  ["no chart is used", {}],
-  ["a chart with no settings replaces theirs", { ...chart("kube-applier"), ...chart("hyperfleet-operator") }],
-])("takes the built-in charts' settings where %s", async (_, charts) => {
+  ["no chart is used", {}, {}],
+  [
+    "a chart with no settings replaces theirs",
+    { ...chart("kube-applier"), ...chart("hyperfleet-operator") },
+    { "kube-applier": OFF, "hyperfleet-operator": OFF },
+  ],
+])("takes the built-in charts' settings where %s", async (_, charts, apps) => {
   const aws = { messaging: "sqs", dynamodb: { deletionProtection: false } };
   const azure = { stamp: "1", cosmos: { account: "fleet" } };
-  expect(await problemsOf({ ...fleet({}, { aws, azure }), ...charts })).toEqual([]);
+  expect(await problemsOf({ ...fleet(apps, { aws, azure }), ...charts })).toEqual([]);
 });
 
 it("lets two charts share a map, and a key that they declare alike", async () => {
   const other = chart("other", map({ billing: map({ tier: TIER, owner: { type: "string" } }) }));
-  expect(await problemsOf({ ...withSettings("billing: {owner: me, code: 1}\n"), ...other })).toEqual([]);
+  expect(
+    await problemsOf({
+      ...withSettings("billing: {owner: me, code: 1}\n", { meter: {}, other: OFF }),
+      ...other,
+    }),
+  ).toEqual([]);
 });
 
 it.each([

@@ -1,7 +1,7 @@
 // A variable that stands for a map or a list gives what the same lines give when they are written out.
 import { describe, expect, test } from "vitest";
 import { formatProblem } from "../../src/base/problem.js";
-import { fleetFiles } from "../argocd/support.js";
+import { ECHO_OFF, fleetFiles } from "../argocd/support.js";
 import { configMap } from "../sources/fleet.js";
 import { fleetc } from "../support/processes.js";
 import { compiled, problemsOf, project, refused } from "../support/project.js";
@@ -67,7 +67,7 @@ describe("a credential", () => {
       /warning: .*json\[0\].value/,
     ],
   ])("is flagged in %s", async (config, message) => {
-    const found = await messages(fleet(config));
+    const found = await messages(fleet(config, ECHO_OFF));
     expect(found).toEqual([expect.stringMatching(message)]);
     expect(found.join()).not.toMatch(/sesame|ghp_/);
   });

@@ -36,11 +36,10 @@ export async function refused(files, options = {}) {
   throw outcome instanceof Error ? outcome : new Error("the project compiled");
 }
 
-/** A project's errors and warnings alike. Tests share sets of charts, so a chart that no app uses is left out. */
-export async function problemsOf(files, options = {}) {
-  const problems = await compile(project(files), options).then(
+/** A project's errors and warnings alike. */
+export function problemsOf(files, options = {}) {
+  return compile(project(files), options).then(
     ({ warnings }) => warnings,
     (thrown) => (thrown instanceof InputError ? thrown.problems : Promise.reject(thrown)),
   );
-  return problems.filter(({ message }) => !message.startsWith("no app uses"));
 }
