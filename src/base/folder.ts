@@ -35,7 +35,7 @@ export class Folder {
     return [...this.recorded.values()];
   }
 
-  /** The only way to the disk, the environment and other programs. */
+  /** The only way to the disk and to other programs. */
   ask<Answer>(question: Question<Answer>, ...parameters: string[]): Answer {
     const key = [question.name, ...parameters].join("\0");
     const record = (summary: string) => {

@@ -64,12 +64,6 @@ export const TREE: Question<ReadonlyMap<string, Buffer>> = {
   summarize: digestOfFiles,
 };
 
-export const VARIABLE_VALUE: Question<string | undefined> = {
-  name: "variable",
-  ask: (_, name) => process.env[name],
-  summarize: (value) => digestOf(JSON.stringify([value])),
-};
-
 /** What depends on the date is cached while this stays the same. */
 export const thisHour = () => Math.floor(Date.now() / 3_600_000);
 
@@ -121,7 +115,7 @@ interface SomeQuestion {
 
 /** Asks every question again. Those about files come first, since they are quick, and the usual cause of a change. */
 export async function areUnchanged(root: string, reads: readonly Read[]): Promise<boolean> {
-  const quick: SomeQuestion[] = [...FILE_QUESTIONS, VARIABLE_VALUE, HOUR];
+  const quick: SomeQuestion[] = [...FILE_QUESTIONS, HOUR];
   async function holds([name, parameters, summary]: Read): Promise<boolean> {
     const question = [...quick, HELM_VERSION, KUSTOMIZE_BUILD, GIT_LINE_ENDS].find(
       (one) => one.name === name,
