@@ -1,11 +1,10 @@
 // Helm charts as folders and as archives.
-import { join } from "node:path";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
-import { writeFiles } from "../base/files.js";
 import { startOf } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { unpackChart, type ChartFiles } from "../helm/archive.js";
-import { archiveIn, findHelm, HelmError, oneLine, withHelm } from "../helm/program.js";
+import { findHelm, HelmError, oneLine } from "../helm/program.js";
+import { helmPackage } from "../helm/template.js";
 
 /** The files of a Helm chart's folder or archive. `flag` is the option that named it. */
 export function readHelmChart(project: Project, path: string, flag: string): ChartFiles {
@@ -22,17 +21,13 @@ export function readHelmChart(project: Project, path: string, flag: string): Cha
   );
 }
 
-/** What `helm package` makes of a chart's files. `file` is the one to blame if Helm refuses. */
+/** A chart's archive. `file` is the one to blame if Helm refuses. */
 export async function packaged(project: Project, files: ChartFiles, file: string): Promise<Buffer> {
   const helm = await findHelm(project);
   if (typeof helm === "string")
     throw InputError.of(undefined, `this needs Helm, which ${helm}`, "Install Helm 3.19 or later.");
   try {
-    return await withHelm(async (run, folder) => {
-      writeFiles(join(folder, "chart"), files);
-      await run(["package", join(folder, "chart"), `--destination=${folder}`], { task: "helm package" });
-      return archiveIn(folder);
-    });
+    return await helmPackage(files);
   } catch (thrown) {
     if (!(thrown instanceof HelmError)) throw thrown;
     throw InputError.of(

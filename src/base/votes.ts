@@ -1,4 +1,4 @@
-import { groupBy } from "../base/memo.js";
+import { groupBy } from "./memo.js";
 
 /** The largest set of items that have one key. On a tie, the first. */
 export function largestGroup<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {

@@ -2,6 +2,8 @@ import picocolors from "picocolors";
 import { groupBy } from "../base/memo.js";
 import { formatProblem, type Colors, type Problem } from "../base/problem.js";
 import { count, printable } from "../base/text.js";
+import { formatDiff, type DiffFormat } from "../diff/formats/format.js";
+import type { EditResult } from "../promote/drafts.js";
 
 export function colorsFor(stream: NodeJS.WriteStream): Colors {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -69,6 +71,16 @@ export function reportProblems(problems: readonly Problem[]): void {
   for (const problem of problems) if (!folds(problem)) report(formatProblem(problem, colors));
   const errors = problems.filter((problem) => problem.severity === "error").length;
   if (errors > 1) report(count(errors, "error"));
+}
+
+export function reportWait(folder = "dist/"): void {
+  report(`Waiting for another run of fleetc, which is writing ${folder}.`);
+}
+
+export async function printEdit({ diff, warnings, notices }: EditResult, format: DiffFormat): Promise<void> {
+  reportProblems(warnings);
+  print(await formatDiff(diff, format, colorsFor(process.stdout)));
+  for (const notice of notices) report(printable(notice));
 }
 
 /** A rule's first warning, and how far all of them go. */

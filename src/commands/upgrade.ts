@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { printable } from "../base/text.js";
-import { formatDiff, type DiffFormat } from "../diff/formats/format.js";
+import type { DiffFormat } from "../diff/formats/format.js";
 import type { Selection } from "../model/selection.js";
 import { examples, formatOption, onlyOption, projectOf } from "./options.js";
-import { colorsFor, print, progress, report, reportProblems } from "./terminal.js";
+import { printEdit, progress, reportWait } from "./terminal.js";
 
 interface UpgradeFlags {
   readonly only?: Selection[];
@@ -40,14 +39,11 @@ async function run(
   command: Command,
 ): Promise<void> {
   const { upgradeApp } = await import("../promote/upgrade.js");
-  const onWait = () => report("Waiting for another run of fleetc, which is writing dist/.");
-  const { diff, warnings, notices } = await upgradeApp(projectOf(command), app, {
+  const result = await upgradeApp(projectOf(command), app, {
     ...flags,
     version,
     progress,
-    onWait,
+    onWait: reportWait,
   });
-  reportProblems(warnings);
-  print(await formatDiff(diff, flags.format, colorsFor(process.stdout)));
-  for (const notice of notices) report(printable(notice));
+  await printEdit(result, flags.format);
 }

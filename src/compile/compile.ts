@@ -116,10 +116,7 @@ export async function compileUnchecked(
 
   // A rule that cannot be loaded does not keep the others from running.
   const unloaded: Problem[] = [];
-  const rules =
-    projectRuleFiles(project).length === 0
-      ? undefined
-      : await (await import("../sources/rules.js")).importProjectRules(project, unloaded);
+  const rules = await loadProjectRules(project, unloaded);
   const check = () => {
     progress?.("Checking");
     const found = consolidate([
@@ -144,6 +141,12 @@ export async function compileUnchecked(
     check();
     throw thrown;
   }
+}
+
+/** A project without rules of its own does not pay for the loader of TypeScript. */
+export async function loadProjectRules(project: Project, problems: Problem[]) {
+  if (projectRuleFiles(project).length === 0) return undefined;
+  return (await import("../sources/rules.js")).importProjectRules(project, problems);
 }
 
 /** The stages up to every app's objects. */

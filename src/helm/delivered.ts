@@ -7,8 +7,8 @@ import { entriesOf, type ArchiveEntry, type ChartFiles } from "./archive.js";
 import { dataIn, scalarText } from "./chart.js";
 import { filesIn, IS_TEMPLATE, type ChartContent } from "./content.js";
 import { HELM_TEXT } from "./line-ends.js";
-import { archiveIn, withHelm, type Helm } from "./program.js";
-import { writeChart } from "./template.js";
+import type { Helm } from "./program.js";
+import { helmPackage } from "./template.js";
 
 /** These have done their work by now, and in dist/ would hide more files from git or from Helm. */
 const HOUSEKEEPING = /(?:^|\/)\.(?:git(?:ignore|attributes)?|helmignore|DS_Store)(?:\/|$)/;
@@ -34,12 +34,7 @@ export async function deliveredFiles(content: ChartContent, helm: Helm): Promise
 
 /** Only `helm package` tells which files .helmignore leaves. */
 const packaged = cachedBytes("package", (input: { helm: string; files: ChartFiles }) =>
-  withHelm(async (run, folder) => {
-    await run(["package", writeChart(folder, input.files), `--destination=${folder}`], {
-      task: "helm package",
-    });
-    return archiveIn(folder);
-  }),
+  helmPackage(input.files),
 );
 
 /**

@@ -5,8 +5,9 @@ import { writeFiles } from "../base/files.js";
 import { byIdentity } from "../base/memo.js";
 import { sharedScratchFolder } from "../base/scratch.js";
 import { builtInApis, catalog } from "../kubernetes/catalog.js";
+import type { ChartFiles } from "./archive.js";
 import type { ChartContent } from "./content.js";
-import { withHelmIn } from "./program.js";
+import { archiveIn, withHelm, withHelmIn } from "./program.js";
 
 /** All that a render depends on, beside the chart and Helm. */
 export interface Release {
@@ -80,6 +81,14 @@ export function writeChart(folder: string, chart: ChartContent): string {
   if (Buffer.isBuffer(chart)) writeFileSync(path, chart);
   else writeFiles(path, chart);
   return path;
+}
+
+/** What `helm package` makes of a chart's files. Throws a HelmError. */
+export function helmPackage(files: ChartFiles): Promise<Buffer> {
+  return withHelm(async (run, folder) => {
+    await run(["package", writeChart(folder, files), `--destination=${folder}`], { task: "helm package" });
+    return archiveIn(folder);
+  });
 }
 
 /** A chart is written once for all the renders that wait for it. */

@@ -3,6 +3,7 @@ import { problemsIn } from "../base/errors.js";
 import { stringsIn, valueAt, type Json } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
+import { mostCommon } from "../base/votes.js";
 import type { ChartFiles } from "../helm/archive.js";
 import { builtInKind } from "../kubernetes/catalog.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
@@ -12,7 +13,6 @@ import type { ExportedApplication, ExportedCluster } from "./export.js";
 import { inexpressible, type Capabilities, type ImportedSource } from "./source.js";
 import { destinationNamespace, importSources, type Tools } from "./sources.js";
 import { hasNeverSynced, listedResources } from "./status.js";
-import { mostCommon } from "./votes.js";
 
 export interface ImportedApplication extends ExportedApplication {
   readonly namespace: string;

@@ -7,6 +7,7 @@ import { Folder } from "../base/folder.js";
 import { valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
 import { closest, suggest } from "../base/text.js";
+import { mostCommon } from "../base/votes.js";
 import { readText } from "../base/yaml/read.js";
 import { NAME, NAME_RULE } from "../config/discover.js";
 import { mapOf, textOf, typeOf } from "../kubernetes/fields.js";
@@ -15,7 +16,6 @@ import { isIdentified } from "../kubernetes/normalize.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { findFiles } from "../kubernetes/read/files.js";
 import { readObjects } from "../kubernetes/read/objects.js";
-import { mostCommon } from "./votes.js";
 
 export interface ExportedCluster {
   readonly id: string;

@@ -5,6 +5,7 @@ import { InputError, UsageError } from "../base/errors.js";
 import type { JsonMap } from "../base/json.js";
 import { consolidate, hasErrors, type Problem } from "../base/problem.js";
 import { suggest } from "../base/text.js";
+import { mostCommon } from "../base/votes.js";
 import { LOCK_FILE } from "../config/lock.js";
 import { placementsOf } from "../config/placement.js";
 import { textOf } from "../kubernetes/fields.js";
@@ -28,7 +29,6 @@ import { remainderName, withoutRoots } from "./roots.js";
 import { entriesOf, settingsOf, type ClusterSettings, type Configured } from "./settings.js";
 import { sourcesOf } from "./sources.js";
 import { compileTrial, runRules } from "./trial.js";
-import { mostCommon } from "./votes.js";
 import { printConfig, withAdditions } from "./write.js";
 
 export interface ImportOptions {

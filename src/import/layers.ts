@@ -1,6 +1,7 @@
 // Spreads every cluster's settings over the layers, each where it takes the fewest lines and surprises no new cluster.
 import { valueAt, withValue, type Json, type JsonMap, type Path } from "../base/json.js";
 import { byIdentity, entry, groupBy } from "../base/memo.js";
+import { isMajority } from "../base/votes.js";
 import { mapOf } from "../kubernetes/fields.js";
 import { labelDivisionsOf, rolesOf, type Division } from "./divisions.js";
 import { isInValues, type Leaf } from "./leaves.js";
@@ -19,7 +20,6 @@ import {
   type Write,
 } from "./tiers.js";
 import { withVariables } from "./variables.js";
-import { isMajority } from "./votes.js";
 
 /** Where an app's keys may go: a tier, and those below it. */
 interface Home {

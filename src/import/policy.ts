@@ -3,11 +3,11 @@ import { optionName } from "../argocd/annotations.js";
 import { isManual } from "../argocd/sync-policy.js";
 import { STEP_LABEL } from "../argocd/template.js";
 import { isMap, valueAt, type Json, type Path } from "../base/json.js";
+import { isMajority, largestGroup } from "../base/votes.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Cluster } from "../model/cluster.js";
 import type { ExportedApplication } from "./export.js";
 import { leavesIn, type Leaf } from "./leaves.js";
-import { isMajority, largestGroup } from "./votes.js";
 
 /** One of an Application's settings, beside fleetc's default. It has no value where that would have no effect. */
 interface PolicySetting {

@@ -1,9 +1,9 @@
 // The layers of config/ as a tree, and the cheapest way to give each cluster a value through them.
 import type { Path } from "../base/json.js";
 import { groupBy } from "../base/memo.js";
+import { isMajority, largestGroup } from "../base/votes.js";
 import type { Division } from "./divisions.js";
 import type { ClusterSettings } from "./settings.js";
-import { isMajority, largestGroup } from "./votes.js";
 
 /** A file, or a cluster's entry in one. */
 export interface Tier {

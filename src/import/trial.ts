@@ -3,12 +3,11 @@ import { planDelivery } from "../argocd/plan.js";
 import { InputError } from "../base/errors.js";
 import { entry } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
-import { renderApps, resolveFleet, type CompileOptions } from "../compile/compile.js";
+import { loadProjectRules, renderApps, resolveFleet, type CompileOptions } from "../compile/compile.js";
 import { NeedsHelmDelivery } from "../helm/repeatable.js";
 import type { ResolvedApp } from "../model/app.js";
 import type { Application } from "../model/fleet.js";
 import { checkFleet } from "../rules/check-fleet.js";
-import { projectRuleFiles } from "../sources/chart-folders.js";
 import { planCloud } from "../terraform/plan.js";
 import { printYaml } from "./write.js";
 
@@ -56,10 +55,7 @@ export async function runRules({
   fleet,
 }: TrialCompile): Promise<{ suppressions?: string; problems: Problem[] }> {
   const problems: Problem[] = [];
-  const rules =
-    projectRuleFiles(fleet.project).length === 0
-      ? undefined
-      : await (await import("../sources/rules.js")).importProjectRules(fleet.project, problems);
+  const rules = await loadProjectRules(fleet.project, problems);
   const found = new Map<string, Map<string, Set<string>>>();
   for (const problem of checkFleet(fleet, { partial: true, rules }).filter(
     ({ severity }) => severity === "error",

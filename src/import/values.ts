@@ -11,6 +11,7 @@ import {
   type JsonMap,
   type Path,
 } from "../base/json.js";
+import { isMajority, largestGroup } from "../base/votes.js";
 import { mergeKeepingNulls } from "../config/merge.js";
 import { unreadValues } from "../helm/unread-values.js";
 import { mapOf } from "../kubernetes/fields.js";
@@ -18,7 +19,6 @@ import { decides } from "../model/layer.js";
 import { parameterPath, withParameters } from "./helm-values.js";
 import { leavesIn, type Leaf } from "./leaves.js";
 import type { ImportedSource, ValueFile } from "./source.js";
-import { isMajority, largestGroup } from "./votes.js";
 import { printYaml } from "./write.js";
 
 /** One way to write a source's values. */

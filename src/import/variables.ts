@@ -1,8 +1,8 @@
 // Text that several apps get under one key becomes a variable, so that each cluster states it once.
 import { groupBy } from "../base/memo.js";
+import { isMajority, mostCommon } from "../base/votes.js";
 import { isInValues, type Leaf } from "./leaves.js";
 import type { ClusterSettings } from "./settings.js";
-import { isMajority, mostCommon } from "./votes.js";
 
 /** Fewer apps may agree by coincidence. */
 const FEWEST_APPS = 3;

@@ -1,7 +1,8 @@
 // One cell for each app on each cluster: what runs there, and what is notable about it.
-import type { Problem } from "../base/problem.js";
 import { entry, groupBy } from "../base/memo.js";
+import type { Problem } from "../base/problem.js";
 import { compareText } from "../base/text.js";
+import { mostCommon } from "../base/votes.js";
 import type { Change } from "../diff/differences.js";
 import { parseImage } from "../kubernetes/images.js";
 import { isCluster } from "../model/layout.js";
@@ -102,8 +103,4 @@ function tagsOf({ images }: MatrixCell) {
     name,
     tag: [...new Set(uses.map(({ tag, digest }) => tag ?? digest?.slice(0, 15) ?? "latest"))].join(", "),
   }));
-}
-
-function mostCommon(texts: readonly string[]): string | undefined {
-  return [...groupBy(texts, (text) => text)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }

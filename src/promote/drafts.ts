@@ -18,6 +18,7 @@ import { compile, type Compilation } from "../compile/compile.js";
 import { removalWarnings } from "../compile/publish/guard.js";
 import { ignoredFileProblems } from "../compile/publish/ignored.js";
 import { publish } from "../compile/publish/publish.js";
+import type { Diff } from "../diff/diff.js";
 
 /** The new content of files, by their paths within the project. `undefined` removes a file. */
 export type FileEdits = ReadonlyMap<string, Buffer | undefined>;
@@ -25,6 +26,14 @@ export type FileEdits = ReadonlyMap<string, Buffer | undefined>;
 export interface DraftOptions {
   readonly progress?: (stage: string) => void;
   readonly onWait?: () => void;
+}
+
+/** What a promotion or an upgrade did. */
+export interface EditResult {
+  /** What the clusters will get. */
+  readonly diff: Diff;
+  readonly warnings: readonly Problem[];
+  readonly notices: readonly string[];
 }
 
 /** No file changes until `write` is called. It resolves to warnings about what left dist/. */

@@ -1,18 +1,17 @@
 import { planDelivery, printDelivery } from "../argocd/plan.js";
 import { appRevisionsOf, shortRevision } from "../argocd/revisions.js";
 import { InputError, UsageError } from "../base/errors.js";
-import type { Problem } from "../base/problem.js";
 import { own } from "../base/json.js";
 import { count, listSome } from "../base/text.js";
-import { isSelected } from "../config/placement.js";
 import type { ApplicationReader } from "../cluster/status/applications.js";
+import { isSelected } from "../config/placement.js";
 import type { Wave } from "../config/rollout.js";
-import { diffOutputs, type Diff } from "../diff/diff.js";
+import { diffOutputs } from "../diff/diff.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
 import { ownerOf, paths } from "../model/layout.js";
 import { parseSelection } from "../model/selection.js";
-import { compileDrafts, type DraftOptions } from "./drafts.js";
+import { compileDrafts, type DraftOptions, type EditResult } from "./drafts.js";
 import { refuseUnlessWell } from "./health.js";
 import { placeValue } from "./place-value.js";
 import { chooseWave, type Rollout, type WaveChoice } from "./rollout.js";
@@ -22,19 +21,12 @@ export interface PromoteOptions extends WaveChoice, DraftOptions {
   readonly ifHealthy?: ApplicationReader;
 }
 
-export interface Promotion {
-  /** What the wave will get. */
-  readonly diff: Diff;
-  readonly warnings: readonly Problem[];
-  readonly notices: readonly string[];
-}
-
 /** Pins a wave, and writes config and dist/. All that can refuse it runs before any file changes. */
 export async function promoteTo(
   rollout: Rollout,
   revision: string,
   options: PromoteOptions,
-): Promise<Promotion> {
+): Promise<EditResult> {
   const { project, history, app, branchAt } = rollout;
   const commit = history.commit(revision);
   if (commit === undefined)

@@ -4,7 +4,6 @@ import semver from "semver";
 import { attempt, InputError, UsageError } from "../base/errors.js";
 import { own, valueAt } from "../base/json.js";
 import { groupBy } from "../base/memo.js";
-import type { Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { EXACT_VERSION } from "../base/semver.js";
 import { count, listSome } from "../base/text.js";
@@ -22,7 +21,7 @@ import { covers, named, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
 import { openHistory } from "../stored/git.js";
 import { findChartUses, lazyFetcher, type ChartUse } from "./chart-uses.js";
-import { compileDrafts, type FileEdits, type DraftOptions } from "./drafts.js";
+import { compileDrafts, type DraftOptions, type EditResult, type FileEdits } from "./drafts.js";
 import { reasonFor } from "./outdated.js";
 import { placeValue } from "./place-value.js";
 import { readClusters } from "./rollout.js";
@@ -38,12 +37,6 @@ export interface UpgradeOptions extends DraftOptions {
   readonly only?: readonly Selection[];
 }
 
-export interface Upgrade {
-  readonly diff: Diff;
-  readonly warnings: readonly Problem[];
-  readonly notices: readonly string[];
-}
-
 interface Move {
   readonly use: ChartUse;
   readonly from: string;
@@ -55,7 +48,7 @@ export async function upgradeApp(
   project: Project,
   app: string,
   options: UpgradeOptions = {},
-): Promise<Upgrade> {
+): Promise<EditResult> {
   const { only, progress } = options;
   const clusters = readClusters(project, only);
   const uses = await findChartUses(project, clusters, lazyFetcher(project));

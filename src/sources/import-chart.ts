@@ -77,7 +77,7 @@ export function problemInCode(cause: unknown, code: UserCode, site?: Position): 
 }
 
 /** The first place in a stack that is beside `path`: in charts/ for a chart's folder, in rules/ for a rule's file. */
-export function firstFrameIn(trace: string, { path }: Pick<ChartFolder, "path">): Position | undefined {
+function firstFrameIn(trace: string, { path }: Pick<ChartFolder, "path">): Position | undefined {
   const charts = join(path, "..") + sep;
   const start = trace.indexOf(charts);
   const [, file, line, column] = (start >= 0 && /^(.+?):(\d+):(\d+)/.exec(trace.slice(start))) || [];

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { UsageError } from "../../base/errors.js";
-import { printable } from "../../base/text.js";
-import { formatDiff, type DiffFormat } from "../../diff/formats/format.js";
+import type { DiffFormat } from "../../diff/formats/format.js";
 import { examples, formatOption, parseDuration, projectOf } from "../options.js";
-import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
+import { print, printEdit, progress, reportWait } from "../terminal.js";
 
 interface PromoteFlags {
   readonly wave?: string;
@@ -72,14 +71,11 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
           kubeconfig,
           timeout,
         );
-  const onWait = () => report("Waiting for another run of fleetc, which is writing dist/.");
-  const { diff, warnings, notices } = await promoteTo(rollout, revision, {
+  const result = await promoteTo(rollout, revision, {
     ...options,
     ifHealthy,
     progress,
-    onWait,
+    onWait: reportWait,
   });
-  reportProblems(warnings);
-  print(await formatDiff(diff, options.format, colorsFor(process.stdout)));
-  for (const notice of notices) report(printable(notice));
+  await printEdit(result, options.format);
 }

@@ -11,7 +11,7 @@ import { publish } from "../../compile/publish/publish.js";
 import { formatDiff } from "../../diff/formats/format.js";
 import { covers } from "../../model/selection.js";
 import { readFolder } from "../../stored/folder.js";
-import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
+import { colorsFor, print, progress, report, reportProblems, reportWait } from "../terminal.js";
 import type { Cdk8sCall } from "./cdk8s.js";
 import { isWhole, summaryOf, type SynthFlags } from "./run.js";
 
@@ -53,7 +53,7 @@ export async function compileInto(
     reportProblems(problems);
   };
   const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
-  const onWait = () => report(`Waiting for another run of fleetc, which is writing ${name}.`);
+  const onWait = () => reportWait(name);
   const added = overlays ? [] : lock.added();
   const alongside = overlays ? undefined : () => lock.prepareSave(only === undefined);
   const shared =
