@@ -4,7 +4,7 @@ import { mapOf, textOf } from "../kubernetes/fields.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 
 export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
-export const COMPARE_OPTIONS = "argocd.argoproj.io/compare-options";
+const COMPARE_OPTIONS = "argocd.argoproj.io/compare-options";
 export const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
 export const ARGO_HOOK = "argocd.argoproj.io/hook";
 export const ARGO_DELETE_POLICY = "argocd.argoproj.io/hook-delete-policy";

@@ -46,7 +46,7 @@ function destinationsOf(project: JsonMap): ProjectDestination[] {
     }));
 }
 
-export function permitsDestination(project: JsonMap, destination: ProjectDestination): boolean {
+function permitsDestination(project: JsonMap, destination: ProjectDestination): boolean {
   let isPermitted = false;
   for (const entry of destinationsOf(project)) {
     const passes = (key: keyof ProjectDestination) => matches(entry[key], destination[key]);

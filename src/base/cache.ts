@@ -24,7 +24,7 @@ import { packagePath } from "./package.js";
 export const caching = { enabled: true, mayCreate: true, mostBytes: 1024 * 2 ** 20 };
 
 /** Stands for this very build of fleetc, with its schemas, its charts and the versions of its libraries. */
-export const ownVersion = once(() => {
+const ownVersion = once(() => {
   const isBundled = !import.meta.url.endsWith(".ts");
   const paths = [...(isBundled ? [] : ["src"]), "imports", "schemas", "charts"].flatMap((folder) =>
     listFiles(packagePath(folder)).map((path) => `${folder}/${path}`),

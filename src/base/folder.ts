@@ -1,4 +1,13 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, errorMessage, InputError } from "./errors.js";
 import { realPathOf } from "./files.js";
@@ -60,14 +69,18 @@ export class Folder {
 
   /**
    * Gets ready to replace a file, or to remove it. All that can fail for want of space happens here, and `commit` is
-   * one rename. The record then has the file as it is now.
+   * one rename. A link is written through, but removed itself. The record then has the file as it is now.
    */
-  prepareWrite(path: string, content: string | undefined): PendingWrite {
+  prepareWrite(path: string, content: string | Buffer | undefined): PendingWrite {
     const target = realPathOf(this.absolute(path));
     const draft = join(dirname(target), `.${basename(target)}.${process.pid}.fleetc`);
     const discard = () => rmSync(draft, { force: true });
     try {
-      if (content !== undefined) writeFileSync(draft, content);
+      writeFileSync(draft, content ?? "");
+      if (existsSync(target)) {
+        accessSync(target, constants.W_OK);
+        chmodSync(draft, statSync(target).mode);
+      }
     } catch (thrown) {
       discard();
       const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
@@ -80,6 +93,7 @@ export class Folder {
     const commit = () => {
       if (content === undefined) rmSync(this.absolute(path), { force: true });
       else renameSync(draft, target);
+      discard();
       for (const question of [KIND, BYTES]) this.recorded.delete([question.name, path].join("\0"));
       if (this.kind(path) === "file") this.bytes(path);
     };

@@ -22,7 +22,7 @@ export function isLiteral(value = ""): boolean {
   return !/^\s*(?:$|[$<{/%#]|__|ENC\[|vault:|ref\+|null$|~$|(?:REDACTED|DATA\+OMITTED)$)/.test(value);
 }
 
-export function secretIn(text: string, encodings = 0): string | undefined {
+function secretIn(text: string, encodings = 0): string | undefined {
   if (text.length < 24) return undefined;
   if (PRIVATE_KEY.test(text)) return "a private key";
   if (TOKEN.test(text)) return "a token";

@@ -10,7 +10,7 @@ import { hasPlainValues } from "./session.js";
 import { apply, marked } from "./symbolic.js";
 
 /** cdk8s knows a Lazy by its class, which fails for a library that brings its own copy of cdk8s. */
-export function isLazy(value: unknown): value is { produce(): unknown } {
+function isLazy(value: unknown): value is { produce(): unknown } {
   return (
     typeof value === "object" && value !== null && "produce" in value && value.constructor.name === "Lazy"
   );

@@ -36,11 +36,7 @@ async function run(app: string | undefined, { format, only }: ListFlags, command
   if (app !== undefined) {
     const listed = clusters.flatMap(({ settings }) => Object.keys(settings.apps ?? {}));
     const names = new Set([...listed, ...all.map((one) => one.app)]);
-    named(
-      [...names].map((name) => ({ name })),
-      app,
-      "app",
-    );
+    named(names, app, "app");
   }
   const apps = all.filter((one) => one.app === (app ?? one.app));
   const ids = clusters.map(({ id }) => id);

@@ -56,7 +56,7 @@ const ONLY_MENTION =
   /^Application(?:Set)?\.argoproj\.io$|\.(?:toolkit\.fluxcd\.io|kyverno\.io|gatekeeper\.sh|helm\.cattle\.io|policy\.sigstore\.dev)$/;
 
 /** The images that a custom resource gives its operator, such as a Prometheus's `spec.image` and sidecars. */
-export const customImagesOf = byIdentity((object: JsonMap): Image[] => {
+const customImagesOf = byIdentity((object: JsonMap): Image[] => {
   const { type } = namesOf(object);
   if (podOf(object) || isBuiltInGroup(groupOf(textOf(object.apiVersion) ?? "")) || ONLY_MENTION.test(type))
     return [];

@@ -24,7 +24,7 @@ const DEFAULTS = new Map<string | number, Json>(
 );
 
 /** A pod template without the fields that only spell out the server's defaults. */
-export function withoutPodDefaults(value: Json | undefined): Json | undefined {
+function withoutPodDefaults(value: Json | undefined): Json | undefined {
   if (value === undefined) return undefined;
   const defaultOf = (key: string | number) =>
     key === "imagePullPolicy" && isMap(value) ? pullPolicyFor(textOf(value.image) ?? "") : DEFAULTS.get(key);

@@ -25,19 +25,15 @@ export function covers(
 }
 
 /** Finds what a command line names, or says what it could have named. */
-export function named<Item extends { readonly name: string }>(
-  items: readonly Item[],
+export function named<Item extends string | { readonly name: string }>(
+  items: Iterable<Item>,
   name: string,
   what: string,
 ): Item {
-  const found = items.find((item) => item.name === name);
-  if (found) return found;
-  const hint =
-    items.length > 0
-      ? suggest(
-          name,
-          items.map((item) => item.name),
-        )
-      : "There are none.";
+  const all = [...items];
+  const names = all.map((item) => (typeof item === "string" ? item : item.name));
+  const found = all[names.indexOf(name)];
+  if (found !== undefined) return found;
+  const hint = names.length > 0 ? suggest(name, names) : "There are none.";
   throw new UsageError(`"${name}" is no ${what}. ${hint}`);
 }

@@ -1,18 +1,8 @@
 // Compiles a project with edited files, and writes them together with dist/ and fleetc.lock, or not at all.
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { errorCode, InputError, throwIfErrors } from "../base/errors.js";
+import { throwIfErrors } from "../base/errors.js";
 import { realPathOf } from "../base/files.js";
-import { startOf, type Problem } from "../base/problem.js";
+import type { PendingWrite } from "../base/folder.js";
+import type { Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { compile, type Compilation } from "../compile/compile.js";
 import { removalWarnings } from "../compile/publish/guard.js";
@@ -61,33 +51,17 @@ async function withFiles<Result>(
   drafts: FileEdits,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const all = [...drafts].map(([file, content]) => {
-    // A link is written through, but removed itself.
-    const path = content ? realPathOf(project.absolute(file)) : project.absolute(file);
-    return { file, content, path, draft: join(dirname(path), `.${basename(path)}.fleetc`) };
-  });
-  const staged = [...new Map(all.map((one) => [one.path, one])).values()];
+  // Two names may lead to one file.
+  const pending = new Map<string, PendingWrite>();
   try {
-    for (const { file, content, path, draft } of staged) {
-      try {
-        writeFileSync(draft, content ?? "");
-        if (!existsSync(path)) continue;
-        accessSync(path, constants.W_OK);
-        chmodSync(draft, statSync(path).mode);
-      } catch (thrown) {
-        const code = errorCode(thrown);
-        if (code === undefined) throw thrown;
-        const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
-        throw InputError.of(startOf(file), `the file cannot be written (${code})`, remedy);
-      }
+    for (const [file, content] of drafts) {
+      const path = project.absolute(file);
+      pending.set(content ? realPathOf(path) : path, project.prepareWrite(file, content));
     }
     const result = await work();
-    for (const { content, draft, path } of staged) {
-      if (content) renameSync(draft, path);
-      else rmSync(path, { force: true });
-    }
+    for (const write of pending.values()) write.commit();
     return result;
   } finally {
-    for (const { draft } of staged) rmSync(draft, { force: true });
+    for (const write of pending.values()) write.discard();
   }
 }

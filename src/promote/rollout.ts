@@ -50,11 +50,7 @@ export function readClusters(project: Project, only?: readonly Selection[]): Clu
   for (const selection of only ?? []) {
     const depth = selection.filter(Boolean).length;
     const parts = new Set(clusters.map(({ id }) => id.split("/", depth).join("/")));
-    named(
-      [...parts].map((name) => ({ name })),
-      spelt(selection),
-      "part of the fleet",
-    );
+    named(parts, spelt(selection), "part of the fleet");
   }
   return clusters;
 }
@@ -106,13 +102,9 @@ export function rolloutOf(project: Project, clusters: readonly Cluster[], app?: 
   };
 }
 
-export function clustersRunning(app: string, clusters: readonly Cluster[]): Cluster[] {
+function clustersRunning(app: string, clusters: readonly Cluster[]): Cluster[] {
   const names = new Set(clusters.flatMap(({ settings }) => Object.keys(settings.apps ?? {})));
-  named(
-    [...names].map((name) => ({ name })),
-    app,
-    "app",
-  );
+  named(names, app, "app");
   return clusters.filter(({ settings }) => {
     const entry = own(settings.apps, app);
     if (entry?.partOf !== undefined)

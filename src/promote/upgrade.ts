@@ -87,11 +87,7 @@ function chooseUses(
 ) {
   const { only, version, dependency } = options;
   const names = new Set(clusters.flatMap(({ settings }) => Object.keys(settings.apps ?? {})));
-  named(
-    [...names].map((name) => ({ name })),
-    app,
-    "app",
-  );
+  named(names, app, "app");
   const all = uses.filter(({ placement }) => placement.name === app);
   if (all.length === 0)
     throw new UsageError(`${app} uses no chart from a repository or registry, on any cluster`);
@@ -108,12 +104,7 @@ function chooseUses(
       : byKey.length > 0
         ? byKey
         : inScope.filter(({ name }) => name === dependency);
-  if (chosen.length === 0)
-    named(
-      keys.map((name) => ({ name })),
-      dependency ?? "",
-      `dependency of ${app}`,
-    );
+  if (chosen.length === 0) named(keys, dependency ?? "", `dependency of ${app}`);
   if (version !== undefined && new Set(chosen.map(({ name }) => name)).size > 1)
     throw new UsageError(
       `${app} has several charts: ${listSome(keys, 10)}. Name the one for ${version} with --dependency`,

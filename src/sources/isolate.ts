@@ -27,7 +27,7 @@ export function isolated<Definition extends ChartDefinition>(definition: Definit
 }
 
 /** Runs `code`, and throws if it returns a promise or leaves one waiting: its work would come too late. */
-export function refuseAsync(name: string, code: () => unknown): unknown {
+function refuseAsync(name: string, code: () => unknown): unknown {
   const sites = new Map<Promise<unknown>, Site>();
   const settled = new Set<Promise<unknown>>();
   const stop = promiseHooks.createHook({

@@ -75,7 +75,7 @@ const copiedChart = byIdentity(
   (stored: Files): ChartFiles => new Map([...stored].map(([path, content]) => [path, bytesOf(content)])),
 );
 
-export function valuesTextOf(output: Output, scope: Scope): string {
+function valuesTextOf(output: Output, scope: Scope): string {
   return output.files.get(pathsIn(output, { ...scope, area: "values" })[0] ?? "") ?? "";
 }
 

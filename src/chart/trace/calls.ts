@@ -48,7 +48,7 @@ const heldBy = (object: object) =>
   Object.values(Object.getOwnPropertyDescriptors(object)).map(({ value }): unknown => value);
 
 /** Whether anything in a value is unknown. It counts as reading all of it. */
-export function holdsUnknown(value: unknown, seen = new Set<object>()): boolean {
+function holdsUnknown(value: unknown, seen = new Set<object>()): boolean {
   if (typeof value !== "object" || value === null || seen.has(value)) return false;
   if (isSymbolic(value) || value instanceof Segment || logs.has(value)) return true;
   if (Construct.isConstruct(value) || ArrayBuffer.isView(value)) return false;

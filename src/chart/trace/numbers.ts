@@ -31,7 +31,7 @@ const LIMIT = 1e15;
 const ZERO = literal(0);
 
 /** A value as the operand of arithmetic. */
-export function numberOf(input: unknown): Expression {
+function numberOf(input: unknown): Expression {
   const value = flatten(input);
   if (!isSymbolic(value)) {
     if (Number.isFinite(Number(value))) return literal(Number(value));

@@ -176,7 +176,7 @@ function count(first: unknown, end: Thunk, inclusive: boolean, body: (index: unk
     throw unsupported("a loop whose body moves its end", "Compute the end before the loop.");
 }
 
-export const OPERATIONS = {
+const OPERATIONS = {
   get,
   set,
   call,

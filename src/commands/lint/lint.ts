@@ -111,7 +111,7 @@ export function lint({
  * Divides a tree of folders into what could each be one cluster. Folders that define the same object,
  * like those of two environments, must be alternatives. A tree without such folders stays whole.
  */
-export function divideIntoClusters(subjects: readonly Subject[], depth = 0): (readonly Subject[])[] {
+function divideIntoClusters(subjects: readonly Subject[], depth = 0): (readonly Subject[])[] {
   const seen = new Map<string, Subject>();
   const hasAlternatives = subjects.some((subject) => {
     const first = seen.get(storageKey(subject));

@@ -126,19 +126,19 @@ function isInHelmTemplates(path: string, base: Folder): boolean {
 const BARE_ACTION = /^\s*(?:- +)*(?:[\w./-]+: +)?\{[{%]/;
 
 /** Whether a syntax error comes from a template action: one on its line, or one above it. */
-export function breaksAtTemplateAction(text: string, { at }: Problem): boolean {
+function breaksAtTemplateAction(text: string, { at }: Problem): boolean {
   if (at === undefined) return false;
   const lines = text.split("\n", at.line);
   // An indented action above the error may be inside a block of text. One in the margin cannot be.
   return BARE_ACTION.test(lines.at(-1) ?? "") || lines.some((line) => /^\{[{%]/.test(line));
 }
 
-export function isKustomization(path: string): boolean {
+function isKustomization(path: string): boolean {
   return /^(?:kustomization\.ya?ml|Kustomization)$/.test(basename(path));
 }
 
 /** The files that a kustomization uses as patches. They look like objects, but are only parts of them. */
-export function patchesOf(kustomization: JsonMap, path: string): string[] {
+function patchesOf(kustomization: JsonMap, path: string): string[] {
   const { patches, patchesStrategicMerge } = kustomization;
   return [...listOf(patches), ...listOf(patchesStrategicMerge)].flatMap((patch) => {
     const file = textOf(patch) ?? textOf(mapOf(patch).path);

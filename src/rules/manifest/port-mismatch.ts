@@ -141,7 +141,7 @@ function portFindings(type: string, port: Item, selected: readonly Subject[], ow
     : wrongNumber(port, selected, owner);
 }
 
-export function selectionFindings(cluster: ClusterObjects): ObjectFinding[] {
+function selectionFindings(cluster: ClusterObjects): ObjectFinding[] {
   const findings: ObjectFinding[] = [];
   for (const { subject, selected } of selectionsOf(cluster)) {
     const list = LISTS.get(subject.type);
@@ -158,7 +158,7 @@ export function selectionFindings(cluster: ClusterObjects): ObjectFinding[] {
   return findings;
 }
 
-export function* ingressFindings(cluster: ClusterObjects): Generator<ObjectFinding> {
+function* ingressFindings(cluster: ClusterObjects): Generator<ObjectFinding> {
   for (const subject of cluster.ofType("Ingress.networking.k8s.io")) {
     const routes = itemsOf(specOf(subject.object), "rules").flatMap(({ value, path }) =>
       itemsOf({ value: mapOf(value.http), path: [...path, "http"] }, "paths"),
@@ -183,7 +183,7 @@ export function* ingressFindings(cluster: ClusterObjects): Generator<ObjectFindi
 }
 
 /** A finding if `key` holds a name that none of `owner`'s ports has. */
-export function unknownName(
+function unknownName(
   { value, path }: Item,
   key: string,
   ports: readonly { readonly name?: Json }[],
