@@ -8,6 +8,7 @@ import { writeYaml } from "../base/yaml/write.js";
 import { textOf } from "../kubernetes/fields.js";
 import { callsBehind, withPipeline } from "./actions.js";
 import type { ChartFiles } from "./archive.js";
+import { hoursToAnotherDay } from "./clock.js";
 import { filesIn, type ChartContent } from "./content.js";
 import type { OutputReader, Printed } from "./output.js";
 import { asHelmError, HelmError } from "./program.js";
@@ -66,7 +67,7 @@ export async function renderRepeatably(
 ): Promise<RepeatableRender> {
   const [variants, files] = [variantsOf(chart), filesIn(chart)];
   const release = { ...rest, values: writeYaml(values) };
-  const render = (form: ChartContent, zone?: string) => runTemplate(form, release, zone);
+  const render = (form: ChartContent, hoursAhead?: number) => runTemplate(form, release, hoursAhead);
   const explain = ({ output }: TemplateResult, other: TemplateResult, functions: RegExp) =>
     output.equals(other.output)
       ? undefined
@@ -94,10 +95,11 @@ export async function renderRepeatably(
     if (sorted) return { ...sorted, warnings: await probeKeys(sorted) };
   }
 
-  // The two zones never share a date, and the pause outlasts a second, so a time stamp always shows.
-  const result = await render(variants.sorted(), "Etc/GMT+12");
+  // The second render is on another day, and the pause outlasts a second, so a time stamp always shows.
+  const result = await render(variants.sorted());
   if (variants.later() || hidesCalls(files, values, NOW)) await sleep(1000);
-  const difference = explain(result, await render(variants.sorted(), "Etc/GMT-14"), UNREPEATABLE);
+  const second = await render(variants.sorted(), hoursToAnotherDay(new Date()));
+  const difference = explain(result, second, UNREPEATABLE);
   if (difference) throw new NeedsHelmDelivery(`renders differently each time: ${difference}`);
 
   // Two renders miss what changes rarely, so these force the change, or find out whether `tpl` makes the call.

@@ -6,6 +6,7 @@ import { byIdentity } from "../base/memo.js";
 import { sharedScratchFolder } from "../base/scratch.js";
 import { builtInApis, catalog } from "../kubernetes/catalog.js";
 import type { ChartFiles } from "./archive.js";
+import { zoneAhead } from "./clock.js";
 import type { ChartContent } from "./content.js";
 import { archiveIn, withHelm, withHelmIn } from "./program.js";
 
@@ -43,11 +44,7 @@ export async function helmTemplate(chart: ChartContent, release: Release): Promi
   return (await runTemplate(chart, release)).output;
 }
 
-export function runTemplate(
-  chart: ChartContent,
-  release: Release,
-  timeZone = "UTC",
-): Promise<TemplateResult> {
+export function runTemplate(chart: ChartContent, release: Release, hoursAhead = 0): Promise<TemplateResult> {
   const { name, namespace, kubeVersion = catalog().version, values } = release;
   return copyOf(chart)((open) =>
     withHelmIn(open, async (run, folder) => {
@@ -65,7 +62,7 @@ export function runTemplate(
       const output = await run(args, {
         task: `helm template of ${name}`,
         input: values,
-        timeZone,
+        timeZone: zoneAhead(hoursAhead, folder),
         onWarnings,
       });
       return { output, said };
