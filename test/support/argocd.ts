@@ -62,6 +62,20 @@ export async function startArgoCd(cluster, spokes = []) {
     Object.entries(servers)
       .map(([name, server]) => `--- ${name}\n${server.log().slice(-2000)}`)
       .join("\n");
+  async function restartSets() {
+    await servers.applicationSets?.stop();
+    servers.applicationSets = start(
+      "argocd",
+      [
+        ...["--namespace=argocd", `--argocd-repo-server=${repoServer}`, "--repo-server-plaintext"],
+        "--enable-progressive-syncs",
+        ...["metrics", "probe", "webhook"].map(
+          (use, index) => `--${use}-addr=127.0.0.1:${unused[index + 1]}`,
+        ),
+      ],
+      { env: as("applicationset-controller") },
+    );
+  }
   try {
     servers.redis = start("redis-server", ["--bind", "127.0.0.1", "--port", `${redisPort}`, "--save", ""], {
       cwd: home,
@@ -81,17 +95,7 @@ export async function startArgoCd(cluster, spokes = []) {
     ]);
     await eventually(() => Promise.all([redisPort, repoPort].map(knock)), { explain: log });
 
-    servers.applicationSets = start(
-      "argocd",
-      [
-        ...["--namespace=argocd", `--argocd-repo-server=${repoServer}`, "--repo-server-plaintext"],
-        "--enable-progressive-syncs",
-        ...["metrics", "probe", "webhook"].map(
-          (use, index) => `--${use}-addr=127.0.0.1:${unused[index + 1]}`,
-        ),
-      ],
-      { env: as("applicationset-controller") },
-    );
+    await restartSets();
     servers.api = start(
       "argocd",
       [
@@ -114,7 +118,7 @@ export async function startArgoCd(cluster, spokes = []) {
     throw failure;
   }
   const cli = { ARGOCD_OPTS: `--server 127.0.0.1:${apiPort} --plaintext --config ${join(home, "cli")}` };
-  return { stop, log, cli };
+  return { stop, log, cli, restartSets };
 }
 
 async function knock(port) {

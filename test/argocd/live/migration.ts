@@ -14,6 +14,7 @@ import {
   generatedBy,
   gone,
   repository,
+  restartSets,
   spoke,
   synced,
   uids,
@@ -78,13 +79,17 @@ export function migration() {
       };
       /** Stands in for Argo CD's polling, which takes minutes. */
       async function reads(name, path, commit) {
-        let polled = Date.now();
+        let [polled, seen] = [Date.now(), Date.now()];
         await until(async () => {
           if (Date.now() - polled > 4000) {
             polled = Date.now();
             await announcePush(repo.url);
           }
-          const { metadata, spec } = await application(name);
+          const found = await application(name);
+          // The manual's remedy for an Application that stays away.
+          if (!found && Date.now() - seen > 30_000) await restartSets().then(() => (seen = Date.now()));
+          if (found) seen = Date.now();
+          const { metadata, spec } = found;
           const owners = metadata.ownerReferences?.map((one) => one.name) ?? [];
           expect([spec.source.path, owners.includes(set)]).toEqual([path, path !== "chart"]);
           const { status, revision, comparedTo } = (await application(name)).status.sync;

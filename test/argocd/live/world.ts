@@ -37,6 +37,9 @@ export async function stopWorld() {
   await Promise.all([argo, cluster, spoke].map((server) => server?.stop()));
 }
 
+/** Restarts the ApplicationSet controller. */
+export const restartSets = () => argo.restartSets();
+
 /** The environment in which `kubectl` and `argocd` reach this Argo CD. */
 export const shellEnvironment = () => ({
   KUBECONFIG: cluster.kubeconfig,
