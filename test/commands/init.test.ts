@@ -61,6 +61,20 @@ it.each([
   );
 });
 
+it.each([
+  [".", "*.tgz\n", []],
+  ["fleet", "*.tgz\n", []],
+  ["fleet", "*.tgz\nvendor/\n", ["vendor/theirs.go"]],
+])("in %s, gets the packed fleetc past %j, and nothing else", async (subfolder, ignored, hidden) => {
+  const root = repository({ ".gitignore": ignored, [`${subfolder}/vendor/theirs.go`]: "" });
+  const cwd = join(root, subfolder);
+  await fleetc(["init", "."], { cwd });
+  const { devDependencies } = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8"));
+  const listed = (...flags) => git(cwd, "ls-files", "--others", "--exclude-standard", ...flags, "vendor");
+  expect(listed()).toContain(devDependencies.fleetc.replace("file:", ""));
+  expect(listed("--ignored").split("\n").filter(Boolean)).toEqual(hidden);
+});
+
 describe("in a subfolder", () => {
   const subfolder = "platform/my: $& fleet";
   const start = async (files = {}) => {

@@ -21,6 +21,10 @@ const GITIGNORE = ["/node_modules", "/.cdk8s", "/.fleetc", "/.*.fleetc", "!/dist
 /** Stands for all that a pattern such as `dist/*` or `charts/` would still hide. */
 const DEEP_FILE = "dist/helm/a/charts/b/Chart.yaml";
 const ALL_OF_DIST = ["!/dist/**", "/dist/**/.terraform/", "/dist/**/*.tfstate*", "/dist/**/*.tfvars"];
+/** The usual .gitignore for Node has *.tgz, and `npm ci` must find the packed fleetc. */
+const PACKED = "!/vendor/fleetc-*.tgz";
+/** Git looks into no folder that it ignores. The folder's other files stay ignored. */
+const ONLY_PACKED = ["!/vendor/", "/vendor/*", PACKED];
 
 /** At the versions that fleetc itself is tested with. */
 const TOOLS = [
@@ -75,6 +79,11 @@ export async function createProject(folder: string): Promise<string[]> {
     write(path, withLines(readIfPossible(join(folder, path)), lines));
   addLines(".gitignore", GITIGNORE);
   if ((await ignoredIn(folder, [DEEP_FILE], folder)).length > 0) addLines(".gitignore", ALL_OF_DIST);
+  const packed = listFiles(join(folder, "vendor")).find((name) => /^fleetc-[^/]*\.tgz$/.test(name));
+  if (packed !== undefined) {
+    const isFolderIgnored = (await ignoredIn(folder, ["vendor/any"], folder)).length > 0;
+    addLines(".gitignore", isFolderIgnored ? ONLY_PACKED : [PACKED]);
+  }
   // Argo CD must get the bytes that fleetc printed, whatever core.autocrlf says.
   addLines(".gitattributes", ["dist/** -text"]);
   for (const [path, content] of files) write(path, content);
