@@ -76,6 +76,11 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
     );
   });
 
+  it("shows a missing value at the fixture's start", async () => {
+    const { stderr } = await started({ [`${FIXTURES}/bare.yaml`]: "{}\n" }).cli("test", "--cases=0");
+    expect(stderr).toContain(`${FIXTURES}/bare.yaml:1:1: apps.hello.values.image is required\n`);
+  });
+
   it("says so when it has no Helm to compare with", async () => {
     const { code, stderr } = await fleetc(["test"], { cwd: started().cwd, env: { PATH: folder() } });
     expect([code, stderr]).toEqual([
