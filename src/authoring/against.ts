@@ -11,8 +11,8 @@ import { normalizeObjects } from "../kubernetes/normalize.js";
 import type { TypeScriptChart } from "../sources/typescript.js";
 import {
   appWithoutValues,
+  inFixtureTerms,
   resolveFixture,
-  withoutReach,
   type Fixture,
   type FixtureResult,
 } from "./fixtures.js";
@@ -58,7 +58,7 @@ export async function compareFixture(
     ).objects;
   } catch (thrown) {
     if (!(thrown instanceof InputError)) throw thrown;
-    const refusals = thrown.problems.map(withoutReach);
+    const refusals = thrown.problems.map((problem) => inFixtureTerms(problem, fixture));
     if (typeof theirs !== "string") return failed(refusals);
     // Two refusals prove nothing of the objects.
     return failed([

@@ -79,18 +79,24 @@ export async function testFixture(
     const problems = consolidate([
       ...findings,
       ...(await helmProblems(source, resolved, fixture, options.helmVersion)),
-    ]).map(withoutReach);
+    ]).map((problem) => inFixtureTerms(problem, fixture));
     if (hasErrors(problems)) return { fixture, outcome: "failed", problems };
     const snapshot = checkSnapshot(project, fixture, snapshotOf(app), options.update);
     return { ...snapshot, fixture, problems: [...problems, ...snapshot.problems] };
   } catch (thrown) {
     if (!(thrown instanceof InputError)) throw thrown;
-    return { fixture, outcome: "failed", problems: thrown.problems.map(withoutReach) };
+    return {
+      fixture,
+      outcome: "failed",
+      problems: thrown.problems.map((problem) => inFixtureTerms(problem, fixture)),
+    };
   }
 }
 
-/** The cluster is made up, so its name says nothing. */
-export const withoutReach = (problem: Problem): Problem => ({ ...problem, clusters: undefined });
+/** The cluster and its config are made up, so neither the cluster's name nor the path to the values says anything. */
+export function inFixtureTerms(problem: Problem, { chart }: Fixture): Problem {
+  return { ...problem, message: problem.message.replace(`apps.${chart}.values.`, ""), clusters: undefined };
+}
 
 /** The made-up cluster, with what the fleet's defaults say about Kubernetes and rules. Which images may ship is the fleet's matter. */
 function layersOf(project: Project, chart: string, file: string): YamlNode[] {

@@ -67,7 +67,7 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
     });
     const { code, stderr } = await cli("test", "--update", "--cases=0");
     expect(code).toBe(1);
-    expect(stderr).toMatch(/fixtures\/typo.yaml:2:1: .*replicsa.*\n {2}Did you mean "?replicas/);
+    expect(stderr).toMatch(/fixtures\/typo.yaml:2:1: replicsa.*\n {2}Did you mean "?replicas/);
     expect(stderr).toMatch(/fixtures\/latest.yaml:2:\d+: .*\[image-unpinned\]/);
     expect(stderr).toMatch(/fixtures\/torn.yaml:1:\d+: /);
     expect(stderr).toContain("2 fixtures passed, and 3 failed");
@@ -78,7 +78,7 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
 
   it("shows a missing value at the fixture's start", async () => {
     const { stderr } = await started({ [`${FIXTURES}/bare.yaml`]: "{}\n" }).cli("test", "--cases=0");
-    expect(stderr).toContain(`${FIXTURES}/bare.yaml:1:1: apps.hello.values.image is required\n`);
+    expect(stderr).toContain(`${FIXTURES}/bare.yaml:1:1: image is required\n`);
   });
 
   it("says so when it has no Helm to compare with", async () => {
