@@ -107,9 +107,13 @@ function layersOf(project: Project, chart: string, file: string): YamlNode[] {
   };
   const defaultsFile = ["config/defaults.yaml", "config/defaults.yml"].find((name) => project.has(name));
   const defaults = defaultsFile && project.document(defaultsFile);
-  const inherited = [["kubernetes"], ["policy", "rules"], ["apps", chart, "suppress"]].flatMap((path) =>
-    nested(path, defaults ? nodeAt(defaults, path) : undefined),
-  );
+  const paths = [
+    ["kubernetes"],
+    ["policy", "rules"],
+    ["policy", "suppress", chart],
+    ["apps", chart, "suppress"],
+  ];
+  const inherited = paths.flatMap((path) => nested(path, defaults ? nodeAt(defaults, path) : undefined));
   return [...sampleLayer(file, settings), ...inherited];
 }
 

@@ -81,6 +81,18 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
     expect(stderr).toContain(`${FIXTURES}/bare.yaml:1:1: image is required\n`);
   });
 
+  it.each([
+    ["apps: {hello: {suppress: {image-unpinned: A test.}}}", 0],
+    ["policy: {suppress: {hello: {image-unpinned: A test.}}}", 0],
+    ["policy: {suppress: {other: {image-unpinned: A test.}}}", 1],
+  ])("takes the app's suppressions from %s", async (defaults, code) => {
+    const { cli } = started({
+      "config/defaults.yaml": defaults,
+      [`${FIXTURES}/latest.yaml`]: "image: {repository: registry.example.com/hello, tag: latest}\n",
+    });
+    expect((await cli("test", "--update", "--cases=0")).code).toBe(code);
+  });
+
   it("says so when it has no Helm to compare with", async () => {
     const { code, stderr } = await fleetc(["test"], { cwd: started().cwd, env: { PATH: folder() } });
     expect([code, stderr]).toEqual([
