@@ -16,7 +16,7 @@ import {
   type Fixture,
   type FixtureResult,
 } from "./fixtures.js";
-import { asHelmSeesIt, differencesBetween, renderInHelm } from "./in-helm.js";
+import { asHelmSeesIt, differencesBetween, renderInHelm, type ObjectDifference } from "./in-helm.js";
 
 export interface Original {
   /** As the user named it. */
@@ -84,11 +84,17 @@ export async function compareFixture(
   if (differences.length === 0) return { fixture, outcome: "passed", problems: [] };
   const remedy =
     "Change the chart. For a key that cannot match, such as a checksum of a template's text, pass --ignore KEY.";
+  const problemWith = (difference: ObjectDifference) => {
+    const name = `${difference.object.kind} ${difference.object.metadata.name}`;
+    if (difference.ours === undefined)
+      return error(at, `${name} is only in ${label}`, "Make it in the chart, with that name and namespace.");
+    if (difference.theirs === undefined)
+      return error(at, `${name} is not in ${label}`, "Leave it out, or correct its name or namespace.");
+    return error(at, `${name} differs from ${label}: ${difference.what}`, remedy);
+  };
   const textOf = (object: Json | undefined) => (object === undefined ? "" : writeYaml(object));
   return failed(
-    differences.map(({ object, what }) =>
-      error(at, `${object.kind} ${object.metadata.name} differs from ${label}: ${what}`, remedy),
-    ),
+    differences.map(problemWith),
     differences
       .map((one) =>
         createTwoFilesPatch(label, `charts/${source.name}`, textOf(one.theirs), textOf(one.ours)).replace(

@@ -74,7 +74,7 @@ describe.skipIf(missing("helm"))("where there is no config/", () => {
     expect((await fleetc(["new", "web", "--from", "old"], { cwd })).code).toBe(0);
     expect(await against()).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining("ConfigMap web differs from old: whether it exists"),
+      stderr: expect.stringContaining("ConfigMap web is only in old"),
     });
 
     await fleetc(["package", "web"], { cwd });
@@ -95,6 +95,9 @@ describe.skipIf(missing("helm"))("where there is no config/", () => {
       expect(valuesFile).toContain(`# ${comment}\n`);
 
     const chart = readFileSync(join(cwd, "charts/web/chart.ts"), "utf8");
+    const misnamed = BUILD.replace("f.release.name", '"other"');
+    writeTree(cwd, { "charts/web/chart.ts": chart.replace(/\/\/ templates.*/, misnamed) });
+    expect((await against()).stderr).toContain("ConfigMap other is not in old");
     writeTree(cwd, { "charts/web/chart.ts": chart.replace(/\/\/ templates.*/, BUILD) });
     expect(await against()).toMatchObject({
       code: 1,
