@@ -1,13 +1,14 @@
 // Proving a port: a chart's objects beside those of the Helm chart that it replaces.
 import { createTwoFilesPatch } from "diff";
 import { InputError } from "../base/errors.js";
-import { isMap, mapChildren, type Json } from "../base/json.js";
+import { isList, isMap, mapChildren, valueAt, type Json } from "../base/json.js";
 import { error, startOf, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { writeYaml } from "../base/yaml/write.js";
 import type { ChartFiles } from "../helm/archive.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { normalizeObjects } from "../kubernetes/normalize.js";
+import { fieldSchema, objectSchema } from "../kubernetes/quantity.js";
 import type { TypeScriptChart } from "../sources/typescript.js";
 import {
   appWithoutValues,
@@ -26,14 +27,31 @@ export interface Original {
   readonly ignored: readonly string[];
 }
 
-/** A typed chart cannot write a null, or an empty map in metadata. The API server takes both for absent. */
-function comparable(value: Json, ignored: readonly string[], parent?: string | number): Json {
-  return mapChildren(value, (child, key) => {
-    if (child === null || ignored.includes(String(key))) return undefined;
-    const inner = comparable(child, ignored, key);
-    const isBlank = parent === "metadata" && isMap(inner) && Object.keys(inner).length === 0;
-    return isBlank ? undefined : inner;
-  });
+/**
+ * Whether the server stores an empty field of a built-in kind as it does an absent one. It does for a list, a map
+ * of free keys and a container's resources. Any other map may mean something by being there, as `emptyDir: {}` does.
+ */
+function dropsWhenEmpty(parent: Json | undefined, key: string | number): boolean {
+  const field = valueAt(parent, ["properties", key]);
+  const isContainer = valueAt(parent, ["properties", "image"]) !== undefined;
+  return (
+    valueAt(field, ["type"]) === "array" ||
+    valueAt(field, ["additionalProperties"]) !== undefined ||
+    (isContainer && key === "resources")
+  );
+}
+
+/** An object without what the API server takes for absent: a null, an empty map in metadata and the fields above. */
+function comparable(object: Manifest, ignored: readonly string[]): Manifest {
+  const pruned = (value: Json, schema: Json | undefined, parent?: string | number): Json =>
+    mapChildren(value, (child, key) => {
+      if (child === null || ignored.includes(String(key))) return undefined;
+      const inner = pruned(child, fieldSchema(schema, key), key);
+      const isEmpty = (isMap(inner) || isList(inner)) && Object.keys(inner).length === 0;
+      const isDropped = (parent === "metadata" && isMap(inner)) || dropsWhenEmpty(schema, key);
+      return isEmpty && isDropped ? undefined : inner;
+    });
+  return pruned(object, objectSchema(object.apiVersion, object.kind)) as Manifest;
 }
 
 export async function compareFixture(
@@ -75,10 +93,7 @@ export async function compareFixture(
     normalizeObjects(objects, release.namespace).map((object) => {
       // A custom resource without a namespace goes into the release's, if it has one at all.
       const { namespace, ...metadata } = object.metadata;
-      return comparable(
-        namespace === release.namespace ? { ...object, metadata } : object,
-        ignored,
-      ) as Manifest;
+      return comparable(namespace === release.namespace ? { ...object, metadata } : object, ignored);
     });
   const differences = differencesBetween(normal(ours), normal(theirs));
   if (differences.length === 0) return { fixture, outcome: "passed", problems: [] };

@@ -108,4 +108,33 @@ describe.skipIf(missing("helm"))("where there is no config/", () => {
       stderr: "2 fixtures gave the same objects as old.\n",
     });
   });
+
+  const container = { name: "web", image: "web" };
+  const pod = (spec) => ({ apiVersion: "v1", kind: "Pod", spec: { containers: [container], ...spec } });
+  const custom = (spec) => ({ apiVersion: "example.com/v1", kind: "Thing", spec });
+
+  it.each([
+    ["lists and maps", pod({}), pod({ tolerations: [], nodeSelector: {} }), 0],
+    ["resources", pod({ containers: [{ ...container, env: [], resources: { limits: {} } }] }), pod({}), 0],
+    ["an affinity", pod({}), pod({ affinity: {} }), 1],
+    ["an item", pod({}), pod({ tolerations: [{}] }), 1],
+    ["a custom resource's list", custom({}), custom({ rules: [] }), 1],
+  ])(
+    "test --against counts what is empty only if the server stores it: %s",
+    async (_, theirs, ours, code) => {
+      const cwd = folder({
+        "old/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}",
+        "old/templates/object.yaml": JSON.stringify({ ...theirs, metadata: { name: "web" } }, null, 1),
+        "charts/web/fixtures/default.yaml": "{}",
+        "charts/web/chart.ts": `import * as f from "fleetc";
+        import { z } from "zod";
+        const build = (chart) => void f.manifest(chart, ${JSON.stringify(ours)});
+        export default f.chart({ description: "A test.", values: z.object({}), build });`,
+      });
+      expect(await fleetc(["test", "web", "--against", "old"], { cwd })).toMatchObject({
+        code,
+        stderr: expect.stringContaining(code === 0 ? "1 fixture gave" : "differs from old: spec."),
+      });
+    },
+  );
 });
