@@ -1,6 +1,6 @@
 // One chart on one made-up cluster, for tests.
 import { InputError } from "../base/errors.js";
-import { startOf, type Position, type Problem } from "../base/problem.js";
+import { startOf, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { compareText } from "../base/text.js";
 import type { YamlNode } from "../base/yaml/node.js";
@@ -19,16 +19,7 @@ export const SAMPLE_CLUSTER = "test/us-east-1/cluster";
 /** A layer with what every cluster needs, and `settings` on top. All of it is said to stand at the start of `file`. */
 export function sampleLayer(file: string, settings: object): YamlNode[] {
   const text = JSON.stringify({ role: "management", git: { repo: "file:///" }, ...settings });
-  return [...parseDocuments(text, file)].map((node) => placedAt(node, startOf(file)));
-}
-
-function placedAt(node: YamlNode, at: Position): YamlNode {
-  if (node.kind === "scalar") return { ...node, at };
-  if (node.kind === "list") return { ...node, at, items: node.items.map((item) => placedAt(item, at)) };
-  const entries = [...node.entries].map(
-    ([name, { key, value }]) => [name, { key: { ...key, at }, value: placedAt(value, at) }] as const,
-  );
-  return { ...node, at, entries: new Map(entries) };
+  return [...parseDocuments(text, file, { at: startOf(file) })];
 }
 
 /** The one app that some layers of config give a cluster. */

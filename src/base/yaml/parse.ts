@@ -12,6 +12,8 @@ export interface ParseOptions {
    * @default - a key that stands twice is an error
    */
   readonly repeatedKeys?: Problem[];
+  /** Where every part is said to stand, for a text that no file holds. */
+  readonly at?: Position;
 }
 
 /**
@@ -19,11 +21,11 @@ export interface ParseOptions {
  * Throws an InputError at the first document that is broken.
  */
 export function* parseDocuments(text: string, file: string, options: ParseOptions = {}): Generator<YamlNode> {
-  const { limits = LIMITS, repeatedKeys } = options;
+  const { limits = LIMITS, repeatedKeys, at } = options;
   const lines = new LineCounter();
   const positionOf = (offset: number): Position => {
     const { line, col } = lines.linePos(offset);
-    return { file, line, column: col };
+    return at ?? { file, line, column: col };
   };
   // The failsafe schema leaves every scalar as text. The library's own duplicate check is quadratic.
   const composer = new Composer({ schema: "failsafe", resolveKnownTags: false, uniqueKeys: false });
