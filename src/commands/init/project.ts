@@ -79,8 +79,7 @@ export async function createProject(folder: string): Promise<string[]> {
     write(path, withLines(readIfPossible(join(folder, path)), lines));
   addLines(".gitignore", GITIGNORE);
   if ((await ignoredIn(folder, [DEEP_FILE], folder)).length > 0) addLines(".gitignore", ALL_OF_DIST);
-  const packed = listFiles(join(folder, "vendor")).find((name) => /^fleetc-[^/]*\.tgz$/.test(name));
-  if (packed !== undefined) {
+  if (listFiles(join(folder, "vendor"), () => true).some((name) => /^fleetc-.*\.tgz$/.test(name))) {
     const isFolderIgnored = (await ignoredIn(folder, ["vendor/any"], folder)).length > 0;
     addLines(".gitignore", isFolderIgnored ? ONLY_PACKED : [PACKED]);
   }
