@@ -87,8 +87,9 @@ export function migration() {
           }
           const found = await application(name);
           // The manual's remedy for an Application that stays away.
-          if (!found && Date.now() - seen > 30_000) await restartSets().then(() => (seen = Date.now()));
-          if (found) seen = Date.now();
+          const staysAway = !found && Date.now() - seen > 30_000;
+          if (staysAway) await restartSets();
+          if (found || staysAway) seen = Date.now();
           const { metadata, spec } = found;
           const owners = metadata.ownerReferences?.map((one) => one.name) ?? [];
           expect([spec.source.path, owners.includes(set)]).toEqual([path, path !== "chart"]);
