@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from "diff";
 import { attempt, InputError, UsageError } from "../base/errors.js";
-import type { JsonMap } from "../base/json.js";
+import { formatPath, type JsonMap } from "../base/json.js";
 import { consolidate, error, hasErrors, startOf, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { compareText, suggest } from "../base/text.js";
@@ -95,7 +95,12 @@ export async function testFixture(
 
 /** The cluster and its config are made up, so neither the cluster's name nor the path to the values says anything. */
 export function inFixtureTerms(problem: Problem, { chart }: Fixture): Problem {
-  return { ...problem, message: problem.message.replace(`apps.${chart}.values.`, ""), clusters: undefined };
+  const { message } = problem;
+  const values = formatPath(["apps", chart, "values"]);
+  const short = message.startsWith(values)
+    ? `values${message.slice(values.length)}`.replace(/^values\./, "")
+    : message;
+  return { ...problem, message: short, clusters: undefined };
 }
 
 /** The made-up cluster, with what the fleet's defaults say about Kubernetes and rules. Which images may ship is the fleet's matter. */

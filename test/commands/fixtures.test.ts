@@ -81,6 +81,28 @@ describe.skipIf(missing("helm"))("fleetc test", () => {
     expect(stderr).toContain(`${FIXTURES}/bare.yaml:1:1: image is required\n`);
   });
 
+  it("shortens the path to a value, and leaves the user's text as it is", async () => {
+    const cwd = folder({
+      "charts/web/chart.ts": `import * as f from "fleetc";
+        import { z } from "zod";
+        export default f.chart({
+          description: "A test.",
+          values: z.object({ note: z.string().default("") }),
+          build(chart, { note }) {
+            if (note !== "") throw new Error(\`bad note \${note}\`);
+            f.manifest(chart, { apiVersion: "v1", kind: "ConfigMap" });
+          },
+        });`,
+      "charts/web/fixtures/dotted.yaml": '"a.b/c": 1',
+      "charts/web/fixtures/list.yaml": "[1]",
+      "charts/web/fixtures/text.yaml": "note: apps.web.values.x",
+    });
+    const { stderr } = await fleetc(["test", "--cases=0"], { cwd });
+    expect(stderr).toContain('dotted.yaml:1:1: values["a.b/c"] is not a known key');
+    expect(stderr).toContain("list.yaml:1:1: values must be a map");
+    expect(stderr).toContain("bad note apps.web.values.x");
+  });
+
   it.each([
     ["apps: {hello: {suppress: {image-unpinned: A test.}}}", 0],
     ["policy: {suppress: {hello: {image-unpinned: A test.}}}", 0],
