@@ -1,7 +1,7 @@
 // Proving a port: a chart's objects beside those of the Helm chart that it replaces.
 import { createTwoFilesPatch } from "diff";
 import { InputError } from "../base/errors.js";
-import { isList, isMap, mapChildren, valueAt, type Json } from "../base/json.js";
+import { formatPath, isList, isMap, mapChildren, valueAt, type Json, type Path } from "../base/json.js";
 import { error, startOf, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { writeYaml } from "../base/yaml/write.js";
@@ -41,17 +41,20 @@ function dropsWhenEmpty(parent: Json | undefined, key: string | number): boolean
   );
 }
 
+/** The server refuses these lists when they are empty, and accepts them when they are absent. */
+const REFUSED_WHEN_EMPTY = /(?:\.scale(?:Up|Down)\.policies|\bspec\.resources\.claims)$/;
+
 /** An object without what the API server takes for absent: a null, an empty map in metadata and the fields above. */
 function comparable(object: Manifest, ignored: readonly string[]): Manifest {
-  const pruned = (value: Json, schema: Json | undefined, parent?: string | number): Json =>
+  const pruned = (value: Json, schema: Json | undefined, path: Path): Json =>
     mapChildren(value, (child, key) => {
       if (child === null || ignored.includes(String(key))) return undefined;
-      const inner = pruned(child, fieldSchema(schema, key), key);
+      const inner = pruned(child, fieldSchema(schema, key), [...path, key]);
       const isEmpty = (isMap(inner) || isList(inner)) && Object.keys(inner).length === 0;
-      const isDropped = (parent === "metadata" && isMap(inner)) || dropsWhenEmpty(schema, key);
-      return isEmpty && isDropped ? undefined : inner;
+      if (!isEmpty || REFUSED_WHEN_EMPTY.test(formatPath([...path, key]))) return inner;
+      return (path.at(-1) === "metadata" && isMap(inner)) || dropsWhenEmpty(schema, key) ? undefined : inner;
     });
-  return pruned(object, objectSchema(object.apiVersion, object.kind)) as Manifest;
+  return pruned(object, objectSchema(object.apiVersion, object.kind), []) as Manifest;
 }
 
 export async function compareFixture(

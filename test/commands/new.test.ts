@@ -112,12 +112,20 @@ describe.skipIf(missing("helm"))("where there is no config/", () => {
   const container = { name: "web", image: "web" };
   const pod = (spec) => ({ apiVersion: "v1", kind: "Pod", spec: { containers: [container], ...spec } });
   const custom = (spec) => ({ apiVersion: "example.com/v1", kind: "Thing", spec });
+  const autoscaler = (scaleUp) => ({
+    apiVersion: "autoscaling/v2",
+    kind: "HorizontalPodAutoscaler",
+    spec: { maxReplicas: 2, scaleTargetRef: { kind: "Deployment", name: "web" }, behavior: { scaleUp } },
+  });
 
   it.each([
     ["lists and maps", pod({}), pod({ tolerations: [], nodeSelector: {} }), 0],
     ["resources", pod({ containers: [{ ...container, env: [], resources: { limits: {} } }] }), pod({}), 0],
     ["an affinity", pod({}), pod({ affinity: {} }), 1],
     ["an item", pod({}), pod({ tolerations: [{}] }), 1],
+    ["an autoscaler's policies", autoscaler({}), autoscaler({ policies: [] }), 1],
+    ["a pod's claims", pod({ resources: {} }), pod({ resources: { claims: [] } }), 1],
+    ["a container's claims", pod({}), pod({ containers: [{ ...container, resources: { claims: [] } }] }), 0],
     ["a custom resource's list", custom({}), custom({ rules: [] }), 1],
   ])(
     "test --against counts what is empty only if the server stores it: %s",
