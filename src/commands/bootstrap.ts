@@ -58,8 +58,8 @@ async function run(dir: string, options: BootstrapFlags, command: Command): Prom
   if (!existsSync(path(dir)) || !statSync(path(dir)).isDirectory())
     throw new UsageError(`${dir}: no such folder`);
 
-  const { applyBundle } = await import("../cluster/bootstrap/apply.js");
-  const { CONFIG_USER, readBundle } = await import("../cluster/bootstrap/bundle.js");
+  const { applyBundle } = await import("../api-server/bootstrap/apply.js");
+  const { CONFIG_USER, readBundle } = await import("../api-server/bootstrap/bundle.js");
   const { describeConnection, readKubeconfig } = await import("../kubernetes/client/kubeconfig.js");
 
   const problems: Problem[] = [];

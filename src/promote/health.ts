@@ -5,14 +5,14 @@ import { InputError } from "../base/errors.js";
 import { valueAt, type JsonMap } from "../base/json.js";
 import { byIdentity, entry, groupBy } from "../base/memo.js";
 import { error } from "../base/problem.js";
-import type { ApplicationReader } from "../cluster/status/applications.js";
+import type { ApplicationReader } from "../api-server/status/applications.js";
 import {
   applicationName,
   comparedCommits,
   judgeApplication,
   ownerOfApplication,
   type AppVerdict,
-} from "../cluster/status/judge.js";
+} from "../api-server/status/judge.js";
 import { isLateBound } from "../config/placeholders.js";
 import { isSelected } from "../config/placement.js";
 import type { Wave } from "../config/rollout.js";

@@ -3,7 +3,7 @@ import { appRevisionsOf, shortRevision } from "../argocd/revisions.js";
 import { InputError, UsageError } from "../base/errors.js";
 import { own } from "../base/json.js";
 import { count, listSome } from "../base/text.js";
-import type { ApplicationReader } from "../cluster/status/applications.js";
+import type { ApplicationReader } from "../api-server/status/applications.js";
 import { isSelected } from "../config/placement.js";
 import type { Wave } from "../config/rollout.js";
 import { diffOutputs } from "../diff/diff.js";

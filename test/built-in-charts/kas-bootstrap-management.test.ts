@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { BOOTSTRAP_USER, CONFIG_USER } from "../cluster/bootstrapping.js";
+import { BOOTSTRAP_USER, CONFIG_USER } from "../api-server/bootstrapping.js";
 import { asList, CLUSTER_PROGRAMS, installCrds, schemalessCrd, startCluster } from "../support/cluster.js";
 import { readTree } from "../support/files.js";
 import { parseObjects } from "../support/helm.js";

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer, get } from "node:https";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { bootstrap, bundle } from "../cluster/bootstrapping.js";
+import { bootstrap, bundle } from "../api-server/bootstrapping.js";
 import { issue } from "../support/certificates.js";
 import { client } from "../support/cluster.js";
 import { folder } from "../support/files.js";

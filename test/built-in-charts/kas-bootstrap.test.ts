@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { writeDocuments, writeYaml } from "../../src/base/yaml/write.js";
 import { lint } from "../../src/commands/lint/lint.js";
-import { BINDING_FILE, BOOTSTRAP_USER, CONFIG_USER, GATE_FILE } from "../cluster/bootstrapping.js";
+import { BINDING_FILE, BOOTSTRAP_USER, CONFIG_USER, GATE_FILE } from "../api-server/bootstrapping.js";
 import { folder, readTree } from "../support/files.js";
 import { byIdentity, emitChart, HELMS, helmTemplate, parseObjects } from "../support/helm.js";
 import { HYPERSHIFT_PKI, renderHosted, REQUIRED } from "../support/hosted.js";

@@ -7,7 +7,9 @@ import { ROOT } from "../support/programs.js";
 
 /** Each entry of src/ imports only from those before it. `index.ts` is what a chart imports as "fleetc". */
 const ORDER = `base kubernetes model config terraform chart index.ts helm sources argocd rules compile
-  testing.ts authoring stored report diff inventory page cluster promote import commands`.split(/\s+/);
+  testing.ts authoring stored finding-formats diff inventory page api-server promote import commands`.split(
+  /\s+/,
+);
 
 const sources = Object.entries(readTree(join(ROOT, "src")));
 const topOf = (file) => file.split("/")[0];

@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Project } from "../../src/base/project.js";
-import { judgeApplication } from "../../src/cluster/status/judge.js";
+import { judgeApplication } from "../../src/api-server/status/judge.js";
 import { compile } from "../../src/compile/compile.js";
 import { publish } from "../../src/compile/publish/publish.js";
 import { promoteTo } from "../../src/promote/promote.js";
 import { openRollout } from "../../src/promote/rollout.js";
-import { listen } from "../cluster/relay.js";
+import { listen } from "../api-server/relay.js";
 import { writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { fleetc, freePorts } from "../support/processes.js";

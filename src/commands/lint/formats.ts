@@ -1,8 +1,8 @@
 import { groupBy } from "../../base/memo.js";
 import { count, listSome } from "../../base/text.js";
-import { findingAsJson } from "../../report/json.js";
-import { countOf } from "../../report/result.js";
-import { sarifLog } from "../../report/sarif.js";
+import { findingAsJson } from "../../finding-formats/json.js";
+import { countOf } from "../../finding-formats/result.js";
+import { sarifLog } from "../../finding-formats/sarif.js";
 import { SUPPRESSION_RULES } from "../../rules/audit.js";
 import { duplicateKey } from "../../rules/fleet/duplicate-key.js";
 import { MANIFEST_RULES } from "../../rules/index.gen.js";

@@ -66,7 +66,7 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
   const ifHealthy =
     kubeconfig === undefined
       ? undefined
-      : (await import("../../cluster/status/applications.js")).applicationReader(
+      : (await import("../../api-server/status/applications.js")).applicationReader(
           rollout.project.absolute(kubeconfig),
           kubeconfig,
           timeout,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { shortRevision } from "../../argocd/revisions.js";
 import type { Project } from "../../base/project.js";
 import { count, listSome, printable } from "../../base/text.js";
-import { applicationReader } from "../../cluster/status/applications.js";
+import { applicationReader } from "../../api-server/status/applications.js";
 import { covers, type Selection } from "../../model/selection.js";
 import { checkHealth, type ClusterHealth, type Health } from "../../promote/health.js";
 import { readClusters, rolloutOf, type Rollout } from "../../promote/rollout.js";

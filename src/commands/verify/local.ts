@@ -1,11 +1,15 @@
 import { Project } from "../../base/project.js";
 import { count, listSome, printable } from "../../base/text.js";
-import { verifyOnLocalServer, type LocalOptions, type LocalReport } from "../../cluster/verify/local/run.js";
-import { github } from "../../report/github.js";
-import { findingAsJson } from "../../report/json.js";
-import { countOf } from "../../report/result.js";
-import { sarifLog } from "../../report/sarif.js";
-import { text } from "../../report/text.js";
+import {
+  verifyOnLocalServer,
+  type LocalOptions,
+  type LocalReport,
+} from "../../api-server/verify/local/run.js";
+import { github } from "../../finding-formats/github.js";
+import { findingAsJson } from "../../finding-formats/json.js";
+import { countOf } from "../../finding-formats/result.js";
+import { sarifLog } from "../../finding-formats/sarif.js";
+import { text } from "../../finding-formats/text.js";
 import { SERVER_RULES } from "../../rules/server.js";
 import { colorsFor, print, progress, report, reportProblems } from "../terminal.js";
 

@@ -1,6 +1,6 @@
 // What the bootstrap suites share: bundles as the payload's renderer leaves them, and a way to start over.
-import { applyBundle } from "../../src/cluster/bootstrap/apply.js";
-import { readBundle } from "../../src/cluster/bootstrap/bundle.js";
+import { applyBundle } from "../../src/api-server/bootstrap/apply.js";
+import { readBundle } from "../../src/api-server/bootstrap/bundle.js";
 import { readKubeconfig } from "../../src/kubernetes/client/kubeconfig.js";
 import { folder } from "../support/files.js";
 import { parseObjects } from "../support/helm.js";

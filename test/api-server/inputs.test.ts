@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readBundle } from "../../src/cluster/bootstrap/bundle.js";
-import { mergeEntries } from "../../src/cluster/bootstrap/feature-gate.js";
+import { readBundle } from "../../src/api-server/bootstrap/bundle.js";
+import { mergeEntries } from "../../src/api-server/bootstrap/feature-gate.js";
 import { parseDuration } from "../../src/commands/options.js";
 import { describeConnection, readKubeconfig } from "../../src/kubernetes/client/kubeconfig.js";
 import { send } from "../../src/kubernetes/client/request.js";

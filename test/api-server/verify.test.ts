@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { formatProblem } from "../../src/base/problem.js";
-import { dryRun } from "../../src/cluster/verify/dry-run.js";
+import { dryRun } from "../../src/api-server/verify/dry-run.js";
 import { readKubeconfig } from "../../src/kubernetes/client/kubeconfig.js";
 import { readManifestFile } from "../../src/kubernetes/client/manifest-files.js";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.js";

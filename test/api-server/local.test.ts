@@ -97,10 +97,9 @@ const helmApp = (values, chart = { helm: "./vendor/web" }) => ({
 
 describe.skipIf(missing("etcd", "kube-apiserver", "helm"))("verify --local", () => {
   describe("on clusters that can share a server", () => {
-    const CASES = Object.entries(readTree(join(ROOT, "test/cluster/cases/refusals"))).map(([file, text]) => [
-      file.replace(".yaml", ""),
-      text,
-    ]);
+    const CASES = Object.entries(readTree(join(ROOT, "test/api-server/cases/refusals"))).map(
+      ([file, text]) => [file.replace(".yaml", ""), text],
+    );
     const twice = deployment({ env: ["a", "b"].map((value) => ({ name: "LEVEL", value })) });
     let result;
     let calls = 0;

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { dryRun } from "../../src/cluster/verify/dry-run.js";
+import { dryRun } from "../../src/api-server/verify/dry-run.js";
 import { readKubeconfig } from "../../src/kubernetes/client/kubeconfig.js";
 import { proxyFromEnvironment } from "../../src/kubernetes/client/proxy.js";
 import { send } from "../../src/kubernetes/client/request.js";
