@@ -66,7 +66,6 @@ export type {
   ClusterFacts,
   RuleContext,
   RuleDefinition,
-  RuleFinding,
   RuleObject,
   StackResource,
 } from "./model/rule.js";

@@ -15,7 +15,7 @@ export type MessagingFlag = readonly [path: string, value: string | undefined, m
 export function unknownFlags(
   { name, cluster }: f.AppFacts,
   flags: readonly MessagingFlag[],
-): f.RuleFinding[] {
+): Parameters<f.RuleContext["report"]>[1][] {
   const actual = cluster.aws.messaging;
   return flags
     .filter(([, value, messaging]) => value && messaging !== actual)

@@ -8,7 +8,8 @@ import { TEXT_STAND_IN } from "../config/stand-ins.js";
 import { isBuiltInGroup } from "../kubernetes/catalog.js";
 import { namesOf, typeDefinedBy } from "../kubernetes/fields.js";
 import { describeObject, groupOf, isCrd, type Manifest } from "../kubernetes/manifest.js";
-import { argoCdSettingsOf, isThirdParty, type App, type RenderNote } from "../model/app.js";
+import { argoCdSettingsOf, isThirdParty, type App } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import {
   annotationItems,
   annotationOf,
@@ -78,7 +79,7 @@ function withoutTheirCrds(objects: readonly Manifest[]): Manifest[] {
   return custom.filter((object) => !defined.includes(namesOf(object).type));
 }
 
-function helmDeliveryNotes({ objects }: App, { onDelete, lasting }: HookChanges): RenderNote[] {
+function helmDeliveryNotes({ objects }: App, { onDelete, lasting }: HookChanges): Finding<InRender>[] {
   // Argo CD prunes no CRD.
   const kept = objects.filter(
     (object) =>

@@ -22,6 +22,9 @@ export interface Problem {
   /** Absent only when no file is to blame. */
   readonly at?: Position;
   readonly rule?: string;
+  /** For a rule's problem with an object: `Deployment agents/agent`, and `spec.replicas`. */
+  readonly object?: string;
+  readonly field?: string;
   /** The app for which the rule could be suppressed. */
   readonly app?: string;
   /** The ids of the clusters it reaches. */

@@ -56,16 +56,13 @@ export function resolveApp(
   if (valueProblems.length === 0)
     valueProblems.push(...(attempt(problems, () => source.check(values, facts)) ?? []));
 
-  for (const { path, message, remedy } of valueProblems) {
+  for (const { path, message, remedy, code } of valueProblems) {
     const at = positionOf(valueLayers, path);
     const followsFleet = at === undefined && mentions(derived, path);
     // A derived value is missing because the setting behind it was refused, and that is already reported.
-    if (
-      wasReported(valueLayers, path) ||
-      (cluster.incomplete && (followsFleet || message.startsWith("uses")))
-    )
+    if (wasReported(valueLayers, path) || (cluster.incomplete && (followsFleet || code === "variable")))
       continue;
-    const removed = at !== undefined && valueAt(merged, path) === undefined && message === "is required";
+    const removed = at !== undefined && valueAt(merged, path) === undefined && code === "required";
     const where = at ?? (followsFleet ? cluster.at : (nearestPositionOf(valueLayers, path) ?? placement.at));
     const what = `${formatPath(["apps", name, "values", ...path])} ${message}`;
     const wasNull = removed && files.some(({ data }) => valueAt(data, path) === null);

@@ -221,7 +221,7 @@ export function expand<Data extends Json>(
     } catch (thrown) {
       if (!(thrown instanceof Unresolved)) throw thrown;
       const { message, remedy, isCycle } = thrown;
-      problems.push({ path: [...path], message, remedy, isCycle });
+      problems.push({ path: [...path], message, remedy, isCycle, code: "variable" });
       return part;
     }
   };

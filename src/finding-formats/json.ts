@@ -1,5 +1,5 @@
-import type { RuleProblem } from "../rules/engine.js";
+import type { Problem } from "../base/problem.js";
 
-export function findingAsJson({ rule, severity, message, remedy, at, object, field }: RuleProblem) {
+export function findingAsJson({ rule, severity, message, remedy, at, object, field }: Problem) {
   return { rule, severity, message, remedy, ...at, object, field };
 }

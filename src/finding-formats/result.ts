@@ -1,9 +1,8 @@
-import type { Severity } from "../base/problem.js";
-import type { RuleProblem } from "../rules/engine.js";
+import type { Severity, Problem } from "../base/problem.js";
 
 /** The part of a result that every format shows. */
 export interface CheckResult {
-  readonly findings: readonly RuleProblem[];
+  readonly findings: readonly Problem[];
 }
 
 export function countOf({ findings }: CheckResult, severity: Severity): number {

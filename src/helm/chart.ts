@@ -7,7 +7,7 @@ import { byIdentity } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { readData } from "../base/yaml/read.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
-import type { RenderNote } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import type { ChartFiles } from "./archive.js";
 import { filesIn, ifWhole, type ChartContent } from "./content.js";
 
@@ -19,9 +19,7 @@ export interface HelmChart {
   /** Tells apart the copies of one chart whose dependencies have different versions. */
   readonly variant?: string;
   /** What was noticed about its dependencies. */
-  readonly notes?: readonly RenderNote[];
-  /** The dependencies' own dependencies that fleetc added, each as `charts/a/charts/b/` in Helm's output. */
-  readonly nested?: readonly string[];
+  readonly notes?: readonly Finding<InRender>[];
 }
 
 export interface PackedChart extends HelmChart {

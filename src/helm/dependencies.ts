@@ -13,7 +13,7 @@ import { parseIfPossible } from "../base/yaml/read.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { goJson } from "../chart/go-json.js";
 import { listOf, mapOf } from "../kubernetes/fields.js";
-import type { RenderNote } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import type { ChartFiles } from "./archive.js";
 import { dataIn, scalarText, subchartsOf, type HelmChart, type Subchart } from "./chart.js";
 import { filesIn } from "./content.js";
@@ -164,8 +164,8 @@ export async function versionNotes(
   declared: readonly Dependency[],
   vendored: readonly Vendored[],
   helm: Helm,
-): Promise<RenderNote[]> {
-  const notes = declared.map(async ({ name, version: range, at }): Promise<RenderNote[]> => {
+): Promise<Finding<InRender>[]> {
+  const notes = declared.map(async ({ name, version: range, at }): Promise<Finding<InRender>[]> => {
     const held = vendored.filter((one) => one.name === name).map(({ version }) => version);
     if (held.length === 0 || range === "") return [];
     const verdicts = await Promise.all(held.map((version) => isWithinRange(version, range, helm)));

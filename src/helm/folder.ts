@@ -5,7 +5,7 @@ import { errorCode, InputError } from "../base/errors.js";
 import { Folder } from "../base/folder.js";
 import type { Position } from "../base/problem.js";
 import { mapOf } from "../kubernetes/fields.js";
-import type { RenderNote } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import type { ArchiveEntry, ChartFiles } from "./archive.js";
 import { dataIn, scalarText, type HelmChart } from "./chart.js";
 import {
@@ -32,7 +32,7 @@ export interface ChartPlace {
   readonly at: Position;
   /** Set for a commit of another repository, whose files the user cannot open. */
   readonly isCheckout?: boolean;
-  /** Whether a dependency's own dependencies are added too, which Helm does not do. @default true */
+  /** Whether a dependency's own dependencies are added too, which Helm does not do. @default false */
   readonly nestedDependencies?: boolean;
   /** What `chart.dependencies` sets. */
   readonly versions?: readonly WantedVersion[];
@@ -40,10 +40,7 @@ export interface ChartPlace {
 
 interface FolderChart extends HelmChart {
   readonly content: ChartFiles;
-  readonly notes: readonly RenderNote[];
-  readonly nested: readonly string[];
-  /** The dependencies that were added, at any depth, as `nested` spells them. */
-  readonly added: readonly string[];
+  readonly notes: readonly Finding<InRender>[];
 }
 
 /** `above` are the real paths of the charts that depend on this one. */
@@ -64,7 +61,7 @@ export async function openChartFolder(
   });
   const vendored = declared.length > 0 ? vendoredIn(own, fetcher.helm) : [];
   const plan = buildPlan(declared, vendored, above.length === 0);
-  const lacking = above.length === 0 || place.nestedDependencies !== false ? plan.lacking : [];
+  const lacking = above.length === 0 || place.nestedDependencies ? plan.lacking : [];
   // Helm checks only the topmost chart for what it lacks.
   const unreachable = above.length === 0 ? lacking.find(({ repository }) => repository === "") : undefined;
   if (unreachable) {
@@ -82,7 +79,6 @@ export async function openChartFolder(
     own,
   );
   const built = await Promise.all(wanted.map((one) => buildDependency(one, place, fetcher, above)));
-  const nested = built.flatMap(({ folder, added }) => added.map((inner) => folder + inner));
   return {
     name,
     version: scalarText(version),
@@ -95,7 +91,7 @@ export async function openChartFolder(
         ? own
         : new Map([
             ...[...own].filter(([path]) => !plan.removed.includes(path)),
-            ...built.map(({ file }) => file),
+            ...built.map((one): ArchiveEntry => [`charts/${one.name}-${one.version}.tgz`, one.content]),
           ]),
     notes: [
       ...(await versionNotes(
@@ -103,10 +99,8 @@ export async function openChartFolder(
         plan.kept,
         fetcher.helm,
       )),
-      ...built.flatMap(({ notes }) => notes),
+      ...built.flatMap(({ notes = [] }) => notes),
     ],
-    nested,
-    added: [...built.map(({ folder }) => folder), ...nested],
   };
 }
 
@@ -137,36 +131,18 @@ async function refusalOf(files: ChartFiles, { folder, at }: ChartPlace): Promise
   return InputError.of(at, `Helm cannot load ${folder}: ${said}`, remedy);
 }
 
-interface BuiltDependency extends Pick<FolderChart, "notes" | "added"> {
-  readonly file: ArchiveEntry;
-  /** As in Helm's output: `charts/<alias>/`. */
-  readonly folder: string;
-}
-
 async function buildDependency(
   dependency: Dependency,
   parent: ChartPlace,
   fetcher: Fetcher,
   above: readonly string[],
-): Promise<BuiltDependency> {
-  const {
-    name,
-    version,
-    content,
-    notes = [],
-    added = [],
-  }: PackedDependency = dependency.repository.startsWith("file://")
-    ? await packLocal(dependency, parent, fetcher, above)
-    : await fetchChart(await remoteChartFor(dependency), fetcher, dependency.at());
-  return {
-    file: [`charts/${name}-${version}.tgz`, content],
-    folder: `charts/${dependency.key}/`,
-    notes,
-    added,
-  };
+): Promise<PackedDependency> {
+  return dependency.repository.startsWith("file://")
+    ? packLocal(dependency, parent, fetcher, above)
+    : fetchChart(await remoteChartFor(dependency), fetcher, dependency.at());
 }
 
-type PackedDependency = HelmChart & Partial<Pick<FolderChart, "added">> & { readonly content: Buffer };
+type PackedDependency = HelmChart & { readonly content: Buffer };
 
 async function packLocal(
   dependency: Dependency,

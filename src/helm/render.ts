@@ -10,14 +10,8 @@ import { catalog } from "../kubernetes/catalog.js";
 import { identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
 import { cachedObjects, type Stored } from "../kubernetes/object-store.js";
-import {
-  chartLine,
-  kubernetesOf,
-  releaseNameOf,
-  type Rendering,
-  type RenderNote,
-  type ResolvedApp,
-} from "../model/app.js";
+import { chartLine, kubernetesOf, releaseNameOf, type Rendering, type ResolvedApp } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import { positionOf } from "../model/layer.js";
 import type { HelmChart } from "./chart.js";
 import { filesIn, type ChartContent } from "./content.js";
@@ -26,7 +20,7 @@ import { problemsFor, refusesOnlyStandIns } from "./problems.js";
 import { HelmError, type Helm } from "./program.js";
 import { NeedsHelmDelivery, renderRepeatably } from "./repeatable.js";
 import { runTemplate, type Release } from "./template.js";
-import { helmWarnings, misprintedNumbers, type ValueNote } from "./traps.js";
+import { helmWarnings, misprintedNumbers } from "./traps.js";
 import { unreadValues, type UnreadValue } from "./unread-values.js";
 
 export interface RenderInput extends Omit<Release, "values" | "flags"> {
@@ -42,10 +36,8 @@ export interface RenderInput extends Omit<Release, "values" | "flags"> {
 }
 
 /** What is stored beside a render's objects. */
-interface Findings {
-  readonly notes: readonly ValueNote[];
-  /** The charts, two or more levels down, that gave objects: `charts/a/charts/b/`. */
-  readonly deepCharts: readonly string[];
+interface RenderFacts {
+  readonly notes: readonly Finding<InRender>[];
   readonly unread: readonly UnreadValue[];
   readonly repeated: Rendering["repeated"];
   /** When a render that depends on the date was made. */
@@ -58,7 +50,7 @@ const readerOf = byIdentity<Cache, OutputReader>(outputReader);
 /** `helm template`, once for each distinct input. Throws a HelmError or NeedsHelmDelivery. */
 export const renderRelease = cachedObjects("render", render, ({ hour = thisHour() }) => hour === thisHour());
 
-async function render(input: RenderInput, cache: Cache): Promise<Stored<Findings>> {
+async function render(input: RenderInput, cache: Cache): Promise<Stored<RenderFacts>> {
   const [files, read] = [filesIn(input.chart), readerOf(cache)];
   const { output, said, warnings, isDated } =
     input.purpose === "commit"
@@ -73,17 +65,12 @@ async function render(input: RenderInput, cache: Cache): Promise<Stored<Findings
   const notes = [
     ...helmWarnings(said, input.values),
     ...misprintedNumbers(objects, input.values, files),
-    ...warnings.map((message): RenderNote => ({ rule: "render-unstable", message })),
+    ...warnings.map((message): Finding<InRender> => ({ rule: "render-unstable", message })),
     ...printed.flatMap(({ template, repeatedKeys }) =>
-      repeatedKeys.map(({ message }): RenderNote => ({
+      repeatedKeys.map(({ message }): Finding<InRender> => ({
         rule: "duplicate-key",
         message: `${template}: ${message}`,
       })),
-    ),
-  ];
-  const deepCharts = [
-    ...new Set(
-      printed.flatMap(({ template }) => /^[^/]+\/((?:charts\/[^/]+\/){2,})/.exec(template)?.[1] ?? []),
     ),
   ];
   const unread = input.purpose.startsWith("compare") ? [] : unreadValues(files, input.values);
@@ -91,7 +78,6 @@ async function render(input: RenderInput, cache: Cache): Promise<Stored<Findings
     objects,
     extra: {
       notes,
-      deepCharts,
       unread,
       repeated: repeatedObjects(objects, printed),
       hour: isDated ? thisHour() : undefined,
@@ -108,7 +94,6 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
       ...(chart.notes ?? []),
       ...extra.notes.map((note) => locatedNote(note, app)),
       ...unreadNotes(extra.unread, app),
-      ...nestedNotes(chart, extra.deepCharts),
     ];
     return {
       objects,
@@ -153,7 +138,10 @@ function inputOf(app: ResolvedApp): Omit<RenderInput, "helm" | "chart"> {
   };
 }
 
-function locatedNote({ path, ...note }: ValueNote, { source, valueLayers }: ResolvedApp): RenderNote {
+function locatedNote(
+  { path, ...note }: Finding<InRender>,
+  { source, valueLayers }: ResolvedApp,
+): Finding<InRender> {
   if (note.rule === "render-unstable")
     return { ...note, message: `the chart ${source.name} ${note.message}` };
   if (path === undefined) return note;
@@ -161,19 +149,13 @@ function locatedNote({ path, ...note }: ValueNote, { source, valueLayers }: Reso
   return { ...note, at: positionOf([...(defaults ? [defaults] : []), ...valueLayers], path) };
 }
 
-function nestedNotes({ nested = [] }: HelmChart, deepCharts: readonly string[]): RenderNote[] {
-  return nested
-    .filter((folder) => deepCharts.some((one) => one.startsWith(folder)))
-    .map((folder) => ({
-      rule: "nested-dependency",
-      message: `${folder.slice(0, -1)} gives objects, and Helm would not fetch it, since it is a dependency's dependency`,
-    }));
-}
-
 /** At each line that sets such a key, but not in the fleet's `global`, which is for every chart. */
-function unreadNotes(unread: readonly UnreadValue[], { valueLayers, source }: ResolvedApp): RenderNote[] {
+function unreadNotes(
+  unread: readonly UnreadValue[],
+  { valueLayers, source }: ResolvedApp,
+): Finding<InRender>[] {
   return unread.flatMap(({ path, likely }) =>
-    valueLayers.flatMap(({ data, node, forEveryChart }): RenderNote[] => {
+    valueLayers.flatMap(({ data, node, forEveryChart }): Finding<InRender>[] => {
       if (node === undefined || forEveryChart || valueAt(data, path) === undefined) return [];
       const message = `the chart ${source.name} never reads ${formatPath(path)}`;
       const remedy = likely === undefined ? undefined : `Did you mean "${likely}"?`;

@@ -12,14 +12,9 @@ import {
 import { hideSecrets } from "../base/secrets.js";
 import { credentialTexts } from "../config/credentials.js";
 import type { Manifest } from "../kubernetes/manifest.js";
-import type { RenderNote } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import type { ChartFiles } from "./archive.js";
 import { dataIn, subchartsOf } from "./chart.js";
-
-/** A note that belongs at the line of a value, if a layer sets it. */
-export interface ValueNote extends RenderNote {
-  readonly path?: Path;
-}
 
 const EXPONENT = /(?<![\d.])\d(?:\.\d+)?e\+\d\d/g;
 
@@ -28,7 +23,7 @@ export function misprintedNumbers(
   objects: readonly Manifest[],
   values: JsonMap,
   files: ChartFiles,
-): ValueNote[] {
+): Finding<InRender>[] {
   const texts = objects
     .filter(({ kind }) => kind !== "CustomResourceDefinition")
     .flatMap((object) => {
@@ -80,8 +75,8 @@ const NOT_BOOLEAN =
   /(Condition path|Tag) '(.*?)' for chart .* non-bool|non-bool value" (path|tag)="?([^\s"]+)/;
 
 /** Each line that Helm printed beside a render, once. */
-export function helmWarnings(said: string, values: JsonMap): ValueNote[] {
-  const notes = said.split("\n").flatMap((line): ValueNote[] => {
+export function helmWarnings(said: string, values: JsonMap): Finding<InRender>[] {
+  const notes = said.split("\n").flatMap((line): Finding<InRender>[] => {
     const [, kind3, name3, kind = kind3, name = name3] = NOT_BOOLEAN.exec(line) ?? [];
     if (name !== undefined) {
       const isTag = kind?.toLowerCase() === "tag";

@@ -6,8 +6,7 @@ import { byIdentity, entry } from "../base/memo.js";
 import { hideSecrets } from "../base/secrets.js";
 import { EXACT_VERSION } from "../base/semver.js";
 import { credentialTexts } from "../config/credentials.js";
-import type { ChartFiles } from "../helm/archive.js";
-import { dependenciesOf, subchartsOf, type HelmChart } from "../helm/chart.js";
+import { type HelmChart } from "../helm/chart.js";
 import { filesIn } from "../helm/content.js";
 import { fetchChart } from "../helm/fetch.js";
 import { openChartFolder } from "../helm/folder.js";
@@ -53,29 +52,14 @@ export async function importChartFolder(
 ): Promise<ImportedSource> {
   const { checkout, at } = context;
   const { tree, path } = place;
-  // Argo CD runs `helm dependency build` on the top chart alone.
   const chart = await entry(chartsOf(tree), path, async () =>
     openChartFolder(
-      { root: tree.root, folder: path, at, isCheckout: tree.commit !== undefined, nestedDependencies: false },
+      { root: tree.root, folder: path, at, isCheckout: tree.commit !== undefined },
       await context.fetcher(at),
     ),
   );
-  const reference = {
-    ...chartAt(place, "helm", checkout),
-    ...(lacksNestedDependency(filesIn(chart.content)) && { nestedDependencies: false }),
-  };
+  const reference = chartAt(place, "helm", checkout);
   return helmSource({ source, chart, folder: { path, revision } }, reference, context);
-}
-
-/** Whether a `file://` dependency lists one of its own that it does not hold, which fleetc would add by default. */
-function lacksNestedDependency(files: ChartFiles): boolean {
-  const local = dependenciesOf(files).filter(({ repository }) => textOf(repository)?.startsWith("file://"));
-  return subchartsOf(files)
-    .filter((subchart) => local.some(({ name }) => name === subchart.name))
-    .some(({ folder }) => {
-      const held = subchartsOf(files, folder);
-      return dependenciesOf(files, folder).some(({ name }) => !held.some((one) => one.name === name));
-    });
 }
 
 async function helmSource(

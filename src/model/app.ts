@@ -6,6 +6,7 @@ import type { ValueProblem } from "../base/schema/validate.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import type { CloudDeclaration } from "./cloud.js";
 import { sharedFactsOf, type AppSettings, type Cluster, type FleetFacts } from "./cluster.js";
+import type { Finding, InRender } from "./finding.js";
 import { positionOf, type Layer } from "./layer.js";
 import { paths } from "./layout.js";
 import type { RuleDefinition } from "./rule.js";
@@ -57,31 +58,11 @@ export interface Rendering {
   readonly bootstrap: ReadonlyMap<string, Manifest>;
   /** CRDs that the chart needs and does not ship among its objects. */
   readonly crds: readonly CrdUse[];
-  readonly notes?: readonly RenderNote[];
+  readonly notes?: readonly Finding<InRender>[];
   /** For each object that a Helm chart renders more than once, by `identityOf`, the template of each copy. */
   readonly repeated?: Readonly<Record<string, readonly string[]>>;
   /** The line behind a field of one of the objects, if a user wrote one. */
   blame(object: Manifest, path: Path): Position | undefined;
-}
-
-/** What only rendering can see, kept for the rule that reports it. */
-export interface RenderNote {
-  readonly rule:
-    | "duplicate-key"
-    | "render-unstable"
-    | "hook-left-out"
-    | "helm-delivery-differs"
-    | "value-unused"
-    | "number-misprinted"
-    | "condition-not-boolean"
-    | "dependency-version"
-    | "nested-dependency"
-    | "helm-warning";
-  readonly message: string;
-  /** @default - the rule's own */
-  readonly remedy?: string;
-  /** @default - the line that names the chart */
-  readonly at?: Position;
 }
 
 export interface CrdUse {

@@ -3,6 +3,7 @@ import type { JsonMap, Path } from "../base/json.js";
 import type { Severity } from "../base/problem.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import type { FleetFacts } from "./cluster.js";
+import type { Finding } from "./finding.js";
 
 export interface RuleDefinition<Values = unknown> {
   /** What the rule demands, in one sentence. */
@@ -37,29 +38,18 @@ export interface RuleContext<Values = unknown> {
     readonly appsOn: (cluster: string) => readonly AppFacts[];
     readonly resources: (type: string) => readonly StackResource[];
   };
-  /** Raises a finding about the cluster, or about one of its apps, objects or resources. */
-  readonly report: (subject: RuleSubject, finding: RuleFinding) => void;
+  /**
+   * Raises a finding about the cluster, or about one of its apps, objects or resources. For an object or a resource,
+   * the message follows the name: "has no team label". `path` decides the line: an object's field, an app's value or a
+   * cluster's setting. Write `"spec.replicas"`, or a list where there is an index or a key with a dot.
+   */
+  readonly report: (
+    subject: RuleSubject,
+    finding: Pick<Finding, "message" | "remedy" | "unsure"> & { readonly path?: string | Path },
+  ) => void;
 }
 
 export type RuleSubject = RuleObject | AppFacts | StackResource | ClusterFacts;
-
-export interface RuleFinding {
-  /** Lower case, with no full stop. For an object or a resource, it follows the name: "has no team label". */
-  readonly message: string;
-  /** @default - the rule's description */
-  readonly remedy?: string;
-  /**
-   * What is wrong within the subject, which decides the line: an object's field, an app's value or a cluster's
-   * setting. Write `"spec.replicas"`, or a list where there is an index or a key with a dot.
-   * @default - the subject as a whole
-   */
-  readonly path?: string | Path;
-  /**
-   * Something out of sight could make this right, so it is a warning unless `policy.rules` says otherwise.
-   * @default false
-   */
-  readonly unsure?: boolean;
-}
 
 export interface ClusterFacts extends Omit<FleetFacts, "cluster" | "app" | "namespace"> {
   /** `<environment>/<region>/<name>` */

@@ -411,7 +411,7 @@ export interface Settings {
               [k: string]: string;
             };
             /**
-             * Whether a file:// dependency's own dependencies are fetched too, which Helm does not do. Defaults to true.
+             * Whether a file:// dependency's own dependencies are fetched too, which Helm and Argo CD do not do. Defaults to false.
              */
             nestedDependencies?: boolean;
             /**

@@ -1,11 +1,12 @@
 import { error, type Problem } from "../base/problem.js";
 import { closest } from "../base/text.js";
 import type { Cluster } from "../model/cluster.js";
+import type { Finding } from "../model/finding.js";
 import { positionOf } from "../model/layer.js";
-import { severityOf, type RuleProblem } from "./engine.js";
+import { severityOf } from "./engine.js";
 import { FLEET_RULES, MANIFEST_RULES } from "./index.gen.js";
 import type { Suppression } from "./policy.js";
-import type { Finding, Rule } from "./rule.js";
+import type { Rule } from "./rule.js";
 import { SERVER_RULES } from "./server.js";
 import { hasReason, type SuppressionLog } from "./suppressions.js";
 
@@ -29,6 +30,9 @@ export const SUPPRESSION_RULES = [suppressionInvalid, suppressionUnused];
 const SUPPRESSIBLE: readonly Rule[] = [...MANIFEST_RULES, ...FLEET_RULES, ...SERVER_RULES];
 export const RULES: readonly Rule[] = [...SUPPRESSIBLE, ...SUPPRESSION_RULES];
 
+/** Rules that are gone. Stored config may still name them. */
+export const RETIRED_RULE_IDS = ["nested-dependency"];
+
 export function remedyForUnknownRule(
   id: string,
   rules: readonly Rule[],
@@ -44,7 +48,9 @@ export function unknownRuleIds(
   declaredIds: readonly string[],
 ): Problem[] {
   return Object.keys(settings.policy.rules ?? {})
-    .filter((id) => !RULES.some((rule) => rule.id === id) && !declaredIds.includes(id))
+    .filter(
+      (id) => !RULES.some((rule) => rule.id === id) && ![...declaredIds, ...RETIRED_RULE_IDS].includes(id),
+    )
     .map((id) => ({
       ...error(
         positionOf(layers, ["policy", "rules", id]),
@@ -63,11 +69,11 @@ export function auditSuppressions(
   suppressionLog: SuppressionLog,
   declaredIds: readonly string[],
   ranInFull: (rule: Rule | undefined) => boolean,
-): RuleProblem[] {
+): Problem[] {
   function verdict(suppression: Suppression): [Rule, Finding] | undefined {
     const { rule: id, key } = suppression;
     const rule = SUPPRESSIBLE.find((each) => each.id === id);
-    if (rule === undefined && !declaredIds.includes(id)) {
+    if (rule === undefined && ![...declaredIds, ...RETIRED_RULE_IDS].includes(id)) {
       const remedy = remedyForUnknownRule(id, SUPPRESSIBLE, declaredIds);
       return [suppressionInvalid, { message: `"${id}" is not a rule that can be suppressed`, remedy }];
     }

@@ -8,17 +8,10 @@ import { mapOf } from "../kubernetes/fields.js";
 import type { App } from "../model/app.js";
 import { ChartError } from "../model/chart-error.js";
 import { sharedFactsOf, type Cluster } from "../model/cluster.js";
+import type { Finding } from "../model/finding.js";
 import { appsByCluster, type Fleet } from "../model/fleet.js";
 import { positionOf } from "../model/layer.js";
-import type {
-  AppFacts,
-  ClusterFacts,
-  RuleContext,
-  RuleDefinition,
-  RuleFinding,
-  RuleSubject,
-  StackResource,
-} from "../model/rule.js";
+import type { AppFacts, ClusterFacts, RuleContext, RuleDefinition, StackResource } from "../model/rule.js";
 import { created, describeResource, type Created } from "../terraform/inventory.js";
 import { withoutStandIns } from "../terraform/rendered.js";
 import { RULES } from "./audit.js";
@@ -92,7 +85,7 @@ function runRule(definition: RuleDefinition, run: RuleRun): Problem[] {
     resources: (type) => covered.flatMap((app) => resourcesOf(type).byApp.get(appFactsOf(app)) ?? []),
     fleet: { apps, appsOn: (id) => appsById.get(id) ?? [], resources: (type) => resourcesOf(type).all },
     report(subject, finding) {
-      const problem = problemOf(subject, finding, run);
+      const problem = problemOf(run, subject, finding);
       if (problem) problems.push(problem);
     },
   };
@@ -159,9 +152,12 @@ function stackResourceOf(resource: Created): StackResource {
 }
 
 /** Undefined when the finding is suppressed, or the rule is off. */
-function problemOf(subject: RuleSubject, finding: RuleFinding, run: RuleRun): Problem | undefined {
+function problemOf(
+  run: RuleRun,
+  ...[subject, finding]: Parameters<RuleContext["report"]>
+): Problem | undefined {
   const { rule, cluster, covered, fleet, suppressionLog } = run;
-  if (typeof (finding as Partial<RuleFinding> | undefined)?.message !== "string")
+  if (typeof (finding as Partial<Finding> | undefined)?.message !== "string")
     throw new ChartError("a finding needs a message", 'Write report(subject, { message: "…" }).');
   const path: Path = typeof finding.path === "string" ? finding.path.split(".") : (finding.path ?? []);
   const lineIn = (layers: Cluster["layers"]) => (path.length > 0 ? positionOf(layers, path) : undefined);
@@ -169,7 +165,7 @@ function problemOf(subject: RuleSubject, finding: RuleFinding, run: RuleRun): Pr
   const problem = (apps: readonly App[], at: Position, message = finding.message): Problem | undefined => {
     const suppressions = apps.flatMap(({ name }) => suppressionsIn(cluster, name));
     if (suppressionLog.excuses(suppressions, rule.id)) return undefined;
-    const severity = severityOf(rule, finding, policyOf(cluster));
+    const severity = severityOf(rule, { ...finding, path }, policyOf(cluster));
     const remedy = finding.remedy ?? rule.remedy;
     return (
       severity && { rule: rule.id, severity, message: apps.reduce(withoutStandIns, message), remedy, at }

@@ -3,20 +3,13 @@ import { formatPath, own, valueAt } from "../base/json.js";
 import type { Problem, Severity } from "../base/problem.js";
 import { textOf } from "../kubernetes/fields.js";
 import { hideSecretValues } from "../kubernetes/secrets.js";
+import type { Finding } from "../model/finding.js";
 import { MANIFEST_RULES } from "./index.gen.js";
 import { describeSubject, type ClusterObjects, type InputObject } from "./objects.js";
 import type { Policy } from "./policy.js";
 import { rawFindings } from "./raw-findings.js";
-import type { FieldFinding, Finding, Rule } from "./rule.js";
+import type { Rule } from "./rule.js";
 import { suppressionsOf, type SuppressionLog } from "./suppressions.js";
-
-export interface RuleProblem extends Problem {
-  readonly rule: string;
-  /** `Deployment agents/agent` */
-  readonly object?: string;
-  /** `spec.replicas` */
-  readonly field?: string;
-}
 
 /** Undefined when the rule is off. What the user asks for outranks every reason to soften a finding. */
 export function severityOf(
@@ -38,17 +31,17 @@ function isAppliedServerSide({ object, origin }: InputObject): boolean {
 /** A finding about an object, with its line and severity. Undefined when it is suppressed, or the rule is off. */
 export function objectProblem(
   rule: Rule,
-  finding: FieldFinding,
+  finding: Finding,
   subject: InputObject,
   policy: Policy,
   suppressionLog: SuppressionLog,
-): RuleProblem | undefined {
+): Problem | undefined {
   const { object, origin } = subject;
+  const { path = [] } = finding;
   if (rule.committedOnly && origin.uncommitted) return undefined;
   if (rule.serverSideOnly && !isAppliedServerSide(subject)) return undefined;
   // The form of a stand-in says nothing, but an image that holds one is still subject to policy.
-  if (!rule.softForThirdParty && origin.standIn?.test(textOf(valueAt(object, finding.path)) ?? ""))
-    return undefined;
+  if (!rule.softForThirdParty && origin.standIn?.test(textOf(valueAt(object, path)) ?? "")) return undefined;
   if (suppressionLog.excuses(suppressionsOf(subject), rule.id)) return undefined;
   const isUsual = finding.usualInThirdParty && origin.thirdParty;
   if (isUsual && finding.unsure) return undefined;
@@ -64,21 +57,21 @@ export function objectProblem(
     severity,
     message: `${describeSubject(object)}: ${hideSecretValues(object, finding.message)}`,
     remedy: finding.remedy === undefined ? rule.remedy : hideSecretValues(object, finding.remedy),
-    at: origin.locate(object, finding.path, finding.repository),
+    at: origin.locate(object, path, finding.repository),
     ...(origin.app !== undefined && { app: origin.app }),
     object: describeSubject(object),
-    field: formatPath(finding.path),
+    field: formatPath(path),
   };
 }
 
 const RULES_BY_ID = new Map(MANIFEST_RULES.map((rule) => [rule.id, rule]));
 
 /** Runs every manifest rule, and records in `suppressionLog` which suppressions it met and which it needed. */
-export function checkCluster(cluster: ClusterObjects, suppressionLog: SuppressionLog): RuleProblem[] {
+export function checkCluster(cluster: ClusterObjects, suppressionLog: SuppressionLog): Problem[] {
   const { subjects, policy } = cluster;
   for (const subject of subjects) suppressionLog.declare(suppressionsOf(subject), policy);
   return rawFindings(cluster).flatMap((found) => {
     const [rule, subject] = [RULES_BY_ID.get(found.rule), subjects[found.subject]];
-    return (rule && subject && objectProblem(rule, found.finding, subject, policy, suppressionLog)) ?? [];
+    return (rule && subject && objectProblem(rule, found, subject, policy, suppressionLog)) ?? [];
   });
 }

@@ -5,20 +5,20 @@ import { own, type JsonMap } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
 import { isCrd } from "../kubernetes/manifest.js";
 import { schemasWith, SHIPPED_SCHEMAS } from "../kubernetes/schemas.js";
+import type { Finding } from "../model/finding.js";
 import { MANIFEST_RULES } from "./index.gen.js";
 import { indexObjects, perCrd, type ClusterObjects, type Origin } from "./objects.js";
 import type { Policy } from "./policy.js";
-import type { FieldFinding, ManifestRule } from "./rule.js";
+import type { ManifestRule } from "./rule.js";
 
-/** A finding as plain data. */
-export interface RawFinding {
+/** Whose a finding is, as plain data. */
+interface Indexed {
   readonly rule: string;
   /** An index into the cluster's subjects. */
   readonly subject: number;
-  readonly finding: FieldFinding;
 }
 
-export function rawFindings(cluster: ClusterObjects): RawFinding[] {
+export function rawFindings(cluster: ClusterObjects): Finding<Indexed>[] {
   const { subjects, policy, memory } = cluster;
   if (memory === undefined) return findingsIn(cluster);
   const entries = subjects.map(({ object, origin }) => ({ object, origin: plainOrigin(origin) }));
@@ -58,10 +58,10 @@ const cachedFindings = cachedData("findings", ({ entries, policy, crds }: RulesI
 });
 
 const ownFindings = byIdentity((object: JsonMap) => {
-  const found: Omit<RawFinding, "subject">[] = [];
+  const found: Finding<{ rule: string }>[] = [];
   for (const rule of MANIFEST_RULES) {
     if (rule.checkObject && !rule.offByDefault)
-      for (const finding of rule.checkObject(object)) found.push({ rule: rule.id, finding });
+      for (const finding of rule.checkObject(object)) found.push({ ...finding, rule: rule.id });
   }
   return found;
 });
@@ -72,9 +72,9 @@ const optionalFindings = byIdentity((rule: ManifestRule) =>
 
 const ownFindingsOfCrd = perCrd(cachedData("findings in a CRD", ownFindings));
 
-function findingsIn(cluster: ClusterObjects): RawFinding[] {
+function findingsIn(cluster: ClusterObjects): Finding<Indexed>[] {
   const { subjects, policy, memory } = cluster;
-  const found: RawFinding[] = [];
+  const found: Finding<Indexed>[] = [];
   for (const [subject, { object }] of subjects.entries()) {
     const ofObject = memory && isCrd(object) ? ownFindingsOfCrd(memory.cache)(object) : ownFindings(object);
     for (const one of ofObject) found.push({ ...one, subject });
@@ -84,10 +84,11 @@ function findingsIn(cluster: ClusterObjects): RawFinding[] {
     if (rule.offByDefault) {
       if ((own(policy.rules, rule.id) ?? "off") === "off") continue;
       for (const [subject, { object }] of subjects.entries())
-        for (const finding of optionalFindings(rule)(object)) found.push({ rule: rule.id, subject, finding });
+        for (const finding of optionalFindings(rule)(object))
+          found.push({ ...finding, rule: rule.id, subject });
     }
     for (const { subject, ...finding } of rule.checkCluster?.(cluster) ?? [])
-      found.push({ rule: rule.id, subject: indexes().get(subject) ?? -1, finding });
+      found.push({ ...finding, rule: rule.id, subject: indexes().get(subject) ?? -1 });
   }
   return found;
 }

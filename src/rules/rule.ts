@@ -1,5 +1,6 @@
-import type { JsonMap, Path } from "../base/json.js";
-import type { Position, Severity } from "../base/problem.js";
+import type { JsonMap } from "../base/json.js";
+import type { Severity } from "../base/problem.js";
+import type { Finding } from "../model/finding.js";
 import type { Fleet } from "../model/fleet.js";
 import type { ClusterObjects, Subject } from "./objects.js";
 
@@ -25,40 +26,21 @@ export interface Rule {
   readonly readsPolicy?: true;
 }
 
-/** What a check found. The engine adds the rule, the severity and the position. */
-export interface Finding {
-  /** Lower case, no full stop. */
-  readonly message: string;
-  /** Replaces the rule's remedy. */
-  readonly remedy?: string;
-  /** Something out of sight could make this right, so it is a warning unless the user says otherwise. */
-  readonly unsure?: boolean;
-}
-
-export interface FieldFinding extends Finding {
-  /** The field that is wrong. It need not exist: a missing field is shown at its nearest parent. */
-  readonly path: Path;
-  /** Set when the field is an image, and its repository alone is wrong. */
-  readonly repository?: string;
-  /** A slip in one's own chart, and a habit in other people's. There it is a warning, or nothing if unsure. */
-  readonly usualInThirdParty?: boolean;
-}
-
-export interface ObjectFinding extends FieldFinding {
+/** The object that a finding is about. */
+export interface OnObject {
   readonly subject: Subject;
 }
 
 /** A rule over Kubernetes objects, which both `lint` and `synth` run. It may get any data, valid or not. */
 export interface ManifestRule extends Rule {
   /** For what one object shows by itself. It runs once however many clusters share the object. */
-  readonly checkObject?: (object: JsonMap) => Iterable<FieldFinding>;
+  readonly checkObject?: (object: JsonMap) => Iterable<Finding>;
   /** For what depends on other objects or on policy. */
-  readonly checkCluster?: (cluster: ClusterObjects) => Iterable<ObjectFinding>;
+  readonly checkCluster?: (cluster: ClusterObjects) => Iterable<Finding<OnObject>>;
 }
 
-export interface FleetFinding extends Finding {
-  /** The config line to blame. */
-  readonly at: Position | undefined;
+/** The cluster that a finding is about. */
+export interface OnCluster {
   /** The id of the cluster that it reaches, whose `policy.rules` applies. Yield one finding for each. */
   readonly cluster: string;
   /** The app whose `suppress` may excuse it. */
@@ -67,7 +49,7 @@ export interface FleetFinding extends Finding {
 
 /** A rule over the whole compiled fleet. Only `synth` runs it. */
 export interface FleetRule extends Rule {
-  readonly checkFleet: (fleet: Fleet) => Iterable<FleetFinding>;
+  readonly checkFleet: (fleet: Fleet) => Iterable<Finding<OnCluster>>;
 }
 
 /** A manifest rule may have a part that needs the fleet. */

@@ -15,7 +15,8 @@ import { cachedObjects } from "../kubernetes/object-store.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { findFiles } from "../kubernetes/read/files.js";
 import { isObject, readObjects, type Objects } from "../kubernetes/read/objects.js";
-import type { Rendering, RenderNote, Source } from "../model/app.js";
+import type { Rendering, Source } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 
 interface Written {
   readonly object: Manifest;
@@ -108,7 +109,7 @@ export async function manifestsSource(
     throw InputError.of(at, `${path} holds no manifests`, remedy);
   }
 
-  const notes = problems.map(({ message, at: line }): RenderNote => ({
+  const notes = problems.map(({ message, at: line }): Finding<InRender> => ({
     rule: "duplicate-key",
     message,
     at: line,

@@ -28,7 +28,7 @@ function configFor(root, revision, values) {
   const clusters = Object.entries(charts).flatMap(([name, chart]) =>
     ["rendered", "helm"].map((delivery) => [
       `${name}-${delivery}`,
-      { apps: { app: { chart: { ...chart, nestedDependencies: false }, argocd: { delivery } } } },
+      { apps: { app: { chart, argocd: { delivery } } } },
     ]),
   );
   const files = fleet(

@@ -119,23 +119,14 @@ describe.skipIf(missing("helm"))("a dependency's own dependency", () => {
     ...under("vendor/leaf", demoChart({}, { name: "leaf", ...leaf })),
   });
 
-  test("is added, with a warning if it gives objects", async () => {
-    const { fleet, warnings } = await compile(project(files()));
-    expect(fleet.apps[0].objects).toHaveLength(3);
-    expect(warnings).toMatchObject([
-      { rule: "nested-dependency", message: expect.stringContaining("charts/middle/charts/leaf") },
-    ]);
-    expect(await problemsOf(files({ type: "library" }))).toEqual([]);
-  });
-
-  test("is left out with nestedDependencies: false", async () => {
+  test.each([
+    ["is left out, as by Helm", "demo}", 2],
+    ["is added with nestedDependencies: true", "demo, nestedDependencies: true}", 3],
+  ])("%s", async (_, setting, objects) => {
     const all = files();
-    all["config/defaults.yaml"] = all["config/defaults.yaml"].replace(
-      "demo}",
-      "demo, nestedDependencies: false}",
-    );
+    all["config/defaults.yaml"] = all["config/defaults.yaml"].replace("demo}", setting);
     const { fleet, warnings } = await compile(project(all));
-    expect([fleet.apps[0].objects.length, warnings]).toEqual([2, []]);
+    expect([fleet.apps[0].objects.length, warnings]).toEqual([objects, []]);
   });
 
   test.each([

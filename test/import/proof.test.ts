@@ -150,7 +150,7 @@ describe.skipIf(missing("helm", "kustomize"))("the proof", () => {
       kubernetes: { apiVersions: ["example.com/v1"] },
       apps: {
         behind: { chart: { git: REPO, revision: old, path: "overlay" } },
-        nested: { chart: { helm: "./top", nestedDependencies: false } },
+        nested: { chart: { helm: "./top" } },
         number: { values: { id: "550123456789" } },
         hydrated: { chart: { kustomize: "./base" } },
       },

@@ -6,6 +6,7 @@ import { importCustomKinds } from "../../scripts/import-custom-kinds.js";
 import { lint } from "../../src/commands/lint/lint.js";
 import { RULES } from "../../src/rules/audit.js";
 import { FLEET_RULES, MANIFEST_RULES } from "../../src/rules/index.gen.js";
+import { RENDERING_RULES } from "../../src/rules/rendering.js";
 import { noReference, REFERENCE } from "../support/files.js";
 import { ROOT } from "../support/programs.js";
 
@@ -29,7 +30,7 @@ describe("every rule", () => {
   test("is in the file that its id names", () => {
     const files = [
       ...MANIFEST_RULES.map(({ id }) => `manifest/${id}`),
-      ...FLEET_RULES.map(({ id }) => `fleet/${id}`),
+      ...FLEET_RULES.filter((rule) => !RENDERING_RULES.includes(rule)).map(({ id }) => `fleet/${id}`),
     ];
     expect(files.filter((file) => !existsSync(join(ROOT, `src/rules/${file}.ts`)))).toEqual([]);
     expect(new Set(RULES.map(({ id }) => id)).size).toBe(RULES.length);
@@ -92,12 +93,12 @@ test.each([
   ["rules/fixtures/outages/ingress-service", "backend-missing", "warning"],
   ["rules/fixtures/outages/memory-in-thousandths", "quantity-too-small", "error"],
   ["rules/fixtures/outages/network-policy-peer", "network-policy-unmatched", "warning"],
-  ["cluster/cases/refusals/container-port-twice", "duplicate-item", "error"],
-  ["cluster/cases/refusals/control-character", "control-character", "error"],
-  ["cluster/cases/refusals/env-twice", "duplicate-item", "error"],
-  ["cluster/cases/refusals/mount-path-twice", "duplicate-item", "error"],
-  ["cluster/cases/refusals/null-in-custom-resource", "null-not-allowed", "error"],
-  ["cluster/cases/refusals/request-above-limit", "request-above-limit", "error"],
+  ["api-server/cases/refusals/container-port-twice", "duplicate-item", "error"],
+  ["api-server/cases/refusals/control-character", "control-character", "error"],
+  ["api-server/cases/refusals/env-twice", "duplicate-item", "error"],
+  ["api-server/cases/refusals/mount-path-twice", "duplicate-item", "error"],
+  ["api-server/cases/refusals/null-in-custom-resource", "null-not-allowed", "error"],
+  ["api-server/cases/refusals/request-above-limit", "request-above-limit", "error"],
 ])("%s raises %s and nothing else", (file, rule, severity) => {
   expect(lint({ base: ROOT, paths: [`test/${file}.yaml`] }).findings).toMatchObject([{ rule, severity }]);
 });

@@ -13,6 +13,8 @@ export interface ValueProblem {
   /** Follows the value's name: "must be at most 10, not 11". */
   readonly message: string;
   readonly remedy: string;
+  /** Set for the causes that a caller treats apart. */
+  readonly code?: "required" | "variable";
 }
 
 /** The formats that Helm checks too. Any other is only a note. */
@@ -79,7 +81,7 @@ function describe(error: ErrorObject, root: Json): ValueProblem {
 
   if (typeof params.missingProperty === "string") {
     const remedy = about("Set it.", own(schema.properties, params.missingProperty) ?? {});
-    return { path: [...path, params.missingProperty], message: "is required", remedy };
+    return { path: [...path, params.missingProperty], message: "is required", remedy, code: "required" };
   }
   if (typeof params.additionalProperty === "string") {
     const remedy = suggest(params.additionalProperty, Object.keys(schema.properties ?? {}));

@@ -4,7 +4,7 @@ import { findingAsJson } from "../../finding-formats/json.js";
 import { countOf } from "../../finding-formats/result.js";
 import { sarifLog } from "../../finding-formats/sarif.js";
 import { SUPPRESSION_RULES } from "../../rules/audit.js";
-import { duplicateKey } from "../../rules/fleet/duplicate-key.js";
+import { renderingRule } from "../../rules/rendering.js";
 import { MANIFEST_RULES } from "../../rules/index.gen.js";
 import { UNREADABLE, type LintReport } from "./lint.js";
 
@@ -27,7 +27,12 @@ export function json(report: LintReport): string {
 }
 
 export function sarif(report: LintReport): string {
-  return sarifLog(report, [...MANIFEST_RULES, ...SUPPRESSION_RULES, duplicateKey, UNREADABLE]);
+  return sarifLog(report, [
+    ...MANIFEST_RULES,
+    ...SUPPRESSION_RULES,
+    renderingRule("duplicate-key"),
+    UNREADABLE,
+  ]);
 }
 
 /** What was left out, and then the totals: a line each. */

@@ -1,15 +1,15 @@
 import { sep } from "node:path";
 import { Folder } from "../../base/folder.js";
 import { groupBy } from "../../base/memo.js";
-import { consolidate } from "../../base/problem.js";
+import { consolidate, type Problem } from "../../base/problem.js";
 import { compareText } from "../../base/text.js";
 import { catalog } from "../../kubernetes/catalog.js";
 import { CRD, textOf, typeOf } from "../../kubernetes/fields.js";
 import { readCrds, readInputs, type Skipped } from "../../kubernetes/read/inputs.js";
 import { schemasWith, SHIPPED_SCHEMAS } from "../../kubernetes/schemas.js";
 import { auditSuppressions } from "../../rules/audit.js";
-import { checkCluster, severityOf, type RuleProblem } from "../../rules/engine.js";
-import { duplicateKey } from "../../rules/fleet/duplicate-key.js";
+import { checkCluster, severityOf } from "../../rules/engine.js";
+import { renderingRule } from "../../rules/rendering.js";
 import { MANIFEST_RULES } from "../../rules/index.gen.js";
 import { clashes, storageKey } from "../../rules/manifest/duplicate-object.js";
 import { indexObjects, type Subject } from "../../rules/objects.js";
@@ -33,7 +33,7 @@ export interface LintOptions {
 }
 
 export interface LintReport {
-  readonly findings: readonly RuleProblem[];
+  readonly findings: readonly Problem[];
   readonly objects: number;
   readonly files: number;
   /** How many clusters the input was taken for. */
@@ -76,8 +76,8 @@ export function lint({
   const findings = [
     ...problems.flatMap((problem) => {
       if (problem.severity === "error") return [{ ...problem, rule: UNREADABLE.id }];
-      const severity = severityOf(duplicateKey, problem, policy);
-      return severity ? [{ ...problem, severity, rule: duplicateKey.id }] : [];
+      const severity = severityOf(renderingRule("duplicate-key"), problem, policy);
+      return severity ? [{ ...problem, severity, rule: "duplicate-key" }] : [];
     }),
     ...clusters.flatMap((cluster) => checkCluster(cluster, suppressionLog)),
     ...auditSuppressions(

@@ -1,8 +1,9 @@
 import { argoCdNamespace, LONGEST_NAME } from "../../argocd/names.js";
 import { groupOf, type Manifest } from "../../kubernetes/manifest.js";
 import type { Cluster } from "../../model/cluster.js";
+import type { Finding } from "../../model/finding.js";
 import type { Fleet } from "../../model/fleet.js";
-import type { FleetFinding, FleetRule } from "../rule.js";
+import type { FleetRule, OnCluster } from "../rule.js";
 
 /** An Application, and where to report it. */
 interface Claim {
@@ -10,7 +11,7 @@ interface Claim {
   /** The Argo CD and the namespace that hold it. */
   readonly home: string;
   readonly description: string;
-  readonly blame: Pick<FleetFinding, "at" | "cluster" | "app">;
+  readonly blame: Pick<Finding<OnCluster>, "at" | "cluster" | "app">;
 }
 
 export const applicationName: FleetRule = {

@@ -2,6 +2,7 @@ import { isList, isMap, valueAt, type Json } from "../../base/json.js";
 import { groupBy } from "../../base/memo.js";
 import { count } from "../../base/text.js";
 import { textOf } from "../../kubernetes/fields.js";
+import type { Finding } from "../../model/finding.js";
 import type { Fleet } from "../../model/fleet.js";
 import { positionOf } from "../../model/layer.js";
 import { WITHOUT_PIPES } from "../../terraform/aws.js";
@@ -16,7 +17,7 @@ import {
   type Created,
 } from "../../terraform/inventory.js";
 import { documentOf, oneOrMany } from "../../terraform/policy.js";
-import type { FleetFinding, FleetRule } from "../rule.js";
+import type { FleetRule, OnCluster } from "../rule.js";
 import { findingIn, rolesOf } from "../shared/stacks.js";
 import { streamFindings } from "../shared/streams.js";
 
@@ -37,8 +38,8 @@ export const cloudLimit: FleetRule = {
 };
 
 /** One cluster's name is in many, so each app is told only of the name that is furthest over. */
-function longNames(fleet: Fleet): FleetFinding[] {
-  const worst = new Map<object, { excess: number; finding: FleetFinding }>();
+function longNames(fleet: Fleet): Finding<OnCluster>[] {
+  const worst = new Map<object, { excess: number; finding: Finding<OnCluster> }>();
   for (const [type, { noun, longestName }] of KINDS) {
     for (const resource of created(fleet, type)) {
       const name = nameOf(resource);
@@ -56,7 +57,7 @@ function longNames(fleet: Fleet): FleetFinding[] {
   return [...worst.values()].map(({ finding }) => finding);
 }
 
-function* missingServices(fleet: Fleet): Generator<FleetFinding> {
+function* missingServices(fleet: Fleet): Generator<Finding<OnCluster>> {
   for (const [scope, [pipe]] of groupBy(created(fleet, PIPE), ({ scope }) => scope)) {
     const { region, layers, chartSettings } = scope.stack.app.cluster;
     const isGovCloud = region.startsWith("us-gov-");
@@ -96,7 +97,7 @@ const MANAGED_PER_ROLE = 10;
 
 const SHRINK =
   "Match the resources with a wildcard and a condition, or grant access in each resource's own policy.";
-function* policyFindings(fleet: Fleet): Generator<FleetFinding> {
+function* policyFindings(fleet: Fleet): Generator<Finding<OnCluster>> {
   for (const [type, argument, longest, most = Infinity] of LIMITS) {
     for (const resource of created(fleet, type)) {
       const { scope, args } = resource;

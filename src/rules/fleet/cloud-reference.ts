@@ -4,12 +4,13 @@ import { count } from "../../base/text.js";
 import { itemsOf, textOf } from "../../kubernetes/fields.js";
 import { flagsOf, type Flag } from "../../kubernetes/flags.js";
 import type { Container } from "../../kubernetes/pods.js";
+import type { Finding } from "../../model/finding.js";
 import type { Fleet } from "../../model/fleet.js";
 import { ANY_DOMAIN, arnsIn } from "../../terraform/aws.js";
 import { arnOf, created, nameOf, QUEUE, TABLE, type Created } from "../../terraform/inventory.js";
 import { evaluate, matchesPattern, policyOf, textsIn, type IamPolicy } from "../../terraform/policy.js";
 import { withoutStandIns, type Workload } from "../../terraform/rendered.js";
-import type { Finding, FleetFinding, FleetRule } from "../rule.js";
+import type { FleetRule, OnCluster } from "../rule.js";
 import { associationsOf, type StackRole } from "../shared/stacks.js";
 
 export const cloudReference: FleetRule = {
@@ -43,7 +44,7 @@ const USES = {
 const prefixOf = (arn: string) => arn.replace(arn.includes(":table/") ? /-[^-/]*$/ : /[0-9]+$/, "");
 
 /** Only pods that get their role from a stack are checked. Any other has its resources and credentials elsewhere. */
-function* brokenReferences(fleet: Fleet): Generator<FleetFinding> {
+function* brokenReferences(fleet: Fleet): Generator<Finding<OnCluster>> {
   const resources = [...created(fleet, TABLE), ...created(fleet, QUEUE)].map((one) => ({
     one,
     arn: arnOf(one),

@@ -6,7 +6,8 @@ import { podOf } from "../../kubernetes/pods.js";
 import { bindsServiceAccount, isPermitted, permissionsOf } from "../../kubernetes/rbac.js";
 import { chartLine, type App } from "../../model/app.js";
 import type { ServiceAccountName } from "../../model/cloud.js";
-import type { Finding, FleetRule } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
+import type { FleetRule } from "../rule.js";
 
 export const crdRbacMissing: FleetRule = {
   id: "crd-rbac-missing",

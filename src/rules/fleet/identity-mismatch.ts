@@ -5,11 +5,12 @@ import { mapOf, textOf } from "../../kubernetes/fields.js";
 import type { Manifest } from "../../kubernetes/manifest.js";
 import type { App } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
+import type { Finding } from "../../model/finding.js";
 import { appsByCluster, type Fleet } from "../../model/fleet.js";
 import { everythingCreated } from "../../terraform/inventory.js";
 import { coversAction, matchesPattern, policyOf, textsIn } from "../../terraform/policy.js";
 import { withoutStandIns, workloadsOf, type Workload } from "../../terraform/rendered.js";
-import type { Finding, FleetFinding, FleetRule } from "../rule.js";
+import type { FleetRule, OnCluster } from "../rule.js";
 import { associationsOf, type Association } from "../shared/stacks.js";
 
 export const identityMismatch: FleetRule = {
@@ -92,7 +93,7 @@ function distrust({
 }
 
 /** An app's stack gives a role to one of the cluster's identities, and its pods sign in as another. */
-function* azureFindings(fleet: Fleet): Generator<FleetFinding> {
+function* azureFindings(fleet: Fleet): Generator<Finding<OnCluster>> {
   const grants = [...everythingCreated(fleet)].filter(
     ({ type, args }) => /^azurerm_\w*role_assignment$/.test(type) && args.principal_id,
   );
@@ -102,7 +103,7 @@ function* azureFindings(fleet: Fleet): Generator<FleetFinding> {
       .map(serviceAccountOf)
       .find((one) => guidAt(one, CLIENT_ID));
     if (account === undefined) continue;
-    const differs = (path: readonly string[], what: string, setting: string): FleetFinding => ({
+    const differs = (path: readonly string[], what: string, setting: string): Finding<OnCluster> => ({
       message: `${app.name}: the ${what} of the ServiceAccount ${account.metadata.name} is not ${setting}, so the pods lack the roles that the stacks grant`,
       remedy: `Remove the override, and set ${setting} instead.`,
       at: app.blame(account, path) ?? cluster.at,

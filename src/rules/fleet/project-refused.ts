@@ -12,9 +12,10 @@ import { schemasWith, SHIPPED_SCHEMAS, type Schemas } from "../../kubernetes/sch
 import { contentOf, isSecretObject } from "../../kubernetes/secrets.js";
 import { argoCdSettingsOf, type App, type Placement } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
+import type { Finding } from "../../model/finding.js";
 import { appsByCluster, type Fleet } from "../../model/fleet.js";
 import { namedCrds } from "../fleet-policy.js";
-import type { Finding, FleetRule } from "../rule.js";
+import type { FleetRule } from "../rule.js";
 import { knownProjects, projectLine, rootApplications } from "../shared/app-projects.js";
 
 /** What an Application asks of its project. */

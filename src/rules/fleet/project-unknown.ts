@@ -1,7 +1,8 @@
 import { suggest } from "../../base/text.js";
 import { argoCdSettingsOf, type Placement } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
-import type { FleetFinding, FleetRule } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
+import type { FleetRule, OnCluster } from "../rule.js";
 import { knownProjects, projectLine, rootApplications } from "../shared/app-projects.js";
 
 export const projectUnknown: FleetRule = {
@@ -13,7 +14,7 @@ export const projectUnknown: FleetRule = {
   remedy: "Correct the name, or add the project's file to argocd.projects.",
 
   *checkFleet(fleet) {
-    function* check(cluster: Cluster, name: string, app?: Placement): Generator<FleetFinding> {
+    function* check(cluster: Cluster, name: string, app?: Placement): Generator<Finding<OnCluster>> {
       const known = knownProjects(fleet)(cluster);
       if (known.size === 0 || known.has(name)) return;
       const choices = [...new Set([...known.keys(), "default"])];

@@ -2,8 +2,9 @@ import { distance } from "fastest-levenshtein";
 import { suggest } from "../../base/text.js";
 import { textOf } from "../../kubernetes/fields.js";
 import { podNeeds, type PodNeed } from "../../kubernetes/needs.js";
+import type { Finding } from "../../model/finding.js";
 import { describeSubject, mayShareNamespace, type Subject } from "../objects.js";
-import type { ManifestRule, ObjectFinding } from "../rule.js";
+import type { ManifestRule, OnObject } from "../rule.js";
 import { allProviders, providersFor, type ObjectProvider } from "../shared/providers.js";
 import { MOST_COMPARED } from "../shared/references.js";
 import { lookups } from "../shared/selections.js";
@@ -14,7 +15,7 @@ function* missingKeys(
   subject: Subject,
   need: PodNeed,
   providers: readonly ObjectProvider[],
-): Generator<ObjectFinding> {
+): Generator<Finding<OnObject>> {
   const has = providers.flatMap(({ keys = [] }) => keys);
   const object = providers[0]?.subject.object;
   // An empty one is there to be filled, as by a CA injector or the token controller.

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { hookEventsOf } from "../../argocd/annotations.js";
 import { formatPosition } from "../../base/problem.js";
 import { CRD } from "../../kubernetes/fields.js";
+import type { Finding } from "../../model/finding.js";
 import type { Subject } from "../objects.js";
-import type { Finding, ManifestRule } from "../rule.js";
+import type { ManifestRule } from "../rule.js";
 
 const NAME = ["metadata", "name"];
 

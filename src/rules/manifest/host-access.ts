@@ -1,7 +1,8 @@
 import { listSome } from "../../base/text.js";
 import { itemsOf, itemUnder, mapOf, textOf } from "../../kubernetes/fields.js";
 import { podOf, type Pod } from "../../kubernetes/pods.js";
-import type { FieldFinding, ManifestRule } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
+import type { ManifestRule } from "../rule.js";
 
 const SHARED = { hostNetwork: "network", hostPID: "processes", hostIPC: "IPC" };
 const SENSITIVE =
@@ -10,7 +11,7 @@ const SENSITIVE =
 const SAFE_SYSCTL =
   /^(?:kernel[./]shm_rmid_forced|net[./]ipv4[./](?:ip_local_(?:port_range|reserved_ports)|ip_unprivileged_port_start|ping_group_range|tcp_(?:syncookies|keepalive_(?:time|intvl|probes)|fin_timeout|[rw]mem)))$/;
 
-function* reachesOf({ spec, containers }: Pod): Generator<FieldFinding> {
+function* reachesOf({ spec, containers }: Pod): Generator<Finding> {
   for (const [key, what] of Object.entries(SHARED)) {
     if (spec.value[key] === true) yield { path: [...spec.path, key], message: `shares the node's ${what}` };
   }

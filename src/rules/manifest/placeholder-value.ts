@@ -1,10 +1,11 @@
-import { formatPath, valueAt } from "../../base/json.js";
+import { formatPath, valueAt, type Path } from "../../base/json.js";
 import { CRD, itemsOf, listOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import { flagsOf } from "../../kubernetes/flags.js";
 import { parseImage } from "../../kubernetes/images.js";
 import { containersOf, type Container } from "../../kubernetes/pods.js";
 import { isBuiltInType } from "../../kubernetes/schemas.js";
-import type { FieldFinding, ManifestRule } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
+import type { ManifestRule } from "../rule.js";
 import { stringSearch } from "../shared/strings.js";
 
 /** What Go and JavaScript print for a value that is not there. */
@@ -38,7 +39,7 @@ function placeholderIn(value: string, name = ""): string | undefined {
 
 const holds = (what: string, word: string) => `${what} holds the placeholder "${word}"`;
 
-function* containerFindings(container: Container): Generator<FieldFinding> {
+function* containerFindings(container: Container): Generator<Finding<{ path: Path }>> {
   for (const { name, value, path } of flagsOf(container)) {
     const word = placeholderIn(value, name);
     if (word) yield { path, message: holds(name, word) };

@@ -13,8 +13,9 @@ import {
   type ContainerPort,
   type Listener,
 } from "../../kubernetes/ports.js";
+import type { Finding } from "../../model/finding.js";
 import { describeSubject, type ClusterObjects, type Subject } from "../objects.js";
-import type { FieldFinding, Finding, ManifestRule, ObjectFinding } from "../rule.js";
+import type { ManifestRule, OnObject } from "../rule.js";
 import { lookups, MOST_SELECTED, POD_MONITOR, selectionsOf, SERVICE_MONITOR } from "../shared/selections.js";
 
 export const portMismatch: ManifestRule = {
@@ -36,8 +37,8 @@ export const portMismatch: ManifestRule = {
 
 const MAIN_PORT = /^(?:|web|https?|secure|server)$/;
 
-export function containerFindings(container: Container, pod: Pod): FieldFinding[] {
-  const findings: FieldFinding[] = [];
+export function containerFindings(container: Container, pod: Pod): Finding[] {
+  const findings: Finding[] = [];
   for (const probe of probesOf(container)) {
     if (probe.port !== undefined) continue;
     findings.push(...unknownName(probe, "port", portsOf(container), `container "${container.name}"`));
@@ -98,7 +99,7 @@ function podPorts(workloads: readonly Subject[]): ContainerPort[] {
 }
 
 /** A pod may listen on a port that it does not list, so a number is wrong only on other evidence. */
-function wrongNumber({ value, path }: Item, workloads: readonly Subject[], owner: string): FieldFinding[] {
+function wrongNumber({ value, path }: Item, workloads: readonly Subject[], owner: string): Finding[] {
   const key = value.targetPort ? "targetPort" : "port";
   const target = value[key];
   const ports = podPorts(workloads);
@@ -127,7 +128,7 @@ const LISTS = new Map([
   [POD_MONITOR, "podMetricsEndpoints"],
 ]);
 
-function portFindings(type: string, port: Item, selected: readonly Subject[], owner: string): FieldFinding[] {
+function portFindings(type: string, port: Item, selected: readonly Subject[], owner: string): Finding[] {
   if (type === SERVICE_MONITOR)
     return unknownName(
       port,
@@ -141,8 +142,8 @@ function portFindings(type: string, port: Item, selected: readonly Subject[], ow
     : wrongNumber(port, selected, owner);
 }
 
-function selectionFindings(cluster: ClusterObjects): ObjectFinding[] {
-  const findings: ObjectFinding[] = [];
+function selectionFindings(cluster: ClusterObjects): Finding<OnObject>[] {
+  const findings: Finding<OnObject>[] = [];
   for (const { subject, selected } of selectionsOf(cluster)) {
     const list = LISTS.get(subject.type);
     if (list === undefined || selected[0] === undefined || selected.length >= MOST_SELECTED) continue;
@@ -158,7 +159,7 @@ function selectionFindings(cluster: ClusterObjects): ObjectFinding[] {
   return findings;
 }
 
-function* ingressFindings(cluster: ClusterObjects): Generator<ObjectFinding> {
+function* ingressFindings(cluster: ClusterObjects): Generator<Finding<OnObject>> {
   for (const subject of cluster.ofType("Ingress.networking.k8s.io")) {
     const routes = itemsOf(specOf(subject.object), "rules").flatMap(({ value, path }) =>
       itemsOf({ value: mapOf(value.http), path: [...path, "http"] }, "paths"),
@@ -188,7 +189,7 @@ function unknownName(
   key: string,
   ports: readonly { readonly name?: Json }[],
   owner: string,
-): FieldFinding[] {
+): Finding[] {
   const name = textOf(value[key]);
   if (!name || ports.some((port) => port.name === name)) return [];
   const choices = [...new Set(ports.flatMap((port) => textOf(port.name) ?? []))];

@@ -1,4 +1,4 @@
-import { formatPath, valueAt, type JsonMap } from "../../base/json.js";
+import { formatPath, valueAt, type JsonMap, type Path } from "../../base/json.js";
 import {
   credentialsIn,
   fromBase64,
@@ -10,9 +10,10 @@ import {
 import { CRD, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import { isThirdParty, type App } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
+import type { Finding } from "../../model/finding.js";
 import { positionOf } from "../../model/layer.js";
 import type { Stack } from "../../model/stack.js";
-import type { FieldFinding, FleetFinding, FleetRule, ManifestRule } from "../rule.js";
+import type { FleetRule, ManifestRule, OnCluster } from "../rule.js";
 import { onlyNamesSecret } from "../shared/secret-names.js";
 import { stringSearch } from "../shared/strings.js";
 
@@ -26,7 +27,7 @@ export function holdsSecret(values: JsonMap): boolean {
 }
 
 /** A token has no shape of its own, but in a Secret its key gives it away. */
-function* tokensByKey(secret: JsonMap): Generator<FieldFinding> {
+function* tokensByKey(secret: JsonMap): Generator<Finding<{ path: Path }>> {
   for (const field of ["data", "stringData"]) {
     for (const [key, value] of Object.entries(mapOf(secret[field]))) {
       const text = textOf(value) ?? "";
@@ -90,7 +91,7 @@ const SETTINGS = [
   ["files", "Remove it, and give it to the program that reads the file in another way."],
 ] as const;
 
-function* inSettings({ id, at, settings, layers }: Cluster): Generator<FleetFinding> {
+function* inSettings({ id, at, settings, layers }: Cluster): Generator<Finding<OnCluster>> {
   for (const [section, remedy] of SETTINGS) {
     for (const { path, form } of suspectsIn(mapOf(settings[section] as JsonMap))) {
       // Only git and Terraform give a name or a URL a meaning that leaves no doubt.
@@ -107,7 +108,7 @@ function* inSettings({ id, at, settings, layers }: Cluster): Generator<FleetFind
   }
 }
 
-function* inValues(app: App): Generator<FleetFinding> {
+function* inValues(app: App): Generator<Finding<OnCluster>> {
   for (const { path, form, text } of suspectsIn(app.helmValues, app.objects)) {
     const at = positionOf(app.valueLayers, path);
     // A name alone says little of a chart's own default.
@@ -127,7 +128,7 @@ function* inValues(app: App): Generator<FleetFinding> {
 }
 
 /** A value that has a credential's form is reported in the patched object instead. */
-function* inPatches({ name, settings, cluster, at, objects }: App): Generator<FleetFinding> {
+function* inPatches({ name, settings, cluster, at, objects }: App): Generator<Finding<OnCluster>> {
   if (settings.patches === undefined) return;
   for (const { path, form } of suspectsIn(settings.patches as JsonMap[], objects)) {
     if (form !== undefined) continue;
@@ -146,7 +147,7 @@ function holds(object: JsonMap, text: string): boolean {
   return search(object).some(({ path }) => textOf(valueAt(object, path))?.includes(text));
 }
 
-function* inStack({ name, resources, outputs, app, locate }: Stack): Generator<FleetFinding> {
+function* inStack({ name, resources, outputs, app, locate }: Stack): Generator<Finding<OnCluster>> {
   const parts = [...resources].map(([address, { args }]) => [address, args] as const);
   for (const [address, data] of [...parts, ["output", Object.fromEntries(outputs)] as const]) {
     for (const { path, message } of search(data)) {

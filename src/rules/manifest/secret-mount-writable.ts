@@ -2,13 +2,14 @@ import type { JsonMap } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";
 import { itemsOf, listOf, mapOf, textOf } from "../../kubernetes/fields.js";
 import { podOf } from "../../kubernetes/pods.js";
-import type { FieldFinding, ManifestRule } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
+import type { ManifestRule } from "../rule.js";
 
 const holdsSecret = ({ secret, projected }: JsonMap) =>
   secret !== undefined ||
   listOf(mapOf(projected).sources).some((source) => mapOf(source).secret !== undefined);
 
-const writableMounts = byIdentity((object: JsonMap): FieldFinding[] => {
+const writableMounts = byIdentity((object: JsonMap): Finding[] => {
   const pod = podOf(object);
   if (pod === undefined) return [];
   const secrets = listOf(pod.spec.value.volumes).map(mapOf).filter(holdsSecret);

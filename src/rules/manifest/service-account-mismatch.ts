@@ -3,8 +3,9 @@ import { byIdentity } from "../../base/memo.js";
 import { itemsOf, textOf } from "../../kubernetes/fields.js";
 import { podOf } from "../../kubernetes/pods.js";
 import { BINDINGS } from "../../kubernetes/rbac.js";
+import type { Finding } from "../../model/finding.js";
 import { describeSubject, type Origin, type Subject } from "../objects.js";
-import type { ManifestRule, ObjectFinding } from "../rule.js";
+import type { ManifestRule, OnObject } from "../rule.js";
 import { Lookup } from "../shared/lookup.js";
 import { lookups } from "../shared/selections.js";
 
@@ -56,7 +57,7 @@ export const serviceAccountMismatch: ManifestRule = {
     const all = new Lookup(accounts);
     const { workloads, operated } = lookups(cluster);
     const finding = (
-      from: Omit<ObjectFinding, "message"> & { name: string },
+      from: Omit<Finding<OnObject>, "message"> & { name: string },
       other: Subject,
       unsure: boolean,
     ) => {

@@ -11,8 +11,9 @@ import { byIdentity } from "../../base/memo.js";
 import { mapOf, namesOf, typeDefinedBy } from "../../kubernetes/fields.js";
 import { podNeeds } from "../../kubernetes/needs.js";
 import { chartLine, type App, type CrdUse } from "../../model/app.js";
+import type { Finding } from "../../model/finding.js";
 import { describeSubject, type Subject } from "../objects.js";
-import type { FleetFinding, FleetRule, ManifestRule } from "../rule.js";
+import type { FleetRule, ManifestRule, OnCluster } from "../rule.js";
 import { providersFor } from "../shared/providers.js";
 import { lookups } from "../shared/selections.js";
 
@@ -96,7 +97,7 @@ export const syncOrder: ManifestRule & FleetRule = {
 };
 
 /** Argo CD cannot move a CRD that a workload applies at start-up. */
-function* beforeTheirCrd(app: App, { definition, appliedBy }: CrdUse): Generator<FleetFinding> {
+function* beforeTheirCrd(app: App, { definition, appliedBy }: CrdUse): Generator<Finding<OnCluster>> {
   const appliers = app.objects.filter((object) =>
     podNeeds(object).some(({ type, name }) => type === "ServiceAccount" && name === appliedBy),
   );

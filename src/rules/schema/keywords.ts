@@ -5,7 +5,7 @@ import type { Json, JsonMap } from "../../base/json.js";
 import { entry, once } from "../../base/memo.js";
 import { describeType, isTypeName, wordingOf } from "../../base/schema/wording.js";
 import { listOf } from "../../kubernetes/fields.js";
-import type { Finding } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
 
 type Format = (FormatDefinition<string> | FormatDefinition<number>) & { readonly expected: string };
 
@@ -82,7 +82,10 @@ function ownKeywords(schema: JsonMap, builtIn: boolean): JsonMap {
 const validators = new Map<string, ValidateFunction>();
 
 /** Makes the check of a value against `schema`, leaving out its fields and items. */
-export function keywordCheck(schema: JsonMap, builtIn: boolean): (value: Json) => Finding | undefined {
+export function keywordCheck(
+  schema: JsonMap,
+  builtIn: boolean,
+): (value: Json) => Finding<{ isDecodable: boolean }> | undefined {
   const keywords = ownKeywords(schema, builtIn);
   const validate = entry(validators, JSON.stringify(keywords), () => ajv().compile(keywords));
   return (value) => {
@@ -92,9 +95,13 @@ export function keywordCheck(schema: JsonMap, builtIn: boolean): (value: Json) =
 }
 
 /** The value may be a secret, so no message repeats it. */
-function explain(error: ErrorObject, value: Json): Finding {
+function explain(error: ErrorObject, value: Json) {
   const format = error.keyword === "format" ? FORMATS[String(error.schema)] : undefined;
   const { expected, remedy, exact } = wordingOf(error);
   const found = error.keyword === "type" ? `, not ${describeType(value)}` : "";
-  return { message: `must be ${format?.expected ?? expected}${found}`, remedy: exact && remedy };
+  return {
+    message: `must be ${format?.expected ?? expected}${found}`,
+    remedy: exact && remedy,
+    isDecodable: error.keyword === "enum",
+  };
 }

@@ -6,9 +6,10 @@ import { availabilityOf, builtInKind, catalog, isBuiltInGroup } from "../../kube
 import { mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
 import { groupOf, isCrd } from "../../kubernetes/manifest.js";
 import { builtInKinds, SHIPPED_SCHEMAS, type Schemas } from "../../kubernetes/schemas.js";
-import { perCrd, type ClusterObjects, type Subject } from "../objects.js";
-import type { FieldFinding } from "../rule.js";
-import { MISSING, objectCheck, type SchemaFinding } from "./validate.js";
+import type { Finding } from "../../model/finding.js";
+import { perCrd, type ClusterObjects } from "../objects.js";
+import type { OnObject } from "../rule.js";
+import { MISSING, objectCheck, type InSchema } from "./validate.js";
 
 const builtIns = once(() =>
   [...builtInKinds()].map(([type, { versions }]) => ({
@@ -25,7 +26,7 @@ export function isCheckable(object: JsonMap, schemas: Schemas): boolean {
   );
 }
 
-function unknownKind(apiVersion: string, kind: string): FieldFinding {
+function unknownKind(apiVersion: string, kind: string): Finding<InSchema> {
   const message = `Kubernetes ${catalog().version} has no ${kind} in ${apiVersion}`;
   const elsewhere = builtIns().find((each) => each.kind === kind);
   if (elsewhere)
@@ -43,7 +44,7 @@ function unknownKind(apiVersion: string, kind: string): FieldFinding {
 /** All that schemas show of a cluster's objects. Three rules share the one walk. */
 export const schemaFindings = byIdentity(({ subjects, schemas, policy, memory }: ClusterObjects) => {
   const version = policy.kubernetes?.version;
-  const findings: (SchemaFinding & { subject: Subject })[] = [];
+  const findings: Finding<InSchema & OnObject>[] = [];
   for (const subject of subjects) {
     const { object } = subject;
     const found =
@@ -60,7 +61,7 @@ function isOfAnotherVersion(object: JsonMap, version: string): boolean {
   return !hasSchema && availabilityOf(object, version) !== undefined;
 }
 
-function objectFindings(object: JsonMap, schemas: Schemas): readonly SchemaFinding[] {
+function objectFindings(object: JsonMap, schemas: Schemas): readonly Finding<InSchema>[] {
   const apiVersion = textOf(object.apiVersion);
   const kindName = textOf(object.kind);
   if (!apiVersion || !kindName) {

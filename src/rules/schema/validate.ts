@@ -5,18 +5,21 @@ import { byIdentity, entry, once } from "../../base/memo.js";
 import { closest, suggest } from "../../base/text.js";
 import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
 import { BUILT_IN, type Dialect } from "../../kubernetes/schemas.js";
-import type { FieldFinding } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
 import { keywordCheck } from "./keywords.js";
 
-export interface SchemaFinding extends FieldFinding {
+export interface InSchema {
+  readonly path: Path;
   /** Set for what only server-side apply refuses, which has a rule of its own. */
   readonly rule?: "duplicate-item" | "null-not-allowed";
+  /** The server can decode the object, and refuses it only when it validates it. */
+  readonly isDecodable?: boolean;
 }
 
 /** Its findings' messages lack their subject, which is the path: "must be a string". */
-export type Check = (value: Json) => readonly SchemaFinding[];
+export type Check = (value: Json) => readonly Finding<InSchema>[];
 
-const NONE: readonly SchemaFinding[] = [];
+const NONE: readonly Finding<InSchema>[] = [];
 const OBJECT_META = { $ref: "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta" };
 export const MISSING = "is missing";
 
@@ -53,7 +56,10 @@ function checkFor(schema: JsonMap, dialect: Dialect): Check {
   return checks(dialect)(resolved(schema, dialect));
 }
 
-const under = (step: Path[number], finding: SchemaFinding) => ({ ...finding, path: [step, ...finding.path] });
+const under = (step: Path[number], finding: Finding<InSchema>) => ({
+  ...finding,
+  path: [step, ...finding.path],
+});
 
 /** Containers and volumes with one name are refused however they are applied, and name-invalid reports them. */
 const NAMED_ITEMS = /\.v1\.(?:(?:Ephemeral)?Container|Volume)$/;
@@ -77,7 +83,7 @@ function itemKeyOf(list: JsonMap, dialect: Dialect): ((item: Json) => string) | 
       .join(" and ");
 }
 
-function repeatedItems(list: readonly Json[], keyOf: (item: Json) => string): SchemaFinding[] {
+function repeatedItems(list: readonly Json[], keyOf: (item: Json) => string): Finding<InSchema>[] {
   const first = new Map<string, number>();
   return list.flatMap((item, index) => {
     const key = keyOf(item);
@@ -89,7 +95,7 @@ function repeatedItems(list: readonly Json[], keyOf: (item: Json) => string): Sc
 }
 
 /** Other ways of applying drop such a null. The schemas that ship with fleetc do not say what is nullable. */
-function nullFinding(key: string, field: Json | undefined, dialect: Dialect): SchemaFinding[] {
+function nullFinding(key: string, field: Json | undefined, dialect: Dialect): Finding<InSchema>[] {
   const {
     type,
     nullable,
@@ -140,7 +146,7 @@ function fieldsCheck(schema: JsonMap, dialect: Dialect, root: boolean) {
     const check = checkFor(field, dialect);
     // The server drops the status of a new object, after decoding it and before validating it.
     if (key !== "status") return check;
-    if (dialect.builtIn) return (value) => check(value).filter(isDecodingFinding);
+    if (dialect.builtIn) return (value) => check(value).filter(({ isDecodable }) => !isDecodable);
     return root ? () => NONE : check;
   }
 
@@ -153,7 +159,7 @@ function fieldsCheck(schema: JsonMap, dialect: Dialect, root: boolean) {
   }
 
   return (map: JsonMap) => {
-    const findings: SchemaFinding[] = [];
+    const findings: Finding<InSchema>[] = [];
     const misspelled = new Set<string>();
     for (const key of Object.keys(map)) {
       const value = map[key] ?? null;
@@ -172,14 +178,10 @@ function fieldsCheck(schema: JsonMap, dialect: Dialect, root: boolean) {
     }
     for (const key of required) {
       if (isPresent(own(map, key), key) || misspelled.has(key)) continue;
-      findings.push({ path: [key], message: MISSING, remedy: `Give ${key} a value.` });
+      findings.push({ path: [key], message: MISSING, remedy: `Give ${key} a value.`, isDecodable: true });
     }
     return findings;
   };
-}
-
-function isDecodingFinding({ message }: SchemaFinding): boolean {
-  return message !== MISSING && !message.startsWith("must be one of");
 }
 
 function unknownField(
@@ -187,7 +189,7 @@ function unknownField(
   choices: string[],
   misspelled: boolean,
   { release }: Dialect,
-): SchemaFinding {
+): Finding<InSchema> {
   if (release === undefined || misspelled) {
     return { path: [key], message: "is not a known field", remedy: suggest(key, choices) };
   }

@@ -3,11 +3,11 @@ import { byIdentity } from "../../base/memo.js";
 import { hideSecrets } from "../../base/secrets.js";
 import { mapOf, type Item } from "../../kubernetes/fields.js";
 import * as formats from "../../kubernetes/name-formats.js";
-import type { FieldFinding } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
 
 /** Collects the names in one object that break their format. */
 export class Names {
-  readonly findings: FieldFinding[] = [];
+  readonly findings: Finding<{ path: Path }>[] = [];
 
   constructor(private readonly object: JsonMap) {}
 
@@ -37,7 +37,7 @@ export class Names {
     }
   }
 
-  map(findingsOf: (map: JsonMap) => readonly FieldFinding[], ...path: Path): void {
+  map(findingsOf: (map: JsonMap) => readonly Finding<{ path: Path }>[], ...path: Path): void {
     for (const finding of findingsOf(mapOf(valueAt(this.object, path))))
       this.findings.push({ ...finding, path: [...path, ...finding.path] });
   }

@@ -3,6 +3,7 @@ import { isMap, type Json } from "../../base/json.js";
 import { byIdentity, groupBy } from "../../base/memo.js";
 import { mapOf } from "../../kubernetes/fields.js";
 import { chartLine } from "../../model/app.js";
+import type { Finding } from "../../model/finding.js";
 import { appsByCluster, type Fleet } from "../../model/fleet.js";
 import {
   arnOf,
@@ -17,15 +18,15 @@ import {
 } from "../../terraform/inventory.js";
 import { oneOrMany, policyOf, withoutPath, type IamPolicy } from "../../terraform/policy.js";
 import { workloadsOf, type Workload } from "../../terraform/rendered.js";
-import type { FleetFinding } from "../rule.js";
+import type { OnCluster } from "../rule.js";
 
 /** A finding about a stack, at the line that its names follow from. */
-export function findingIn({ stack }: StackReader, message: string, remedy?: string): FleetFinding {
+export function findingIn({ stack }: StackReader, message: string, remedy?: string): Finding<OnCluster> {
   return { message, remedy, at: stack.locate(), cluster: stack.app.cluster.id, app: stack.app.name };
 }
 
 /** A finding about how a chart wrote a resource. It is shown once, where the chart is asked for. */
-export function findingAbout(resource: Created, message: string, remedy?: string): FleetFinding {
+export function findingAbout(resource: Created, message: string, remedy?: string): Finding<OnCluster> {
   const { app } = resource.scope.stack;
   return {
     message: `${app.name}: ${describeResource(resource)} ${message}`,

@@ -1,5 +1,6 @@
 // AWS's limits on a table's stream, for the stacks of any chart.
 import { groupBy } from "../../base/memo.js";
+import type { Finding } from "../../model/finding.js";
 import type { Fleet } from "../../model/fleet.js";
 import {
   arnOf,
@@ -11,10 +12,10 @@ import {
   type Created,
 } from "../../terraform/inventory.js";
 import { oneOrMany, policyOf } from "../../terraform/policy.js";
-import type { FleetFinding } from "../rule.js";
+import type { OnCluster } from "../rule.js";
 import { findingIn } from "./stacks.js";
 
-export function* streamFindings(fleet: Fleet): Generator<FleetFinding> {
+export function* streamFindings(fleet: Fleet): Generator<Finding<OnCluster>> {
   for (const resource of created(fleet, "aws_dynamodb_resource_policy")) yield* invalidActions(resource);
   yield* crowdedStreams(fleet);
 }
@@ -22,7 +23,7 @@ export function* streamFindings(fleet: Fleet): Generator<FleetFinding> {
 const MOST_READERS = 2;
 
 /** Only a chart knows how many of its pods read a stream, so this counts the pipes alone. */
-function* crowdedStreams(fleet: Fleet): Generator<FleetFinding> {
+function* crowdedStreams(fleet: Fleet): Generator<Finding<OnCluster>> {
   const pipesOn = groupBy(created(fleet, PIPE), ({ scope, args }) =>
     scope.read(args.source).replace(/\/stream\/.*/, ""),
   );
@@ -39,7 +40,7 @@ const INVALID_IN = {
   stream: /^dynamodb:(?:ListStreams|Scan|Query|\w+Item|\w+Table)$/i,
 };
 
-function* invalidActions(resource: Created): Generator<FleetFinding> {
+function* invalidActions(resource: Created): Generator<Finding<OnCluster>> {
   const { scope, args } = resource;
   const target = scope.read(args.resource_arn).includes("/stream/") ? "stream" : "table";
   for (const { Action } of policyOf(scope, args.policy).statements) {

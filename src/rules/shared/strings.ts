@@ -1,17 +1,17 @@
-import { isList, mapChildren, type Json, type JsonMap } from "../../base/json.js";
+import { isList, mapChildren, type Json, type JsonMap, type Path } from "../../base/json.js";
 import { byIdentity } from "../../base/memo.js";
 import { fromBase64 } from "../../base/secrets.js";
-import type { FieldFinding, Finding } from "../rule.js";
+import type { Finding } from "../../model/finding.js";
 
-const NONE: readonly FieldFinding[] = [];
+const NONE: readonly Finding<{ path: Path }>[] = [];
 
 /**
  * Makes a search of every string in a tree. `inspect` also gets the string's key, or its index in a list.
  * A subtree that several objects share is searched once.
  */
 export function stringSearch(inspect: (text: string, step: string | number) => Finding | undefined) {
-  const search = byIdentity((tree: JsonMap | readonly Json[]): readonly FieldFinding[] => {
-    let found: FieldFinding[] | undefined;
+  const search = byIdentity((tree: JsonMap | readonly Json[]): readonly Finding<{ path: Path }>[] => {
+    let found: Finding<{ path: Path }>[] | undefined;
     const visit = (child: Json | undefined, step: string | number) => {
       if (typeof child === "string") {
         const finding = inspect(child, step);
@@ -32,7 +32,7 @@ export function stringSearch(inspect: (text: string, step: string | number) => F
 export function searchDecoded(
   search: ReturnType<typeof stringSearch>,
   object: JsonMap,
-): readonly FieldFinding[] {
+): readonly Finding<{ path: Path }>[] {
   if (object.kind !== "Secret") return search(object);
   const decode = (value: Json) =>
     typeof value === "string" && /^[\w+/=\s]*$/.test(value) ? fromBase64(value) : value;

@@ -1,25 +1,22 @@
 // Turns the server's answers into findings, and tells a refusal from what only this server lacks.
 import { valueAt, type Path } from "../../../base/json.js";
 import { byIdentity, entry } from "../../../base/memo.js";
-import { consolidate } from "../../../base/problem.js";
+import { consolidate, type Problem } from "../../../base/problem.js";
 import { TEXT_STAND_IN } from "../../../config/stand-ins.js";
 import { availabilityOf, catalog, minorOf } from "../../../kubernetes/catalog.js";
 import { pathOfField, type ApiError } from "../../../kubernetes/client/errors.js";
 import { textOf } from "../../../kubernetes/fields.js";
 import { describeObject } from "../../../kubernetes/manifest.js";
 import { podOf } from "../../../kubernetes/pods.js";
-import { objectProblem, type RuleProblem } from "../../../rules/engine.js";
+import type { Finding } from "../../../model/finding.js";
+import { objectProblem } from "../../../rules/engine.js";
 import { appOrigin } from "../../../rules/fleet-origins.js";
 import { policyOf } from "../../../rules/fleet-policy.js";
-import type { FieldFinding, Rule } from "../../../rules/rule.js";
+import type { Rule } from "../../../rules/rule.js";
 import { serverRefused, serverWarned } from "../../../rules/server.js";
 import { SuppressionLog } from "../../../rules/suppressions.js";
 import type { Answer } from "./judge.js";
 import type { Delivered, Trial } from "./trials.js";
-
-export interface ServerFinding extends RuleProblem {
-  readonly app?: string;
-}
 
 /** Some objects that have no verdict, or only half of one, for one reason. */
 export interface Unchecked {
@@ -30,7 +27,7 @@ export interface Unchecked {
 }
 
 export interface Verdicts {
-  readonly findings: readonly ServerFinding[];
+  readonly findings: readonly Problem[];
   readonly unchecked: readonly Unchecked[];
   /** Each object counts on every cluster that has it. */
   readonly totals: { accepted: number; refused: number; notChecked: number };
@@ -43,7 +40,7 @@ export function verdictsOf(
   answers: ReadonlyMap<Trial, Answer>,
   serverVersion: string,
 ): Verdicts {
-  const findings: ServerFinding[] = [];
+  const findings: Problem[] = [];
   const unchecked = new Map<string, Unchecked>();
   const totals = { accepted: 0, refused: 0, notChecked: 0 };
   const suppressionLog = new SuppressionLog();
@@ -51,7 +48,7 @@ export function verdictsOf(
   for (const one of delivered) {
     const { app, object, trial } = one;
     const { refusal, of, warnings = [], gap: unasked } = (trial && answers.get(trial)) ?? {};
-    const raise = (rule: Rule, finding: FieldFinding) => {
+    const raise = (rule: Rule, finding: Finding) => {
       const input = { object, origin: originOf(app) };
       const problem = objectProblem(rule, finding, input, policyOf(app.cluster), suppressionLog);
       const [message, clusters] = [`app ${app.name}: ${problem?.message ?? ""}`, [app.cluster.id]];
@@ -88,7 +85,7 @@ function pathOf({ field }: ApiError, of: Answer["of"], { object }: Delivered): P
   return [...template, ...pathOfField(valueAt(object, template) ?? {}, field)];
 }
 
-function refusalFinding(refusal: ApiError, of: Answer["of"], one: Delivered): FieldFinding {
+function refusalFinding(refusal: ApiError, of: Answer["of"], one: Delivered): Finding {
   const path = pathOf(refusal, of, one);
   // The server starts with the object's name, which the finding has already.
   const words = refusal.message.replace(/^\S+ "[^"]*" is (?:invalid|forbidden): /, "");

@@ -1,0 +1,90 @@
+// The rules about what only rendering can see. A source makes their findings, and keeps them in its `Rendering`.
+import { chartLine } from "../model/app.js";
+import type { InRender } from "../model/finding.js";
+import type { FleetRule, Rule } from "./rule.js";
+
+const TABLE: Record<InRender["rule"], Omit<Rule, "id">> = {
+  "condition-not-boolean": {
+    severity: "warning",
+    summary: "The value that switches a dependency on or off, as its condition or a tag, is not a boolean.",
+    reason: 'Helm ignores it, so a dependency with `enabled: "false"` is deployed.',
+    remedy: "Write true or false, without quotes.",
+  },
+  "dependency-version": {
+    severity: "warning",
+    summary:
+      "A chart's `charts/` folder holds a dependency in a version that its Chart.yaml does not ask for.",
+    reason:
+      "Helm renders the version that is there, without a word, and ignores that entry's alias and condition.",
+    remedy: "Run `helm dependency update` for the chart, or remove the old version from charts/.",
+  },
+  "duplicate-key": {
+    severity: "warning",
+    summary: "A key stands twice in one map of a manifest, with two values.",
+    reason: "The last one counts, as it does for Helm, kubectl and Argo CD, and the first is lost.",
+    remedy:
+      "Remove one of them. In a rendered chart, one often comes from your values and one from the template.",
+  },
+  "helm-delivery-differs": {
+    severity: "warning",
+    summary: "Under `helm` delivery, Argo CD treats a hook or a kept object otherwise than Helm does.",
+    reason:
+      "The objects that Argo CD renders cannot be changed, and no setting of an Application helps. Data can be lost.",
+    remedy:
+      "Use rendered delivery for the app, which corrects this, or set a value that turns the object off.",
+  },
+  "helm-warning": {
+    severity: "warning",
+    summary: "Helm prints a warning while it renders a chart.",
+    reason:
+      "Helm goes on after it has skipped a value or an object, and nobody reads what it prints in Argo CD.",
+    remedy: "Correct the values or the chart.",
+  },
+  "hook-left-out": {
+    severity: "warning",
+    summary:
+      "A delete or rollback hook is not deployed, because the app's objects are to outlive its Application.",
+    reason:
+      "Argo CD runs a delete hook whenever the Application goes, also when a cluster's Secret is only missing for a moment. It never runs a rollback hook.",
+    remedy:
+      "Do that clean-up yourself when you remove the app, and suppress this rule for it. Or set argocd.preserveResourcesOnDeletion: false.",
+  },
+  "number-misprinted": {
+    severity: "warning",
+    summary: "A Helm chart prints a number of the values with an exponent, as `7.304918e+06`.",
+    reason:
+      "Helm reads every number in a file as a float. An image tag or an id that is spelt so names nothing.",
+    remedy: "Put the number in quotes, so that it stays text.",
+  },
+  "render-unstable": {
+    severity: "warning",
+    summary: "A Helm chart's output depends on the date, or on the order of a map.",
+    reason: "Two renders seldom show it, and later `fleetc check` fails though nothing was changed.",
+    remedy:
+      "Set a value that avoids it. In a chart of your own, put sortAlpha after keys, range over a map in place of values, and make the date a value.",
+  },
+  "value-unused": {
+    severity: "warning",
+    summary: "A Helm chart gets a key that none of its templates reads. The fleet's `global` is exempt.",
+    reason:
+      "Helm takes any key in silence, so a misspelt or outdated one leaves the chart's default in force.",
+    remedy: "Look the key up in the chart's values.yaml, and correct or remove it.",
+  },
+};
+
+export function renderingRule(id: InRender["rule"]): FleetRule {
+  return {
+    id,
+    ...TABLE[id],
+    *checkFleet({ apps }) {
+      for (const app of apps) {
+        for (const { rule, message, remedy, at = chartLine(app) } of app.notes ?? []) {
+          if (rule !== id) continue;
+          yield { message: `${app.name}: ${message}`, remedy, at, cluster: app.cluster.id, app: app.name };
+        }
+      }
+    },
+  };
+}
+
+export const RENDERING_RULES = (Object.keys(TABLE) as InRender["rule"][]).map(renderingRule);
