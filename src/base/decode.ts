@@ -9,14 +9,10 @@ import { startOf } from "./problem.js";
  */
 export const UNDECODABLE = "\uffff";
 
-/** A file's text, whether it was saved as UTF-8 or UTF-16, with or without a BOM, with any line ending. */
+/** A file's text: UTF-8, or what its BOM says, with any line ending. */
 export function decodeText(bytes: Uint8Array, file: string): string {
-  // Decoders go by the BOM. YAML also allows UTF-16 without one, which shows in the first character.
-  const withoutBom = bytes[1] === 0 ? "utf-16le" : bytes[0] === 0 ? "utf-16be" : "utf-8";
-  const text = legacyHookDecode(bytes, withoutBom).replace(/\r\n?/g, "\n");
-  if (text.includes("\0")) {
-    throw InputError.of(startOf(file), "the file is not UTF-8 or UTF-16 text", "Save it as UTF-8.");
-  }
-  // Decoders write U+FFFD for bytes that they cannot read, and a valid file may hold that character too.
-  return isUtf8(bytes) || bytes.includes(0) ? text : text.replaceAll("\ufffd", UNDECODABLE);
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
+  if (text.includes("\0")) throw InputError.of(startOf(file), "the file is not text", "Save it as UTF-8.");
+  // The decoder writes U+FFFD for bytes that it cannot read, and a valid file may hold that character too.
+  return isUtf8(bytes) ? text : text.replaceAll("\ufffd", UNDECODABLE);
 }

@@ -21,7 +21,6 @@ it.each([
   ["a BOM", everyFile((text) => `\ufeff${text}`)],
   ["UTF-16 LE", everyFile((text) => utf16(`\ufeff${text}`))],
   ["UTF-16 BE", everyFile((text) => utf16(`\ufeff${text}`).swap16())],
-  ["UTF-16 without a BOM", everyFile(utf16)],
   ["CRLF", everyFile((text) => text.replaceAll("\n", "\r\n"))],
   ["CR", everyFile((text) => text.replaceAll("\n", "\r"))],
   ["a Latin-1 comment", everyFile((text) => Buffer.from(`# café\n${text}`, "latin1"))],
@@ -71,6 +70,13 @@ it("spaces and accents in the project's path", async () => {
   cpSync(project(base), dir, { recursive: true });
   cpSync("charts", join(dir, "charts"), { recursive: true });
   expect(Object.fromEntries((await compile(dir)).files)).toEqual(clean);
+});
+
+it("does not guess at UTF-16 that has no BOM", async () => {
+  const dir = folder({ "config/defaults.yaml": utf16("labels: {owner: me}\n") });
+  await expect(compile(dir)).rejects.toThrow(
+    "config/defaults.yaml:1:1: the file is not text\n  Save it as UTF-8.",
+  );
 });
 
 it("refuses Latin-1 where it would change a value", async () => {

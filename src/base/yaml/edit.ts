@@ -81,7 +81,7 @@ function applyEdits(text: string, edits: readonly Edit[]): string {
 
 /** A file's characters, with their line ends, and the way back to the same bytes. */
 function losslessText(bytes: Buffer): { text: string; encode: (text: string) => Buffer } {
-  const isBigEndian = bytes[0] === 0 || bytes[0] === 0xfe;
+  const isBigEndian = bytes[0] === 0xfe;
   const encoding = bytes.includes(0) ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1";
   const swapped = (some: Buffer) =>
     encoding === "utf16le" && isBigEndian ? Buffer.from(some).swap16() : some;
