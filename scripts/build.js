@@ -26,6 +26,7 @@ const BUNDLED = [
   "ajv",
   "ajv-formats",
   "commander",
+  "execa",
   "fast-json-patch",
   "fastest-levenshtein",
   "js-tokens",
@@ -33,6 +34,7 @@ const BUNDLED = [
   "p-limit",
   "picocolors",
   "semver",
+  "signal-exit",
   "tar",
   "yaml",
 ];

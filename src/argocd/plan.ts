@@ -45,10 +45,9 @@ function planSteps(fleet: RenderedFleet, problems: Problem[]): Map<App, number> 
 
 function objectsOf(clusters: NonEmpty<Cluster>): DeliveryObject[] {
   const [region] = clusters;
-  const folder = paths.applicationSets(region);
   const root = rootOf(clusters);
   return [
-    { path: `${folder}/applicationset.yaml`, object: applicationSetOf(clusters), clusters },
+    { path: paths.applicationSet(region), object: applicationSetOf(clusters), clusters },
     ...(root ? [{ path: paths.rootApplication(region), object: root, clusters }] : []),
   ];
 }
@@ -63,11 +62,7 @@ export function printDelivery({ objects, applications }: Delivery): Files {
   const files = new Map(objects.map(({ path, object }) => [path, writeYaml(object)]));
   for (const { app, file, empty } of applications) {
     files.set(paths.appFile(app), writeYaml(file));
-    if (empty)
-      files.set(
-        `${paths.manifests(app)}/empty.yaml`,
-        valueAt(file, ["app", "crds"]) ? ONLY_CRDS : NO_OBJECTS,
-      );
+    if (empty) files.set(paths.noObjects(app), valueAt(file, ["app", "crds"]) ? ONLY_CRDS : NO_OBJECTS);
   }
   return files;
 }

@@ -32,3 +32,8 @@ export function revisionFor({ settings: { apps, git } }: Cluster, app?: string):
 export function shortRevision(revision: string): string {
   return revision.replace(/^([\da-f]{12})[\da-f]{28,}$/, "$1");
 }
+
+/** Every revision that a cluster's config names. */
+export function allRevisions(cluster: Cluster): string[] {
+  return [revisionFor(cluster), ...appRevisionsOf(cluster).map(([, revision]) => revision)];
+}

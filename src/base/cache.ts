@@ -41,9 +41,6 @@ const ownVersion = once(() => {
   return digestOfInput([files, isBundled ? readdirSync(packagePath("lib/chunks")).sort() : []]);
 });
 
-/** Entries are in the first. Those of release 0.2 are in the others, until they are dropped for their age. */
-const FOLDERS = ["entries", "helm", "git", "objects", "rules", "runs"] as const;
-
 const CHECKSUM_BYTES = 4;
 const AN_HOUR = 3_600_000;
 
@@ -54,7 +51,7 @@ export class Cache {
   private hasGrown = false;
 
   constructor(readonly root: string) {
-    this.folder = join(root, FOLDERS[0]);
+    this.folder = join(root, "entries");
   }
 
   /** Undefined for an entry that is missing or damaged. `key` is a digest. */
@@ -98,15 +95,13 @@ export class Cache {
   /** Drops the entries that have gone unused the longest, until the cache is within its limit. */
   trim(): void {
     if (!this.hasGrown) return;
-    const entries = FOLDERS.flatMap((folder) =>
-      (ifPossible(() => readdirSync(join(this.root, folder))) ?? [])
-        .filter((name) => /^[\da-f-]{36,}(?:\.gz)?$/.test(name))
-        .flatMap((name) => {
-          const path = `${this.root}/${folder}/${name}`;
-          const stats = ifPossible(() => statSync(path));
-          return stats ? [{ path, size: stats.size, used: stats.mtimeMs }] : [];
-        }),
-    );
+    const entries = (ifPossible(() => readdirSync(this.folder)) ?? [])
+      .filter((name) => /^[\da-f-]{36,}$/.test(name))
+      .flatMap((name) => {
+        const path = `${this.folder}/${name}`;
+        const stats = ifPossible(() => statSync(path));
+        return stats ? [{ path, size: stats.size, used: stats.mtimeMs }] : [];
+      });
     let total = 0;
     for (const { path, size } of entries.sort((a, b) => b.used - a.used)) {
       total += size;

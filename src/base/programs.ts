@@ -1,14 +1,15 @@
-// Running other programs, so that none hangs in silence and none outlives this one.
-import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
-import { once } from "node:events";
+// The one runner of other programs, so that none hangs in silence and none outlives this one.
+import { execa, type Options } from "execa";
+import { onExit } from "signal-exit";
 import { TimeoutError } from "./errors.js";
 
-/** The command line sets these. */
+/** The command line sets these, for the whole process. */
 export const supervision: { milliseconds: number; onSlow?: (task: string) => void } = {
   milliseconds: 120_000,
 };
 
 const SLOW_MILLISECONDS = 5000;
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 export interface ProgramOptions {
   /** What the run is for, as a notice names it: "helm template for app web". */
@@ -19,87 +20,91 @@ export interface ProgramOptions {
 }
 
 export interface ProgramResult {
-  /** Null when a signal ended it. */
-  readonly code: number | null;
+  /** Undefined when a signal ended it. */
+  readonly code: number | undefined;
   readonly stdout: Buffer;
   readonly stderr: string;
 }
 
-/** Runs a program to its end, whatever its exit code. Rejects with the system's error if it cannot start. */
+/**
+ * Runs a program to its end, whatever its exit code. Rejects with the system's error if it cannot start, and with a
+ * TimeoutError past the limit.
+ */
 export async function runProgram(
   name: string,
   args: readonly string[],
-  options: ProgramOptions,
+  { task, input = "", cwd, env }: ProgramOptions,
 ): Promise<ProgramResult> {
-  const { task, input = "", cwd, env } = options;
-  const { child, stop } = startProgram(name, args, { cwd, env });
+  const { child, stop } = startProgram(name, args, {
+    cwd,
+    env,
+    input,
+    encoding: "buffer",
+    maxBuffer: Infinity,
+    stripFinalNewline: false,
+  });
+  const timers = [setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS)];
+  const limit = new Promise<never>((_, reject) => {
+    const giveUp = () =>
+      reject(new TimeoutError(`${task} was ended after ${supervision.milliseconds / 1000} s`));
+    timers.push(setTimeout(giveUp, Math.min(supervision.milliseconds, LONGEST_TIMER)));
+  });
   try {
-    child.stdin?.on("error", () => undefined).end(input);
-    const read = async (stream: ChildProcess["stdout"]) => Buffer.concat((await stream?.toArray()) ?? []);
-    const [, stdout, stderr] = await supervised(
-      task,
-      Promise.all([once(child, "close"), read(child.stdout), read(child.stderr)]),
-    );
-    return { code: child.exitCode, stdout, stderr: stderr.toString() };
+    const { exitCode, stdout, stderr, cause } = await Promise.race([child, limit]);
+    if (child.pid === undefined) throw cause;
+    return { code: exitCode, stdout: asBuffer(stdout), stderr: asBuffer(stderr).toString() };
   } finally {
+    timers.forEach(clearTimeout);
     stop();
   }
 }
 
-/** Names a run that is slow, and rejects with a TimeoutError past the limit. The caller then ends the program. */
-export function supervised<Result>(task: string, run: Promise<Result>): Promise<Result> {
-  const slow = setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS);
-  return new Promise<Result>((resolve, reject) => {
-    const giveUp = () =>
-      reject(new TimeoutError(`${task} was ended after ${supervision.milliseconds / 1000} s`));
-    const limit = setTimeout(giveUp, Math.min(supervision.milliseconds, 2 ** 31 - 1));
-    run
-      .then(resolve, reject)
-      .finally(() => clearTimeout(limit))
-      .catch(reject);
-  }).finally(() => clearTimeout(slow));
-}
+const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
-/** Starts a program in a process group of its own. `stop` ends the group, and so does the end of this process. */
-export function startProgram(name: string, args: readonly string[], options: SpawnOptions) {
-  // The handlers come first: a signal in between would otherwise leave the child behind.
+/**
+ * Starts a program in a process group of its own. `stop` ends the group, and so does the end of this process.
+ * `env` is the whole environment. A failure is a result, and no rejection.
+ */
+export function startProgram<const Given extends Options>(
+  name: string,
+  args: readonly string[],
+  options: Given,
+) {
+  // The handler comes first: a signal in between would otherwise leave the child behind.
   const stop = cleanUpAtExit(() => {
+    const signal = options.killSignal ?? "SIGKILL";
     try {
-      if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+      if (child.pid !== undefined) process.kill(-child.pid, signal);
     } catch {
-      child.kill("SIGKILL");
+      child.kill(signal);
     }
   });
-  const child = spawn(name, args, { ...options, detached: process.platform !== "win32" });
+  const child = execa(name, args, {
+    ...options,
+    detached: process.platform !== "win32",
+    extendEnv: options.env === undefined,
+    cleanup: false,
+    reject: false,
+  });
   return { child, stop };
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const cleanUps = new Set<() => void>();
+let stopListening: (() => void) | undefined;
 
-function cleanUpAll(): void {
-  for (const cleanUp of [...cleanUps].reverse()) cleanUp();
-}
-
-/** With the handlers gone, the signal does what it would have done. */
-function onSignal(signal: NodeJS.Signals): void {
-  cleanUpAll();
-  process.kill(process.pid, signal);
-}
-
-/** Runs `step` once: when the returned function is called, or else when this process ends. */
+/** Runs `step` once: when the returned function is called, or else when this process ends. The latest step goes first. */
 export function cleanUpAtExit(step: () => void): () => void {
   // A handler cannot run while a compile holds the thread, so there is one only while it is needed.
-  const listen = (verb: "on" | "off") => {
-    process[verb]("exit", cleanUpAll);
-    for (const signal of SIGNALS) process[verb](signal, onSignal);
-  };
+  if (cleanUps.size === 0) {
+    stopListening = onExit(() => {
+      for (const one of [...cleanUps].reverse()) one();
+    });
+  }
   const cleanUp = () => {
     if (!cleanUps.delete(cleanUp)) return;
     step();
-    if (cleanUps.size === 0) listen("off");
+    if (cleanUps.size === 0) stopListening?.();
   };
-  if (cleanUps.size === 0) listen("on");
   cleanUps.add(cleanUp);
   return cleanUp;
 }

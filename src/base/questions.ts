@@ -4,6 +4,7 @@ import { join, relative, resolve } from "node:path";
 import { digestOf, digestOfBytes, digestOfFiles } from "./digest.js";
 import { errorCode, errorMessage } from "./errors.js";
 import { readFiles, realPathOf } from "./files.js";
+import { runGit } from "./git.js";
 import { runProgram, type ProgramResult } from "./programs.js";
 import { compareText } from "./text.js";
 
@@ -103,7 +104,7 @@ export const KUSTOMIZE_BUILD = programQuestion("kustomize build", (root, path) =
 
 /** The line ends that git holds for the files in a folder. */
 export const GIT_LINE_ENDS = programQuestion("git line ends", (root, path) =>
-  runProgram("git", ["ls-files", "--eol", "-z"], { task: "git ls-files", cwd: resolve(root, path) }),
+  runGit(["ls-files", "--eol", "-z"], { cwd: resolve(root, path) }),
 );
 
 /** Any question, for a list of them. */

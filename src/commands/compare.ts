@@ -61,7 +61,7 @@ async function run(
   const [left, right] = describeClusters(
     clusters,
     fleet.apps,
-    openPins(project, clusters),
+    await openPins(project, clusters),
     openCensor(clusters, fleet.apps),
   );
   if (!left || !right) throw new InputError(problems);

@@ -35,7 +35,7 @@ export function images(program: Command): void {
       throwIfErrors(problems);
       const isWanted = ({ id }: Cluster) => covers(only, id.split("/"));
       const wanted = clusters.filter(isWanted);
-      const inventory = await listImages(openPins(project, wanted), wanted, apps);
+      const inventory = await listImages(await openPins(project, wanted), wanted, apps);
       print(format === "json" ? JSON.stringify(inventory, null, 2) : imageTable(inventory));
     });
 }

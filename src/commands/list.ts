@@ -32,7 +32,7 @@ async function run(app: string | undefined, { format, only }: ListFlags, command
   const fleet = await resolveFleet(project, { only, progress }, problems);
   throwIfErrors(problems);
   const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/")));
-  const all = listInstalls(project, openPins(project, clusters), clusters, fleet.apps);
+  const all = await listInstalls(project, await openPins(project, clusters), clusters, fleet.apps);
   if (app !== undefined) {
     const listed = clusters.flatMap(({ settings }) => Object.keys(settings.apps ?? {}));
     const names = new Set([...listed, ...all.map((one) => one.app)]);

@@ -1,7 +1,7 @@
 import { isMap, type Json, type JsonMap } from "../base/json.js";
 import { mapOf, textOf } from "../kubernetes/fields.js";
 import { describeObject, identityOf, isManifest, unwrapLists } from "../kubernetes/manifest.js";
-import type { Scope } from "../model/layout.js";
+import { dataFileName, type Scope } from "../model/layout.js";
 import { pathsIn, pathsNotIn, type Output, type Sides } from "../model/output.js";
 import { parseFile } from "../stored/parse.js";
 import type { Document, Pair } from "./differences.js";
@@ -52,8 +52,7 @@ function structuredDocuments(scope: Scope, path: string, values: readonly Json[]
 function documentsOf(output: Output, scope: Scope, path: string): Document[] {
   const values = /\.(?:ya?ml|json)$/.test(path) ? parseFile(output, path) : undefined;
   // A data file has the same name on every cluster.
-  const object =
-    scope.app === "" ? path.replace(`files/${scope.target}/`, "files/") : (path.split("/").at(-1) ?? path);
+  const object = scope.app === "" ? dataFileName(path) : (path.split("/").at(-1) ?? path);
   const value = values?.length === 1 ? values[0] : output.files.get(path);
   return (
     (values && structuredDocuments(scope, path, values)) ?? [

@@ -11,7 +11,6 @@ import { identityOf, isManifest } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 import { appsByCluster, type Fleet } from "../model/fleet.js";
-import type { RuleProblem } from "../rules/engine.js";
 import type { Diff } from "./diff.js";
 import type { NewFinding, Update } from "./differences.js";
 import { asWritten } from "./normalize.js";
@@ -24,11 +23,11 @@ export interface SortedWarnings {
 }
 
 /** `fileAtBase` reads one of the project's files as it was. */
-export function sortWarnings(
+export async function sortWarnings(
   { fleet, warnings, recheck }: Compilation,
   { updates, selected }: Diff,
-  fileAtBase: (file: string) => string | undefined,
-): SortedWarnings {
+  fileAtBase: (file: string) => Promise<string | undefined> | string | undefined,
+): Promise<SortedWarnings> {
   const warned = new Set(warnings.flatMap(({ rule, clusters = [] }) => (rule === undefined ? [] : clusters)));
   const changed = groupBy(
     updates.filter(({ scope }) => warned.has(scope.target)),
@@ -43,20 +42,13 @@ export function sortWarnings(
 
   const sorted: SortedWarnings = { brought: [], earlier: [], others: [] };
   for (const warning of warnings) {
-    const {
-      rule: id,
-      message,
-      remedy,
-      at,
-      object,
-      clusters = [],
-    } = warning as Partial<RuleProblem> & Problem;
+    const { rule: id, message, remedy, at, object, clusters = [] } = warning;
     const isNewOn = (cluster: string) =>
       changed.has(cluster) && !keysOf(warning, cluster).some((key) => known.has(key));
     const fresh = clusters.filter(isNewOn);
     // A release that was not rendered goes with those that were.
     const targets =
-      object === undefined && id !== undefined && at && isNewLine(at)
+      object === undefined && id !== undefined && at && (await isNewLine(at))
         ? clusters
         : clusters.filter((cluster) => isNewOn(cluster) || (fresh.length > 0 && !isKnown(cluster)));
     if (id !== undefined && targets.some(selected)) {
@@ -69,7 +61,7 @@ export function sortWarnings(
 }
 
 /** A finding is the same one if it says the same, or is about the same field: a bumped image is unpinned still. */
-function keysOf({ rule, message, object, field }: Partial<RuleProblem>, cluster: string): string[] {
+function keysOf({ rule, message, object, field }: Problem, cluster: string): string[] {
   const subjects = object === undefined ? [[message]] : [[message], [object, field]];
   return subjects.map((subject) => JSON.stringify([cluster, rule, subject]));
 }
@@ -97,14 +89,19 @@ function withEarlierObjects(app: App, updates: readonly Update[]): App {
 }
 
 /** Tells whether the key at a position in config is one that its file lacked at the base. */
-function newLineTest(clusters: readonly Cluster[], fileAtBase: (file: string) => string | undefined) {
-  const roots = new Map<string, { now?: YamlNode; before?: YamlNode }>();
+function newLineTest(
+  clusters: readonly Cluster[],
+  fileAtBase: (file: string) => Promise<string | undefined> | string | undefined,
+) {
+  const roots = new Map<string, Promise<{ now?: YamlNode; before?: YamlNode }>>();
   const nodes = () => clusters.flatMap(({ layers }) => layers.flatMap(({ node }) => node ?? []));
-  return (at: Position): boolean => {
-    const { now, before } = entry(roots, at.file, () => ({
-      now: nodes().find((node) => node.at.file === at.file),
-      before: attempt([], () => [...parseDocuments(fileAtBase(at.file) ?? "", at.file)][0]),
-    }));
+  async function read(file: string) {
+    const now = nodes().find((node) => node.at.file === file);
+    const text = now && (await fileAtBase(file));
+    return { now, before: attempt([], () => [...parseDocuments(text ?? "", file)][0]) };
+  }
+  return async (at: Position): Promise<boolean> => {
+    const { now, before } = await entry(roots, at.file, () => read(at.file));
     const path = now && keyPaths(now).get(`${at.line}:${at.column}`);
     return path !== undefined && !(before && nodeAt(before, path));
   };

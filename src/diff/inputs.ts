@@ -19,10 +19,10 @@ export async function diffProject(
 ): Promise<{ diff: Diff; warnings: readonly Problem[]; compilation: Compilation }> {
   const { only, progress } = options;
   const project = openProject(root);
-  const history = openHistory(project);
+  const history = await openHistory(project);
   // One cluster's revision stands in its region's ApplicationSet, so whole regions are read.
   const regions = only?.map(([environment, region]): Selection => [environment, region]);
-  const before = outputAt(
+  const before = await outputAt(
     history,
     base,
     (path) => scopeOf(path).area === "chart" || covers(regions, ownerOf(path)),
@@ -38,7 +38,9 @@ export async function diffProject(
     : files;
   progress?.("Comparing");
   const diff = await diffOutputs(before, after, { only, history, project, progress });
-  const { brought, earlier, others } = sortWarnings(compilation, diff, (file) => history.file(base, file));
+  const { brought, earlier, others } = await sortWarnings(compilation, diff, (file) =>
+    history.file(base, file),
+  );
   return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others, compilation };
 }
 

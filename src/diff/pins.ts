@@ -1,7 +1,7 @@
 import { entry, groupBy } from "../base/memo.js";
 import { isCluster, isRootApplication, ownerOf, regionIdOf, scopeOf, type Scope } from "../model/layout.js";
 import { differs, indexOutput, type Output, type Sides } from "../model/output.js";
-import { holdsStill, type History } from "../stored/git.js";
+import { pinsAmong, type History } from "../stored/git.js";
 import type { ReleaseRenderer } from "../stored/releases.js";
 import { compareOutputs } from "./compare.js";
 import { noDifferences, type Differences, type DiffWarning, type Place } from "./differences.js";
@@ -14,7 +14,7 @@ export interface PinOptions {
   /** Where pinned revisions are looked up. */
   readonly history?: History;
   /** The commit that a branch is at. @default - a branch has what the two sides have */
-  readonly branchAt?: (branch: string) => string | undefined;
+  readonly branchAt?: (branch: string) => Promise<string | undefined>;
 }
 
 /** Argo CD reads these at a cluster's revision. ApplicationSets follow the root, and people apply stacks. */
@@ -52,17 +52,17 @@ export async function applyPins(found: Differences, sides: Sides, options: PinOp
   const { selected, history, branchAt, render } = options;
   const [before, after] = [revisionsIn(sides.before), revisionsIn(sides.after)];
   const names = new Set([...before.values(), ...after.values()].flatMap((byApp) => [...byApp.values()]));
-  const pins = new Set([...names].filter((name) => holdsStill(name, history)));
+  const pins = await pinsAmong(names, history);
   const pinOf = (target: string, app = "") =>
     [revisionIn(after, target, app)].find((name) => name !== undefined && pins.has(name));
 
-  const outputAt = (revision: string, following: Output, regions: ReadonlySet<string>) => {
+  const outputAt = async (revision: string, following: Output, regions: ReadonlySet<string>) => {
     if (!pins.has(revision) && !branchAt) return following;
-    const commit = pins.has(revision) ? history?.commit(revision) : branchAt?.(revision);
+    const commit = await (pins.has(revision) ? history?.commit(revision) : branchAt?.(revision));
     if (!history || commit === undefined) return undefined;
     const wanted = (path: string) =>
       scopeOf(path).area === "chart" || regions.has(ownerOf(path).slice(0, 2).join("/"));
-    return indexOutput(history.output(commit, wanted));
+    return indexOutput(await history.output(commit, wanted));
   };
 
   const promoted = noDifferences();
@@ -82,7 +82,8 @@ export async function applyPins(found: Differences, sides: Sides, options: PinOp
     const [{ from, to } = { from: "", to: "" }] = same;
     const targets = new Set(same.map(({ target }) => target));
     const regions = new Set([...targets].map(regionIdOf));
-    const [old, now] = [outputAt(from, sides.before, regions), outputAt(to, sides.after, regions)];
+    const old = await outputAt(from, sides.before, regions);
+    const now = await outputAt(to, sides.after, regions);
     if (old && now) {
       const isMoved = ({ target, app }: Scope) => {
         const move = moveOf(target, app);
@@ -112,7 +113,7 @@ export async function applyPins(found: Differences, sides: Sides, options: PinOp
     [...after.keys()].filter((target) => pinOf(target)),
     regionIdOf,
   );
-  const ahead = cloudAhead(found, sides.after, {
+  const ahead = await cloudAhead(found, sides.after, {
     pinOf: (target) => pinOf(isCluster(target) ? target : (pinnedIn.get(target)?.[0] ?? "")),
     outputAt: (pin, regions) => outputAt(pin, sides.after, regions),
   });
@@ -136,14 +137,18 @@ function addPromotion(found: Differences, promotion: Place["promotion"], into: D
 
 interface Pins {
   readonly pinOf: (target: string) => string | undefined;
-  readonly outputAt: (pin: string, regions: ReadonlySet<string>) => Output | undefined;
+  readonly outputAt: (pin: string, regions: ReadonlySet<string>) => Promise<Output | undefined>;
 }
 
 /** Stacks that change for a pinned cluster, unless its revision has them as they are now. */
-function cloudAhead({ changes }: Differences, after: Output, { pinOf, outputAt }: Pins): DiffWarning[] {
+async function cloudAhead(
+  { changes }: Differences,
+  after: Output,
+  { pinOf, outputAt }: Pins,
+): Promise<DiffWarning[]> {
   const changed = changes.filter(({ area, target }) => area === "cloud" && pinOf(target) !== undefined);
-  return [...groupBy(changed, ({ target }) => pinOf(target) ?? "")].flatMap(([pin, some]) => {
-    const pinned = outputAt(pin, new Set(some.map(({ target }) => regionIdOf(target))));
+  const warnings = [...groupBy(changed, ({ target }) => pinOf(target) ?? "")].map(async ([pin, some]) => {
+    const pinned = await outputAt(pin, new Set(some.map(({ target }) => regionIdOf(target))));
     const ahead = some.filter((scope) => !pinned || differs({ before: pinned, after }, scope));
     const message = `cloud stacks change, but the apps stay at ${pin}: apply them only if those apps can work with them`;
     return [...new Set(ahead.map(({ target }) => target))].map((target): DiffWarning => ({
@@ -154,4 +159,5 @@ function cloudAhead({ changes }: Differences, after: Output, { pinOf, outputAt }
       message,
     }));
   });
+  return (await Promise.all(warnings)).flat();
 }

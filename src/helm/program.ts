@@ -4,10 +4,10 @@ import { join, sep } from "node:path";
 import pLimit from "p-limit";
 import type { Cache } from "../base/cache.js";
 import { errorCode } from "../base/errors.js";
+import { runProgram } from "../base/programs.js";
 import { Project } from "../base/project.js";
 import { HELM_VERSION, helmProgram } from "../base/questions.js";
 import { withScratchFolder } from "../base/scratch.js";
-import { runInShell } from "../base/shells.js";
 
 /** The Helm that fleetc runs, and where its results are kept. */
 export interface Helm {
@@ -77,21 +77,22 @@ export function withHelmIn<Result>(
 function runIn(folder: string): Run {
   return async (args, { task, input, timeZone = "UTC", onWarnings }) => {
     // Helm gets no cluster and no repository list. Registry logins and proxy settings stay the user's.
-    const env = Object.fromEntries(
+    const inherited = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !/^HELM_(?:KUBE|DEBUG)/.test(name)),
     );
-    const variables = {
+    const env = {
+      ...inherited,
       KUBECONFIG: devNull,
       HELM_NO_PLUGINS: "1",
       // A run is short, and with Go's default it spends a third of it collecting garbage.
-      GOGC: env.GOGC ?? "off",
-      GOMEMLIMIT: env.GOMEMLIMIT ?? "400MiB",
+      GOGC: inherited.GOGC ?? "off",
+      GOMEMLIMIT: inherited.GOMEMLIMIT ?? "400MiB",
       HELM_REPOSITORY_CONFIG: join(folder, "repositories.yaml"),
       HELM_REPOSITORY_CACHE: join(folder, "cache"),
       HELM_CONTENT_CACHE: join(folder, "cache"),
       TZ: timeZone,
     };
-    const { code, stdout, stderr } = await runInShell(helmProgram(), args, { task, input, env, variables });
+    const { code, stdout, stderr } = await runProgram(helmProgram(), args, { task, input, env });
     if (code !== 0) throw new HelmError(errorIn(stderr).replaceAll(folder + sep, ""));
     onWarnings?.(stderr);
     return stdout;

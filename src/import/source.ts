@@ -14,6 +14,7 @@ import type { Fetcher } from "../helm/fetch.js";
 import { mapOf, textOf } from "../kubernetes/fields.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { readObjects } from "../kubernetes/read/objects.js";
+import { paths } from "../model/layout.js";
 import { kustomizationIn } from "../sources/kustomize.js";
 import { isWanted, type FileFilter } from "../sources/manifests.js";
 import type { Checkout, Revision, Tree } from "./checkout.js";
@@ -201,7 +202,11 @@ function refuseProjectWithin(
 ): void {
   const project = posix.relative(`/${path}`, `/${checkout.projectPath}`);
   if (commit || /^\.\.(?:\/|$)/.test(project)) return;
-  const written = ["cdk8s.yaml", "config/defaults.yaml", "dist/clusters/any.yaml"];
+  const written = [
+    "cdk8s.yaml",
+    "config/defaults.yaml",
+    `dist/${paths.manifests({ cluster: { id: "any" }, name: "any.yaml" })}`,
+  ];
   if (!written.some((file) => isWanted(posix.join(project, file), filter))) return;
   const remedy = project
     ? `Add ${project}/* to its directory.exclude, and export it again.`

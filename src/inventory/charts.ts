@@ -17,12 +17,15 @@ export interface ChartVersion {
 
 export interface ChartReader {
   /** One of the project's files. */
-  readonly file: (path: string) => Buffer | undefined;
+  readonly file: (path: string) => Promise<Buffer | undefined> | Buffer | undefined;
   /** The Chart.yaml that a typed chart is printed with. */
   readonly printed: (chart: string) => string | undefined;
 }
 
-export function readChartVersion({ name, settings }: Placement, reader: ChartReader): ChartVersion {
+export async function readChartVersion(
+  { name, settings }: Placement,
+  reader: ChartReader,
+): Promise<ChartVersion> {
   const { chart = name } = settings;
   if (typeof chart === "string") return fromChartFile(chart, Buffer.from(reader.printed(chart) ?? ""));
 
@@ -36,7 +39,8 @@ export function readChartVersion({ name, settings }: Placement, reader: ChartRea
 
   const location = posix.normalize(helm.replaceAll("\\", "/"));
   const unpacked = (archive?: Buffer) => archive && ifWhole(() => filesIn(archive))?.get("Chart.yaml");
-  const file = reader.file(posix.join(location, "Chart.yaml")) ?? unpacked(reader.file(location));
+  const file =
+    (await reader.file(posix.join(location, "Chart.yaml"))) ?? unpacked(await reader.file(location));
   return fromChartFile(helm, file, chart.dependencies);
 }
 

@@ -37,18 +37,23 @@ export interface InstallGroup extends Install {
 const printedChartFile = byIdentity((source: Source) => source.printHelmChart?.().get("Chart.yaml"));
 
 /** Each distinct install with its clusters: by app, and then the most common first. */
-export function listInstalls(
+export async function listInstalls(
   project: Project,
   pins: PinReader,
   clusters: readonly Cluster[],
   apps: readonly ResolvedApp[],
-): InstallGroup[] {
+): Promise<InstallGroup[]> {
   const appsOn = groupBy(apps, ({ cluster }) => cluster);
-  const versions = new Map<string, ChartVersion>();
-  const installOf = (placement: Placement, revision: string, reader: ChartReader): Install => {
+  const versions = new Map<string, Promise<ChartVersion>>();
+  const installOf = async (placement: Placement, revision: string, reader: ChartReader): Promise<Install> => {
     const { name: app, namespace, delivery, settings } = placement;
     const key = JSON.stringify([revision, settings.chart ?? app]);
-    return { app, ...entry(versions, key, () => readChartVersion(placement, reader)), namespace, delivery };
+    return {
+      app,
+      ...(await entry(versions, key, () => readChartVersion(placement, reader))),
+      namespace,
+      delivery,
+    };
   };
   const working = (app: ResolvedApp) =>
     installOf(app, "", {
@@ -56,11 +61,11 @@ export function listInstalls(
       printed: () => printedChartFile(app.source),
     });
   const configs = new Map<string, Map<string, Placement[]>>();
-  const placedAt = (pin: string, { id }: Cluster) =>
-    entry(configs, pin, () => placementsAt(pins, pin)).get(id) ?? [];
+  for (const pin of pins.all) configs.set(pin, await placementsAt(pins, pin));
+  const placedAt = (pin: string, { id }: Cluster) => configs.get(pin)?.get(id) ?? [];
 
   /** Undefined if the app does not run at the pin. A string says why that is not known. */
-  function pinned(pin: string, cluster: Cluster, app: string): Install | string | undefined {
+  async function pinned(pin: string, cluster: Cluster, app: string): Promise<Install | string | undefined> {
     const output = pins.outputAt(pin);
     if (output === undefined) return "this clone lacks that commit";
     const placement = placedAt(pin, cluster).find(({ name }) => name === app);
@@ -77,12 +82,12 @@ export function listInstalls(
     });
   }
 
-  function installsOf(cluster: Cluster, name: string): Install[] {
+  async function installsOf(cluster: Cluster, name: string): Promise<Install[]> {
     const app = appsOn.get(cluster)?.find((one) => one.name === name);
-    const wanted = app && working(app);
+    const wanted = app && (await working(app));
     const pin = pins.pinOf(cluster, app?.settings.partOf ?? name);
     if (pin === undefined) return wanted ? [wanted] : [];
-    const running = pinned(pin, cluster, name);
+    const running = await pinned(pin, cluster, name);
     if (typeof running === "string") return wanted ? [{ ...wanted, waiting: pin, unknown: running }] : [];
     const waits = wanted && JSON.stringify(wanted) !== JSON.stringify(running);
     return [
@@ -91,12 +96,14 @@ export function listInstalls(
     ];
   }
 
-  const all = clusters.flatMap((cluster) => {
+  const all: { install: Install; cluster: Cluster }[] = [];
+  for (const cluster of clusters) {
     const pin = pins.pinOf(cluster);
     const earlier = pin === undefined ? [] : placedAt(pin, cluster).map(({ name }) => name);
     const names = new Set([...Object.keys(cluster.settings.apps ?? {}), ...earlier]);
-    return [...names].flatMap((name) => installsOf(cluster, name)).map((install) => ({ install, cluster }));
-  });
+    for (const name of names)
+      for (const install of await installsOf(cluster, name)) all.push({ install, cluster });
+  }
   return [...groupBy(all, ({ install }) => JSON.stringify(install)).values()]
     .flatMap((same) =>
       same[0] ? [{ ...same[0].install, clusters: same.map(({ cluster }) => cluster.id) }] : [],
@@ -110,17 +117,14 @@ export function listInstalls(
 }
 
 /** The apps of each cluster in a commit's config, since dist/ does not name a rendered app's chart. No chart is run. */
-function placementsAt({ history }: PinReader, pin: string): Map<string, Placement[]> {
-  const commit = history?.commit(pin);
+async function placementsAt({ history }: PinReader, pin: string): Promise<Map<string, Placement[]>> {
+  const commit = await history?.commit(pin);
   if (history === undefined || commit === undefined) return new Map();
   const { folder, remove } = scratchFolder();
   try {
     // A chart's folder may declare settings, and config is checked against those.
     for (const top of ["config", "charts"])
-      writeFiles(
-        `${folder}/${top}`,
-        history.tree(commit, top, () => true),
-      );
+      writeFiles(`${folder}/${top}`, await history.tree(commit, top, () => true));
     const clusters = attempt([], () =>
       loadConfig(new Project(folder), {}, []).flatMap((region) => resolveRegion(region, [])),
     );

@@ -1,8 +1,7 @@
 // What a pinned cluster deploys: not the working config, but the dist/ of that commit.
-import { revisionFor } from "../argocd/revisions.js";
-import { attempt } from "../base/errors.js";
+import { allRevisions, revisionFor } from "../argocd/revisions.js";
 import { isMap, type JsonMap } from "../base/json.js";
-import { entry, once } from "../base/memo.js";
+import { once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
 import { withStandIns } from "../config/stand-ins.js";
 import { documentsIn } from "../diff/documents.js";
@@ -10,35 +9,33 @@ import type { Cluster } from "../model/cluster.js";
 import { isCrdFile, ownerOf, scopeOf } from "../model/layout.js";
 import { indexOutput, type Output } from "../model/output.js";
 import { storedApp } from "../stored/apps.js";
-import { holdsStill, openHistory } from "../stored/git.js";
+import { openHistoryIfPossible, pinsAmong } from "../stored/git.js";
 import { releaseRenderer } from "../stored/releases.js";
 
-export type PinReader = ReturnType<typeof openPins>;
+export type PinReader = Awaited<ReturnType<typeof openPins>>;
 
-export function openPins(project: Project, clusters: readonly Cluster[]) {
-  const history = attempt([], () => openHistory(project));
+export async function openPins(project: Project, clusters: readonly Cluster[]) {
+  const history = await openHistoryIfPossible(project);
   const render = once(() => releaseRenderer(project));
   const ids = new Set(clusters.map(({ id }) => id));
-  const [arePins, outputs] = [new Map<string, boolean>(), new Map<string, { output?: Output }>()];
+  const pins = await pinsAmong(clusters.flatMap(allRevisions), history);
 
-  const pinOf = (cluster: Cluster, app?: string) =>
-    [revisionFor(cluster, app)].find((revision) =>
-      entry(arePins, revision, () => holdsStill(revision, history)),
-    );
+  const pinOf = (cluster: Cluster, app?: string) => [revisionFor(cluster, app)].find((one) => pins.has(one));
   const wanted = (path: string) => {
     const { area } = scopeOf(path);
     return area === "chart" || (area !== "cloud" && !isCrdFile(path) && ids.has(ownerOf(path).join("/")));
   };
-  const outputAt = (pin: string) =>
-    entry(outputs, pin, () => {
-      const commit = history?.commit(pin);
-      return {
-        output: history && commit !== undefined ? indexOutput(history.output(commit, wanted)) : undefined,
-      };
-    }).output;
+  const outputs = new Map<string, Output>();
+  for (const pin of pins) {
+    const commit = await history?.commit(pin);
+    if (history && commit !== undefined) outputs.set(pin, indexOutput(await history.output(commit, wanted)));
+  }
+  const outputAt = (pin: string) => outputs.get(pin);
 
   return {
     history,
+    /** Every pin of the clusters and their apps. */
+    all: pins,
     pinOf,
     /** Undefined if this clone lacks the commit. */
     outputAt,

@@ -65,11 +65,11 @@ export async function gatherReport(project: Project, options: ReportOptions): Pr
   const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/")));
   const ids = clusters.map(({ id }) => id);
   const reach = (some: readonly string[]) => summarizeClusters(some, ids);
-  const pins = openPins(project, clusters);
+  const pins = await openPins(project, clusters);
   const censor = openCensor(fleet.clusters, fleet.apps);
 
   const withParts = fleet.apps.flatMap((app) => [app, ...(app.parts ?? [])]);
-  const installs = listInstalls(project, pins, clusters, withParts);
+  const installs = await listInstalls(project, pins, clusters, withParts);
   const { images, unseen } = await listImages(pins, clusters, fleet.apps);
   const shownImages = images.map((use) => ({ ...use, image: censor.text(use.image) }));
   const findings = warnings.flatMap(

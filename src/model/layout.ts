@@ -23,6 +23,7 @@ export const STACK_FILE = "main.tf.json";
 /** Paths within dist/. */
 export const paths = {
   manifests: ({ cluster, name }: AppOnCluster) => `clusters/${cluster.id}/${name}`,
+  noObjects: (app: AppOnCluster): string => `${paths.manifests(app)}/empty.yaml`,
   values: ({ cluster, name }: AppOnCluster) => `values/${cluster.id}/${name}.yaml`,
   bootstrap: ({ cluster, name }: AppOnCluster) => `bootstrap/${cluster.id}/${name}`,
   dataFile: (cluster: { readonly id: string }, name: string) => `files/${cluster.id}/${name}`,
@@ -30,12 +31,18 @@ export const paths = {
   helmChart: (chart: string) => `helm/${chart}`,
   stack: (id: string) => `cloud/${id}/${STACK_FILE}`,
   applicationSets: ({ environment, region }: Region) => `argocd/${environment}/${region}`,
+  applicationSet: (region: Region): string => `${paths.applicationSets(region)}/applicationset.yaml`,
   rootApplication: ({ environment, region }: Region) => `argocd/${environment}/${region}.root.yaml`,
   appFiles: ({ environment, region }: Region) => `apps/${environment}/${region}`,
   appFile: ({ cluster, name }: AppOnCluster) => `apps/${cluster.id}/${name}.yaml`,
 };
 
 export const isSharedCrd = (path: string) => path.startsWith(`${paths.sharedCrds}/`);
+
+export const isAppFile = (path: string) => path.startsWith("apps/");
+
+/** A data file's path without its cluster, which is how a diff names it on every cluster. */
+export const dataFileName = (path: string) => path.replace(/^files(?:\/[^/]+){3}/, "files");
 
 const LONGEST_PART = 80;
 

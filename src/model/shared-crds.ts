@@ -2,7 +2,7 @@
 import type { Files } from "../base/files.js";
 import { isCrd, lastCopies, type Manifest } from "../kubernetes/manifest.js";
 import type { App } from "./app.js";
-import { inlineCrdName, isSharedCrd, paths, scopeOf } from "./layout.js";
+import { inlineCrdName, isAppFile, isSharedCrd, paths, scopeOf } from "./layout.js";
 
 export function sharedCrdsOf({ cluster, delivery, objects }: App): Manifest[] {
   return cluster.settings.output?.shareCrds && delivery === "rendered"
@@ -22,12 +22,12 @@ export function withCrdsInPlace(files: Files): Files {
   if (![...files.keys()].some(isSharedCrd)) return files;
   const inPlace = new Map([...files].filter(([path]) => !isSharedCrd(path)));
   for (const [path, text] of files) {
-    const names = path.startsWith("apps/") ? crdsListedIn(text) : [];
+    const names = isAppFile(path) ? crdsListedIn(text) : [];
     if (names.length === 0) continue;
     const { target: id, app: name } = scopeOf(path);
     const folder = paths.manifests({ cluster: { id }, name });
     inPlace.set(path, text.replace(LIST, ""));
-    inPlace.delete(`${folder}/empty.yaml`);
+    inPlace.delete(paths.noObjects({ cluster: { id }, name }));
     for (const shared of names) {
       const crd = files.get(`${paths.sharedCrds}/${shared}`);
       if (crd !== undefined) inPlace.set(`${folder}/${inlineCrdName(shared)}`, crd);

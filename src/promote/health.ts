@@ -3,7 +3,7 @@ import { argoCdNamespace, regionName } from "../argocd/names.js";
 import { appRevisionsOf, revisionFor, shortRevision } from "../argocd/revisions.js";
 import { InputError } from "../base/errors.js";
 import { valueAt, type JsonMap } from "../base/json.js";
-import { byIdentity, entry, groupBy } from "../base/memo.js";
+import { byIdentity, groupBy } from "../base/memo.js";
 import { error } from "../base/problem.js";
 import type { ApplicationReader } from "../api-server/status/applications.js";
 import {
@@ -65,7 +65,7 @@ export async function checkHealth(
         ? await read(context, argoCdNamespace(group[0]))
         : "argocd.context is not set";
     if (typeof live === "string") return { judged: group.map((one) => unknown(one, live)), unmanaged: [] };
-    const judged = group.map((one) => judgeCluster(rollout, one, live, candidate));
+    const judged = await Promise.all(group.map((one) => judgeCluster(rollout, one, live, candidate)));
     const known = new Set(judged.flatMap(({ apps }) => apps.map(({ application }) => application)));
     const applications = live
       .filter((one) => !ids.has(ownerOfApplication(one)?.clusterId ?? ""))
@@ -90,12 +90,12 @@ const indexOf = byIdentity((live: readonly JsonMap[]) => ({
   byCluster: groupBy(live, (one) => ownerOfApplication(one)?.clusterId),
 }));
 
-function judgeCluster(
+async function judgeCluster(
   rollout: Rollout,
   cluster: Cluster,
   live: readonly JsonMap[],
   candidate: Candidate,
-): ClusterHealth {
+): Promise<ClusterHealth> {
   const { byName, byCluster } = indexOf(live);
   const own = byCluster.get(cluster.id) ?? [];
   const apart = appRevisionsOf(cluster).map(([app]) => app);
@@ -105,54 +105,59 @@ function judgeCluster(
     const revision = revisionFor(cluster, app);
     return rollout.standingAt(isLateBound(revision) ? (reported ?? revision) : revision);
   };
-  const wanted = (app?: string) => candidate(cluster, app) ?? configured(app).commit;
+  const wanted = async (app?: string) => candidate(cluster, app) ?? (await configured(app)).commit;
 
-  for (const app of [undefined, ...apart].filter((one) => wanted(one) === undefined)) {
-    const { kind, revision } = configured(app);
+  for (const app of [undefined, ...apart]) {
+    if ((await wanted(app)) !== undefined) continue;
+    const { kind, revision } = await configured(app);
     if (kind === "fromCluster")
       return unknown(cluster, "git.revision comes from its Secret, and it has no Application yet");
-    const remedy = rollout.history.isShallow() ? `The clone is shallow. ${UNSHALLOW}` : "Fetch it.";
+    const remedy = rollout.history.isShallow ? `The clone is shallow. ${UNSHALLOW}` : "Fetch it.";
     return unknown(cluster, `this clone lacks ${shortRevision(revision)}. ${remedy}`);
   }
-  const filesAt = (app?: string) => rollout.deployments.appsAt(cluster, wanted(app) ?? "");
+  const commit = (await wanted()) ?? "";
+  const files = await rollout.deployments.appsAt(cluster, commit);
   const { settings } = cluster;
   if (
-    filesAt().size === 0 &&
+    files.size === 0 &&
     Object.entries(settings.apps ?? {}).some(
       ([app, one]) => isSelected(one, settings) && !apart.includes(app),
     )
   )
     return unknown(
       cluster,
-      `${shortRevision(wanted() ?? "")} has no dist/ for it. Commit what \`fleetc synth\` writes.`,
+      `${shortRevision(commit)} has no dist/ for it. Commit what \`fleetc synth\` writes.`,
     );
 
-  const names = new Set([...filesAt().keys(), ...apart, ...(rollout.app === undefined ? [] : [rollout.app])]);
-  const apps = [...names].flatMap((app): AppHealth[] => {
-    const [file, expected = ""] = [filesAt(app).get(app), wanted(app)];
-    if (file === undefined) return [];
+  const names = new Set([...files.keys(), ...apart, ...(rollout.app === undefined ? [] : [rollout.app])]);
+  const apps: AppHealth[] = [];
+  for (const app of names) {
+    const expected = (await wanted(app)) ?? "";
+    const file = (await rollout.deployments.appsAt(cluster, expected)).get(app);
+    if (file === undefined) continue;
     const application = textOf(file.application) ?? app;
     const found = byName.get(application);
     const goal = {
       cluster,
       app,
       expected,
-      configured: configured(app).commit,
+      configured: (await configured(app)).commit,
       isCandidate: candidate(cluster, app) !== undefined,
     };
+    const revisions = found ? comparedCommits(found) : [];
+    const ofRevisions = await Promise.all(
+      revisions.map((revision) => judgeRevision(rollout, goal, revision)),
+    );
     const verdict = judgeApplication(found, {
       clusterId: cluster.id,
       chartVersion: textOf(valueAt(file, ["chart", "targetRevision"])),
-      judgeRevision: (revision) => judgeRevision(rollout, goal, revision),
+      judgeRevision: (revision) => ofRevisions[revisions.indexOf(revision)],
     });
-    return [{ app, application, ...verdict, expected, revision: found && comparedCommits(found).at(-1) }];
-  });
+    apps.push({ app, application, ...verdict, expected, revision: revisions.at(-1) });
+  }
   const known = new Set(apps.map(({ application }) => application));
   for (const extra of own.filter((one) => !known.has(applicationName(one)))) {
-    const [application, message] = [
-      applicationName(extra),
-      `${shortRevision(wanted() ?? "")} does not have it`,
-    ];
+    const [application, message] = [applicationName(extra), `${shortRevision(commit)} does not have it`];
     apps.push({
       app: ownerOfApplication(extra)?.app ?? application,
       application,
@@ -175,23 +180,23 @@ interface Goal {
   readonly isCandidate: boolean;
 }
 
-const ancestries = byIdentity<Rollout, Map<string, { commit?: string; base?: string }>>(() => new Map());
-
-function judgeRevision(rollout: Rollout, goal: Goal, revision: string): AppVerdict | undefined {
+async function judgeRevision(
+  rollout: Rollout,
+  goal: Goal,
+  revision: string,
+): Promise<AppVerdict | undefined> {
   const { cluster, app, expected, configured, isCandidate } = goal;
   if (revision === expected) return undefined;
-  const { commit, base } = entry(ancestries(rollout), `${revision} ${expected}`, () => {
-    // For an annotated tag, Argo CD may report the id of the tag itself.
-    const commit = /^[\da-f]{40,}$/.test(revision) ? rollout.history.commit(revision) : undefined;
-    return { commit, base: commit && rollout.history.mergeBase(commit, expected) };
-  });
+  // For an annotated tag, Argo CD may report the id of the tag itself.
+  const commit = /^[\da-f]{40,}$/.test(revision) ? await rollout.history.commit(revision) : undefined;
   if (commit === expected) return undefined;
   const [at, wanted] = [shortRevision(revision), shortRevision(expected)];
   if (commit === undefined)
     return { state: "other-revision", message: `at ${at}, which this clone lacks, and not at ${wanted}` };
+  const base = await rollout.history.mergeBase(commit, expected);
   // A branch moves on with each pin that is committed. That is still evidence, as long as the app is the same.
   const mayStandIn = isCandidate && (base === expected || commit === configured);
-  if (mayStandIn && !rollout.deployments.changedApps(cluster, commit, expected).includes(app))
+  if (mayStandIn && !(await rollout.deployments.changedApps(cluster, commit, expected)).includes(app))
     return undefined;
   return { state: base === commit ? "behind" : "other-revision", message: `at ${at}, not ${wanted}` };
 }

@@ -9,7 +9,7 @@ import type { Wave } from "../config/rollout.js";
 import { diffOutputs } from "../diff/diff.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
-import { ownerOf, paths } from "../model/layout.js";
+import { isAppFile, ownerOf, paths } from "../model/layout.js";
 import { parseSelection } from "../model/selection.js";
 import { compileDrafts, type DraftOptions, type EditResult } from "./drafts.js";
 import { refuseUnlessWell } from "./health.js";
@@ -28,12 +28,12 @@ export async function promoteTo(
   options: PromoteOptions,
 ): Promise<EditResult> {
   const { project, history, app, branchAt } = rollout;
-  const commit = history.commit(revision);
+  const commit = await history.commit(revision);
   if (commit === undefined)
     throw new UsageError(
-      `"${revision}" names no commit in this repository. Check its spelling, or fetch it${history.isShallow() ? ": this clone is shallow" : ""}.`,
+      `"${revision}" names no commit in this repository. Check its spelling, or fetch it${history.isShallow ? ": this clone is shallow" : ""}.`,
     );
-  const { wave, moving } = chooseWave(rollout, commit, options) ?? {};
+  const { wave, moving } = (await chooseWave(rollout, commit, options)) ?? {};
   if (wave === undefined || moving === undefined) {
     const who = options.wave === undefined ? "Every wave" : `The wave ${options.wave}`;
     const follows =
@@ -42,7 +42,7 @@ export async function promoteTo(
     const notice = `${who} has ${shortRevision(commit)} already.${follows ? " To pin one that follows a branch, name it with --wave." : ""}`;
     return { diff: await diffOutputs(new Map(), new Map()), warnings: [], notices: [notice] };
   }
-  refuseMissingOutput(rollout, moving, commit);
+  await refuseMissingOutput(rollout, moving, commit);
   if (options.ifHealthy) await refuseUnlessWell(rollout, { wave, moving, commit }, options.ifHealthy);
 
   const edited = placePins(rollout, wave, moving, commit);
@@ -68,7 +68,7 @@ export async function promoteTo(
     ...(app === undefined
       ? heldBack(fleet.clusters.filter(({ id }) => moving.some((one) => one.id === id)))
       : []),
-    ...(history.isUnpushed(commit)
+    ...((await history.isUnpushed(commit))
       ? [`No remote has ${shortRevision(commit)} yet. Push it as it is, or Argo CD will not find it.`]
       : []),
   ];
@@ -103,8 +103,12 @@ function placePins(
 }
 
 /** A cluster would lose every Application that the commit has no file for. */
-function refuseMissingOutput({ history, app }: Rollout, moving: readonly Cluster[], commit: string): void {
-  const appFiles = [...history.output(commit, (path) => path.startsWith("apps/")).keys()];
+async function refuseMissingOutput(
+  { history, app }: Rollout,
+  moving: readonly Cluster[],
+  commit: string,
+): Promise<void> {
+  const appFiles = [...(await history.output(commit, isAppFile)).keys()];
   const [withApps, known] = [new Set(appFiles.map((path) => ownerOf(path).join("/"))), new Set(appFiles)];
   const hasApps = ({ settings }: Cluster) =>
     Object.values(settings.apps ?? {}).some((one) => isSelected(one, settings));

@@ -1,8 +1,7 @@
 // Where a fleet's waves are, and which of them a revision goes to next.
-import { revisionFor, shortRevision } from "../argocd/revisions.js";
+import { allRevisions, revisionFor, shortRevision } from "../argocd/revisions.js";
 import { InputError, throwIfErrors, UsageError } from "../base/errors.js";
 import { own } from "../base/json.js";
-import { entry } from "../base/memo.js";
 import { error, startOf, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { listSome, suggest } from "../base/text.js";
@@ -15,7 +14,7 @@ import { wavesOf, type Wave } from "../config/rollout.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
 import { named, parseSelection, type Selection } from "../model/selection.js";
-import { holdsStill, openHistory, type History } from "../stored/git.js";
+import { openHistory, pinsAmong, type History } from "../stored/git.js";
 import { openDeployments, type Deployments } from "./deployments.js";
 
 export interface Rollout {
@@ -29,8 +28,8 @@ export interface Rollout {
   readonly waves: readonly Wave[];
   readonly unassigned: readonly Cluster[];
   readonly standingOf: (cluster: Cluster) => Standing;
-  readonly standingAt: (revision: string) => Standing;
-  readonly branchAt: (branch: string) => string | undefined;
+  readonly standingAt: (revision: string) => Promise<Standing>;
+  readonly branchAt: (branch: string) => Promise<string | undefined>;
 }
 
 /** What a cluster deploys now. */
@@ -56,38 +55,43 @@ export function readClusters(project: Project, only?: readonly Selection[]): Clu
 }
 
 /** The rollout of a fleet that has waves to promote. */
-export function openRollout(project: Project, app?: string): Rollout {
-  const rollout = rolloutOf(project, readClusters(project), app);
+export async function openRollout(project: Project, app?: string): Promise<Rollout> {
+  const rollout = await rolloutOf(project, readClusters(project), app);
   if (rollout.waves.length > 0) return rollout;
   const environments = [...new Set(rollout.clusters.map(({ environment }) => environment))].join(", ");
   const remedy = `List them in order, as in rollout: {waves: [${environments}]}.`;
   throw InputError.of(startOf("config/defaults.yaml"), "rollout.waves has no wave to promote", remedy);
 }
 
-export function rolloutOf(project: Project, clusters: readonly Cluster[], app?: string): Rollout {
+export async function rolloutOf(
+  project: Project,
+  clusters: readonly Cluster[],
+  app?: string,
+): Promise<Rollout> {
   const slips: Problem[] = [];
   const waves = wavesOf(clusters, slips);
   // The clusters that a misspelt selector means would go with a later wave.
   throwIfErrors(slips.map((slip) => ({ ...slip, severity: "error" })));
 
   const running = app === undefined ? clusters : clustersRunning(app, clusters);
-  const history = openHistory(project);
+  const history = await openHistory(project);
   // The local or the remote branch may be ahead, since local commits are about to be pushed.
   // A name that this clone lacks is taken for the current branch.
-  const branchAt = (branch: string) => {
-    const [here, pushed] = [branch, `refs/remotes/origin/${branch.replace(/^refs\/heads\//, "")}`].map(
-      history.commit,
-    );
-    if (here !== undefined && pushed !== undefined) return history.count(pushed, here) === 0 ? pushed : here;
-    return here ?? pushed ?? history.commit("HEAD");
-  };
-  const standings = new Map<string, Standing>();
-  const standingAt = (revision: string) => entry(standings, revision, () => resolve(revision));
-  const resolve = (revision: string): Standing => {
+  async function branchAt(branch: string): Promise<string | undefined> {
+    const here = await history.commit(branch);
+    const pushed = await history.commit(`refs/remotes/origin/${branch.replace(/^refs\/heads\//, "")}`);
+    if (here === undefined || pushed === undefined) return here ?? pushed ?? history.commit("HEAD");
+    return (await history.count(pushed, here)) === 0 ? pushed : here;
+  }
+  async function standingAt(revision: string): Promise<Standing> {
     if (isLateBound(revision)) return { revision, kind: "fromCluster" };
-    if (holdsStill(revision, history)) return { revision, kind: "pin", commit: history.commit(revision) };
-    return { revision, kind: "branch", commit: branchAt(revision) };
-  };
+    if ((await pinsAmong([revision], history)).has(revision))
+      return { revision, kind: "pin", commit: await history.commit(revision) };
+    return { revision, kind: "branch", commit: await branchAt(revision) };
+  }
+  const standings = new Map<string, Standing>();
+  for (const revision of new Set(clusters.flatMap(allRevisions)))
+    standings.set(revision, await standingAt(revision));
   const [runs, assigned] = [new Set(running), new Set(waves.flatMap((wave) => wave.clusters))];
   return {
     ...{ project, history, app, clusters, branchAt, standingAt },
@@ -96,8 +100,8 @@ export function rolloutOf(project: Project, clusters: readonly Cluster[], app?: 
     unassigned: running.filter((cluster) => !assigned.has(cluster)),
     standingOf(cluster) {
       const revision = revisionFor(cluster, app);
-      const standing = standingAt(revision);
-      return isLateBound(cluster.settings.git.repo) ? { revision, kind: "fromCluster" } : standing;
+      const standing = isLateBound(cluster.settings.git.repo) ? undefined : standings.get(revision);
+      return standing ?? { revision, kind: "fromCluster" };
     },
   };
 }
@@ -122,48 +126,60 @@ export interface WaveChoice {
   readonly force?: boolean;
 }
 
-/** Where a cluster is, seen from a commit. A cluster is `aside` if each of the two has commits that the other lacks. */
-type Relation = "behind" | "aside" | "at" | "past";
+/** Where a cluster is, seen from a commit. */
+interface Distance {
+  /** A cluster is `aside` if each of the two has commits that the other lacks. */
+  readonly relation: "behind" | "aside" | "at" | "past";
+  /** Whether this clone has a commit that leads up to both. */
+  readonly isRelated: boolean;
+  /** Whether the cluster would deploy at the commit what it deploys now. */
+  readonly isSame: boolean;
+  /** Whether it would lose a change. */
+  readonly goesBack: boolean;
+}
 
-/** The wave to pin to a commit, and those of its clusters that move. Undefined when there is nothing to do. */
-export function chooseWave(rollout: Rollout, commit: string, { wave: selector, force }: WaveChoice) {
-  const { waves, standingOf, history, deployments, app } = rollout;
-  const relations = new Map<string, Relation>();
-  const relationOf = (cluster: Cluster): Relation => {
-    const { commit: from } = standingOf(cluster);
-    if (from === undefined) return "aside";
-    return entry(relations, from, () => {
-      const [lacks, loses] = [history.count(commit, from) > 0, history.count(from, commit) > 0];
-      return lacks ? (loses ? "aside" : "behind") : loses ? "past" : "at";
-    });
-  };
-  const lacksIt = (cluster: Cluster) => ["behind", "aside"].includes(relationOf(cluster));
-  const isPinnedPast = (cluster: Cluster) =>
-    relationOf(cluster) === "past" && standingOf(cluster).kind === "pin";
-  const bases = new Map<string, { base?: string }>();
-  const baseWith = (from: string) =>
-    entry(bases, from, () => ({ base: history.mergeBase(from, commit) })).base;
-  /** Whether a cluster would deploy at another commit what it deploys now. */
-  const isSameAt = (cluster: Cluster, other: string | undefined) => {
-    const { commit: from } = standingOf(cluster);
-    if (from === undefined || other === undefined) return false;
-    const changed = deployments.changedApps(cluster, from, other);
+const UNKNOWN: Distance = { relation: "aside", isRelated: false, isSame: false, goesBack: true };
+
+async function measureDistance(rollout: Rollout, cluster: Cluster, commit: string): Promise<Distance> {
+  const { standingOf, history, deployments, app } = rollout;
+  const { commit: from } = standingOf(cluster);
+  if (from === undefined) return UNKNOWN;
+  const isSameAt = async (other: string) => {
+    const changed = await deployments.changedApps(cluster, from, other);
     return app === undefined
       ? changed.every((name) => revisionFor(cluster, name) !== revisionFor(cluster))
       : !changed.includes(app);
   };
-  const goesBack = (cluster: Cluster) => {
-    const { commit: from } = standingOf(cluster);
-    if (from === undefined) return true;
-    const loses = ["past", "aside"].includes(relationOf(cluster));
-    return loses && !isSameAt(cluster, commit) && !isSameAt(cluster, baseWith(from));
+  const lacks = (await history.count(commit, from)) > 0;
+  const loses = (await history.count(from, commit)) > 0;
+  const base = await history.mergeBase(from, commit);
+  const isSame = await isSameAt(commit);
+  return {
+    relation: lacks ? (loses ? "aside" : "behind") : loses ? "past" : "at",
+    isRelated: base !== undefined,
+    isSame,
+    goesBack: loses && !isSame && !(base !== undefined && (await isSameAt(base))),
   };
+}
+
+/** The wave to pin to a commit, and those of its clusters that move. Undefined when there is nothing to do. */
+export async function chooseWave(rollout: Rollout, commit: string, { wave: selector, force }: WaveChoice) {
+  const { waves, standingOf, history, app } = rollout;
+  const distances = new Map<Cluster, Distance>();
+  for (const cluster of waves.flatMap(({ clusters }) => clusters))
+    distances.set(cluster, await measureDistance(rollout, cluster, commit));
+  const distance = (cluster: Cluster) => distances.get(cluster) ?? UNKNOWN;
+
+  const lacksIt = (cluster: Cluster) => ["behind", "aside"].includes(distance(cluster).relation);
+  const isPinnedPast = (cluster: Cluster) =>
+    distance(cluster).relation === "past" && standingOf(cluster).kind === "pin";
+  const goesBack = (cluster: Cluster) => distance(cluster).goesBack;
   // A revision that comes from a cluster's Secret is unknown, so that cluster holds up no other wave.
   const isWaiting = (cluster: Cluster) =>
-    lacksIt(cluster) && standingOf(cluster).kind !== "fromCluster" && !isSameAt(cluster, commit);
+    lacksIt(cluster) && standingOf(cluster).kind !== "fromCluster" && !distance(cluster).isSame;
   const refuseIfShallow = (cluster: Cluster) => {
-    const { revision, commit: from } = standingOf(cluster);
-    if ((from !== undefined && baseWith(from) !== undefined) || !history.isShallow()) return;
+    if (distance(cluster).isRelated || !history.isShallow) return;
+    const { revision } = standingOf(cluster);
     const fact = `this clone is shallow, so ${shortRevision(commit)} cannot be compared with ${shortRevision(revision)}, where ${cluster.id} is`;
     throw InputError.of(pinLine(cluster, app), fact, UNSHALLOW);
   };

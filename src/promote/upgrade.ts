@@ -19,7 +19,7 @@ import type { Cluster } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
 import { covers, named, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
-import { openHistory } from "../stored/git.js";
+import { openHistoryIfPossible } from "../stored/git.js";
 import { findChartUses, lazyFetcher, type ChartUse } from "./chart-uses.js";
 import { compileDrafts, type DraftOptions, type EditResult, type FileEdits } from "./drafts.js";
 import { reasonFor } from "./outdated.js";
@@ -66,7 +66,7 @@ export async function upgradeApp(
   refuseUnmoved(after.fleet, moves);
   progress?.("Comparing");
   const diff = await compareWithEarlier(project, after, moves);
-  const { brought, earlier, others } = sortWarnings(after, diff, (file) =>
+  const { brought, earlier, others } = await sortWarnings(after, diff, (file) =>
     project.has(file) ? project.text(file) : undefined,
   );
   const warnings = [...others, ...(await after.write())];
@@ -252,7 +252,7 @@ function refuseUnmoved({ apps }: Fleet, moves: readonly Move[]): void {
     };
     if ([...files.keys()].some((path) => path.endsWith("/Chart.yaml") && isWanted(path))) continue;
     const message = `${use.placement.name} would not get ${use.name} ${to}: its chart is not built from this line`;
-    const remedy = `Remove the packaged copy of ${use.dependency?.folder ?? ""} from its charts/, and leave nestedDependencies on. Nothing was changed.`;
+    const remedy = `Remove the packaged copy of ${use.dependency?.folder ?? ""} from its charts/, and set chart.nestedDependencies: true. Nothing was changed.`;
     throw InputError.of(use.at, message, remedy);
   }
 }
@@ -270,7 +270,7 @@ async function compareWithEarlier(
   const files = before?.files ?? attempt([], () => readFolder(project.absolute("dist"), "dist")) ?? new Map();
   const diff = await diffOutputs(files, after.files, {
     project,
-    history: attempt([], () => openHistory(project)),
+    history: await openHistoryIfPossible(project),
   });
 
   const moved = new Set(moves.map(({ use }) => idOf(use.placement)));

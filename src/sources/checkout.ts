@@ -5,8 +5,9 @@ import { cachedBytes } from "../base/cache.js";
 import { memoised } from "../base/digest.js";
 import { errorCode, InputError, problemsIn } from "../base/errors.js";
 import { BROKEN_LINK, isWithin, realPathOf, writeFiles } from "../base/files.js";
+import { runGit } from "../base/git.js";
 import type { Position } from "../base/problem.js";
-import { runProgram, type ProgramResult } from "../base/programs.js";
+import type { ProgramResult } from "../base/programs.js";
 import { Project } from "../base/project.js";
 import { sharedScratchFolder, withScratchFolder } from "../base/scratch.js";
 
@@ -65,7 +66,7 @@ function fetchPack({ url, revision }: GitCommit): Promise<Buffer> {
   return withScratchFolder(async (cwd) => {
     const env = environmentWithout(/^GIT_(?:DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)$/);
     const git = (args: readonly string[], input?: string) =>
-      runProgram("git", [`--git-dir=${cwd}`, ...args], {
+      runGit([`--git-dir=${cwd}`, ...args], {
         task: `git ${args[0] ?? ""} of ${url}`,
         cwd,
         env,
@@ -113,7 +114,7 @@ function isolatedGit(
     ...{ GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1", GIT_DIR: repository },
     ...(root !== undefined && { GIT_WORK_TREE: root, GIT_INDEX_FILE: `${root}.index` }),
   };
-  return runProgram("git", args, { task: `git ${args[0] ?? ""}`, cwd: root ?? repository, env, input });
+  return runGit(args, { cwd: root ?? repository, env, input });
 }
 
 /** A repository of the one commit, made once for all the folders that wait for it. */

@@ -1,8 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { isPinned } from "../argocd/revisions.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
-import { Project } from "../base/project.js";
+import { runGit } from "../base/git.js";
+import { entry } from "../base/memo.js";
+import type { ProgramResult } from "../base/programs.js";
+import type { Project } from "../base/project.js";
 import { isForeign, isSharedCrd } from "../model/layout.js";
 import { storedContent } from "./folder.js";
 
@@ -11,96 +13,117 @@ const WITHOUT_GIT = "To compare two output folders instead, run `fleetc diff OLD
 /** The commits of the repository that a project is in. */
 export interface History {
   /** The commit that a ref names, if this clone has it. */
-  readonly commit: (ref: string) => string | undefined;
+  readonly commit: (ref: string) => Promise<string | undefined>;
   /** How many commits lead up to `commit`, and not to `other`. */
-  count(commit: string, other: string): number;
+  count(commit: string, other: string): Promise<number>;
   /** The latest commit that leads up to both, if this clone has one. */
-  mergeBase(commit: string, other: string): string | undefined;
-  isShallow(): boolean;
+  mergeBase(commit: string, other: string): Promise<string | undefined>;
+  readonly isShallow: boolean;
   /** The paths within dist/ that differ between two commits. */
-  changedOutput(commit: string, other: string): string[];
+  changedOutput(commit: string, other: string): Promise<string[]>;
   /** Whether the clone has remote branches, and none of them has the commit. */
-  isUnpushed(commit: string): boolean;
-  isTag(name: string): boolean;
+  isUnpushed(commit: string): Promise<boolean>;
   /** One of the project's text files at a ref, if it had it. */
-  file(ref: string, path: string): string | undefined;
-  bytes(ref: string, path: string): Buffer | undefined;
+  file(ref: string, path: string): Promise<string | undefined>;
+  bytes(ref: string, path: string): Promise<Buffer | undefined>;
   /** The project's dist/ at a commit, as far as `wanted` says. */
-  output(commit: string, wanted: (path: string) => boolean): Files;
+  output(commit: string, wanted: (path: string) => boolean): Promise<Files>;
   /** The files below one of the project's folders at a commit, by their paths within it. */
-  tree(commit: string, folder: string, wanted: (path: string) => boolean): [path: string, bytes: Buffer][];
+  tree(
+    commit: string,
+    folder: string,
+    wanted: (path: string) => boolean,
+  ): Promise<[path: string, bytes: Buffer][]>;
 }
 
-export function openHistory(project: Project): History {
-  const call = (args: readonly string[], input = "") =>
-    spawnSync("git", args, { cwd: project.root, input, maxBuffer: Infinity });
-  const git = (args: readonly string[], input = "") => {
-    const { status, stdout, stderr, error } = call(args, input);
-    if (errorCode(error) === "ENOENT")
-      throw InputError.of(undefined, "git is not on PATH", `Install it. ${WITHOUT_GIT}`);
-    if (status === 0) return stdout;
-    const reason = error?.message ?? stderr.toString().trim();
-    throw InputError.of(undefined, "cannot read this project's git repository", `${reason}\n${WITHOUT_GIT}`);
-  };
-  git(["rev-parse", "--git-dir"]);
+/** Undefined where there is no git, or no repository. */
+export function openHistoryIfPossible(project: Project): Promise<History | undefined> {
+  return openHistory(project).catch((thrown: unknown) => {
+    if (thrown instanceof InputError) return undefined;
+    throw thrown;
+  });
+}
 
-  const commit = (ref: string) => {
+export async function openHistory({ root }: Project): Promise<History> {
+  // Many clusters ask the same short questions.
+  const answers = new Map<string, Promise<ProgramResult>>();
+  const ask = (...args: string[]) => entry(answers, args.join("\0"), () => runIn(root, args));
+  const text = async (...args: string[]) => outputOf(await ask(...args)).toString();
+
+  async function commit(ref: string): Promise<string | undefined> {
     // No ref starts with a dash, and git would take one that did for an option.
     if (/^-|^$|\p{Cc}/u.test(ref)) return undefined;
-    const { status, stdout } = call(["rev-parse", "--verify", "--quiet", `${ref}^{commit}`]);
+    const { code, stdout } = await ask("rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
     const id = stdout.toString().trim();
-    return status === 0 && /^[\da-f]+$/.test(id) ? id : undefined;
-  };
+    return code === 0 && /^[\da-f]+$/.test(id) ? id : undefined;
+  }
 
-  const bytesAt = (ref: string, path: string) => {
-    const id = commit(ref);
-    const found = id === undefined ? undefined : call(["cat-file", "blob", `${id}:./${path}`]);
-    return found?.status === 0 ? found.stdout : undefined;
-  };
+  async function bytes(ref: string, path: string): Promise<Buffer | undefined> {
+    const id = await commit(ref);
+    const found = id === undefined ? undefined : await ask("cat-file", "blob", `${id}:./${path}`);
+    return found?.code === 0 ? found.stdout : undefined;
+  }
 
-  const tree: History["tree"] = (id, folder, wanted) => {
+  const tree: History["tree"] = async (id, folder, wanted) => {
     // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
-    const blobs = git(["ls-tree", "-r", "-z", id, "--", `${folder}/`])
-      .toString()
-      .split("\0")
-      .flatMap((line) => {
-        const [, blob, file = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
-        const path = file.slice(folder.length + 1);
-        return blob && wanted(path) ? [{ blob, path }] : [];
-      });
+    const listing = await text("ls-tree", "-r", "-z", id, "--", `${folder}/`);
+    const blobs = listing.split("\0").flatMap((line) => {
+      const [, blob, file = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
+      const path = file.slice(folder.length + 1);
+      return blob && wanted(path) ? [{ blob, path }] : [];
+    });
     const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
-    const bytes = splitBatch(git(["cat-file", "--batch", "--buffer"], distinct.join("")));
-    return blobs.map(({ blob, path }) => [path, bytes.get(blob) ?? Buffer.of()]);
+    const batch = await runIn(root, ["cat-file", "--batch", "--buffer"], distinct.join(""));
+    const contents = splitBatch(outputOf(batch));
+    return blobs.map(({ blob, path }) => [path, contents.get(blob) ?? Buffer.of()]);
   };
 
   return {
     commit,
+    bytes,
     tree,
-    count: (id, other) => Number(git(["rev-list", "--count", id, `^${other}`, "--"]).toString()),
-    mergeBase: (id, other) => call(["merge-base", id, other]).stdout.toString().trim() || undefined,
-    isShallow: () => git(["rev-parse", "--is-shallow-repository"]).toString().trim() === "true",
-    changedOutput: (id, other) =>
-      git(["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", id, other, "--", "dist/"])
-        .toString()
+    isShallow: (await text("rev-parse", "--is-shallow-repository")).trim() === "true",
+    count: async (id, other) => Number(await text("rev-list", "--count", id, `^${other}`, "--")),
+    mergeBase: async (id, other) =>
+      (await ask("merge-base", id, other)).stdout.toString().trim() || undefined,
+    async changedOutput(id, other) {
+      const flags = ["-r", "-z", "--name-only", "--no-renames", "--relative"];
+      const names = await text("diff-tree", ...flags, id, other, "--", "dist/");
+      return names
         .split("\0")
         .filter(Boolean)
-        .map((path) => path.slice("dist/".length)),
-    isUnpushed(id) {
-      const has = (...flags: string[]) =>
-        git(["for-each-ref", "--count=1", ...flags, "refs/remotes"]).length > 0;
-      return has() && !has(`--contains=${id}`);
+        .map((path) => path.slice("dist/".length));
     },
-    isTag: (name) => commit(`refs/tags/${name}`) !== undefined,
-    bytes: bytesAt,
-    file(ref, path) {
-      const found = bytesAt(ref, path);
+    async isUnpushed(id) {
+      const remoteBranch = (...flags: string[]) =>
+        text("for-each-ref", "--count=1", ...flags, "refs/remotes");
+      return (await remoteBranch()) !== "" && (await remoteBranch(`--contains=${id}`)) === "";
+    },
+    async file(ref, path) {
+      const found = await bytes(ref, path);
       return found && storedContent(path, found);
     },
-    output(id, wanted) {
-      const files = tree(id, "dist", (path) => !isForeign(path) && (wanted(path) || isSharedCrd(path)));
-      return new Map(files.map(([path, bytes]) => [path, storedContent(path, bytes)]));
+    async output(id, wanted) {
+      const files = await tree(id, "dist", (path) => !isForeign(path) && (wanted(path) || isSharedCrd(path)));
+      return new Map(files.map(([path, content]) => [path, storedContent(path, content)]));
     },
   };
+}
+
+function runIn(cwd: string, args: readonly string[], input?: string): Promise<ProgramResult> {
+  return runGit(args, { cwd, input }).catch((thrown: unknown) => {
+    if (errorCode(thrown) !== "ENOENT") throw thrown;
+    throw InputError.of(undefined, "git is not on PATH", `Install it. ${WITHOUT_GIT}`);
+  });
+}
+
+function outputOf({ code, stdout, stderr }: ProgramResult): Buffer {
+  if (code === 0) return stdout;
+  throw InputError.of(
+    undefined,
+    "cannot read this project's git repository",
+    `${stderr.trim()}\n${WITHOUT_GIT}`,
+  );
 }
 
 function splitBatch(batch: Buffer): Map<string, Buffer> {
@@ -117,8 +140,12 @@ function splitBatch(batch: Buffer): Map<string, Buffer> {
 }
 
 /** The output at `ref`. A repository with no commit yet has none at HEAD. */
-export function outputAt(history: History, ref: string, wanted: (path: string) => boolean): Files {
-  const commit = history.commit(ref);
+export async function outputAt(
+  history: History,
+  ref: string,
+  wanted: (path: string) => boolean,
+): Promise<Files> {
+  const commit = await history.commit(ref);
   if (commit !== undefined) return history.output(commit, wanted);
   if (ref === "HEAD") return new Map();
   throw new UsageError(
@@ -126,7 +153,15 @@ export function outputAt(history: History, ref: string, wanted: (path: string) =
   );
 }
 
-/** Whether a revision is a pin. Any other is taken for a branch. */
-export function holdsStill(revision: string, history: History | undefined): boolean {
-  return isPinned(revision) || (history?.isTag(revision) ?? false);
+/** Those of some revisions that are pins: commits and tags. Any other is taken for a branch. */
+export async function pinsAmong(
+  revisions: Iterable<string>,
+  history: History | undefined,
+): Promise<Set<string>> {
+  const pins = new Set<string>();
+  for (const revision of new Set(revisions)) {
+    if (isPinned(revision) || (await history?.commit(`refs/tags/${revision}`)) !== undefined)
+      pins.add(revision);
+  }
+  return pins;
 }

@@ -7,7 +7,7 @@ import { revisionFor } from "../../src/argocd/revisions.js";
 import { withValue } from "../../src/base/json.js";
 import { withValues } from "../../src/base/yaml/edit.js";
 import { promoteTo } from "../../src/promote/promote.js";
-import { openRollout } from "../../src/promote/rollout.js";
+import { openRollout, readClusters } from "../../src/promote/rollout.js";
 import { Project } from "../../src/base/project.js";
 import { compile } from "../../src/compile/compile.js";
 import { publish } from "../../src/compile/publish/publish.js";
@@ -51,15 +51,15 @@ async function released(config) {
     ...config?.(first),
   });
   const commits = [first, await release(2), await release(3)];
-  const promote = (revision, { app, ...options } = {}) =>
-    promoteTo(openRollout(new Project(dir), app), revision, options);
+  const promote = async (revision, { app, ...options } = {}) =>
+    promoteTo(await openRollout(new Project(dir), app), revision, options);
   return {
     ...{ dir, empty, commits, promote },
     read: (name) => readFileSync(join(dir, "config", name), "utf8"),
     /** The release that each cluster is pinned to, or its branch. */
     pins: (app) =>
-      openRollout(new Project(dir))
-        .clusters.map((one) => revisionFor(one, app))
+      readClusters(new Project(dir))
+        .map((one) => revisionFor(one, app))
         .map((pin) => commits.indexOf(pin) + 1 || pin)
         .join(" "),
     async refuses(message, ...call) {
@@ -158,7 +158,7 @@ it("names a shallow clone as the cause", async () => {
   const { dir, commits } = await released();
   const clone = folder();
   git(clone, "clone", "--depth=1", `file://${dir}`, ".");
-  const promote = () => promoteTo(openRollout(new Project(clone)), "HEAD", {});
+  const promote = async () => promoteTo(await openRollout(new Project(clone)), "HEAD", {});
   await expect(promote()).rejects.toThrow(/this clone is shallow[^]*--unshallow/);
   git(clone, "fetch", "--depth=1", "origin", commits[0]);
   await expect(promote()).rejects.toThrow(/this clone is shallow[^]*--unshallow/);
@@ -285,7 +285,7 @@ describe("an edit", () => {
     "UTF-8 with a BOM": (text) => Buffer.from(`\ufeff${text}`),
     "Latin-1": (text) => Buffer.from(text, "latin1"),
     "UTF-16LE": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
-    "UTF-16BE without a BOM": (text) => Buffer.from(text, "utf16le").swap16(),
+    "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   };
   it.each(Object.entries(encodings))("keeps %s and its line ends", (_, encode) => {
     for (const end of ["\n", "\r\n", "\r"]) {

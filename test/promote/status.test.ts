@@ -138,8 +138,8 @@ it("--if-healthy takes a later commit as evidence only if it deploys the same", 
   const { dir, first, release } = await fleet({});
   writeTree(dir, { "config/prod/defaults.yaml": `git: {revision: "${first}"}` });
   const [second, unrelated, third] = [await release(2), commit(dir), await release(3)];
-  const promoteWith = (...live) =>
-    promoteTo(openRollout(new Project(dir)), second, {
+  const promoteWith = async (...live) =>
+    promoteTo(await openRollout(new Project(dir)), second, {
       ifHealthy: async () => [application("test/us/a", "web", ...live)],
     });
   await expect(promoteWith(first)).rejects.toThrow("web: behind");

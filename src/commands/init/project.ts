@@ -13,13 +13,14 @@ import { generatedFiles } from "../../compile/generated/files.js";
 import { ignoredIn } from "../../compile/publish/ignored.js";
 import { merge } from "../../config/merge.js";
 import { MARKER } from "../../model/layout.js";
+import { paths } from "../../model/layout.js";
 import { dependencyOnSelf } from "./dependency.js";
 import { planWorkflow } from "./workflow.js";
 
 /** The usual .gitignore for Node or Python has dist/, and Argo CD must find ours. */
 const GITIGNORE = ["/node_modules", "/.cdk8s", "/.fleetc", "/.*.fleetc", "!/dist/"];
 /** Stands for all that a pattern such as `dist/*` or `charts/` would still hide. */
-const DEEP_FILE = "dist/helm/a/charts/b/Chart.yaml";
+const DEEP_FILE = `dist/${paths.helmChart("a")}/charts/b/Chart.yaml`;
 const ALL_OF_DIST = ["!/dist/**", "/dist/**/.terraform/", "/dist/**/*.tfstate*", "/dist/**/*.tfvars"];
 /** The usual .gitignore for Node has *.tgz, and `npm ci` must find the packed fleetc. */
 const PACKED = "!/vendor/fleetc-*.tgz";
@@ -74,7 +75,7 @@ export async function createProject(folder: string): Promise<string[]> {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);
   };
-  write("package.json", `${JSON.stringify(withPackageDefaults(existing, folder), null, 2)}\n`);
+  write("package.json", `${JSON.stringify(await withPackageDefaults(existing, folder), null, 2)}\n`);
   const addLines = (path: string, lines: readonly string[]) =>
     write(path, withLines(readIfPossible(join(folder, path)), lines));
   addLines(".gitignore", GITIGNORE);
@@ -122,7 +123,7 @@ function packageJsonIn(folder: string): JsonMap {
   return content;
 }
 
-function withPackageDefaults(existing: JsonMap, folder: string): JsonMap {
+async function withPackageDefaults(existing: JsonMap, folder: string): Promise<JsonMap> {
   const ours = readPackageJson("package.json") as Record<
     "dependencies" | "devDependencies",
     Record<string, string>
@@ -131,9 +132,8 @@ function withPackageDefaults(existing: JsonMap, folder: string): JsonMap {
   const isListed = (name: string) =>
     [existing.dependencies, existing.devDependencies].some((listed) => isMap(listed) && name in listed);
   const wanted = ["fleetc", ...TOOLS].filter((name) => !isListed(name)).sort();
-  const devDependencies = Object.fromEntries(
-    wanted.map((name) => [name, versions[name] ?? dependencyOnSelf(folder)]),
-  );
+  const self = wanted.includes("fleetc") ? await dependencyOnSelf(folder) : "";
+  const devDependencies = Object.fromEntries(wanted.map((name) => [name, versions[name] ?? self]));
   const scripts = { synth: "fleetc synth", lint: "tsc && eslint charts", test: "fleetc test" };
   // That would change what the repository's own .js files mean.
   const type = Object.keys(existing).length === 0 && { type: "module" };

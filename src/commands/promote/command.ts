@@ -55,10 +55,10 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
     throw new UsageError("--if-healthy needs a revision to promote, and --kubeconfig <file>");
   if (!options.ifHealthy && (kubeconfig !== undefined || timeout !== undefined))
     throw new UsageError("--kubeconfig and --timeout go with --if-healthy");
-  const rollout = openRollout(projectOf(command), options.app);
+  const rollout = await openRollout(projectOf(command), options.app);
   if (revision === undefined) {
     const { formatStatus } = await import("./status.js");
-    print(formatStatus(rollout, options.format));
+    print(await formatStatus(rollout, options.format));
     return;
   }
 

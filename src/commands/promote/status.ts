@@ -7,16 +7,18 @@ import type { Rollout } from "../../promote/rollout.js";
 import { table } from "../terminal.js";
 
 /** Each wave, with a row for each revision in it. */
-export function formatStatus(
-  { waves, unassigned, standingOf, history, app }: Rollout,
+export async function formatStatus(
+  { clusters: all, waves, unassigned, standingOf, history, app }: Rollout,
   format: DiffFormat,
-): string {
-  const head = history.commit("HEAD");
-  const isShallow = history.isShallow();
-  const commitsBehind = (commit: string | undefined) => {
-    if (head === undefined || commit === undefined) return null;
-    return isShallow && history.mergeBase(head, commit) === undefined ? null : history.count(head, commit);
-  };
+): Promise<string> {
+  const { isShallow } = history;
+  const head = await history.commit("HEAD");
+  const commitsBehind = new Map<string | undefined, number>();
+  for (const commit of new Set(all.map((cluster) => standingOf(cluster).commit))) {
+    if (head === undefined || commit === undefined) continue;
+    if (isShallow && (await history.mergeBase(head, commit)) === undefined) continue;
+    commitsBehind.set(commit, await history.count(head, commit));
+  }
   const revisionsOf = (clusters: readonly Cluster[]) =>
     [
       ...groupBy(
@@ -31,7 +33,7 @@ export function formatStatus(
           revision,
           kind,
           commit: commit ?? null,
-          behind: commitsBehind(commit),
+          behind: commitsBehind.get(commit) ?? null,
           clusters: same.map(({ id }) => id),
           ownRevisions:
             app === undefined ? [...new Set(same.flatMap(appRevisionsOf).map(([name]) => name))] : [],

@@ -22,7 +22,7 @@ const isWell = ({ state }: { state: string }) => state === "well";
 
 export async function showStatus(project: Project, flags: StatusFlags): Promise<void> {
   const { kubeconfig, only, wait = 0, timeout, format } = flags;
-  const rollout = rolloutOf(project, readClusters(project, only));
+  const rollout = await rolloutOf(project, readClusters(project, only));
   const selected = rollout.clusters.filter(({ id }) => covers(only, id.split("/")));
   const read = applicationReader(project.absolute(kubeconfig), kubeconfig, timeout);
   const deadline = performance.now() + wait;

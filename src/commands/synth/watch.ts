@@ -55,15 +55,17 @@ async function runOnce(): Promise<{ run: WatchedRun; hasFailed: boolean }> {
     ...process.argv.slice(1).map((arg) => (arg === "--watch" ? "--diff" : arg)),
   ];
   const { child, stop } = startProgram(process.execPath, args, {
-    stdio: ["ignore", "inherit", "inherit", "ipc"],
+    stdio: ["ignore", "inherit", "inherit"],
+    ipc: true,
+    // So that the run ends its own programs.
+    killSignal: "SIGTERM",
     env: { ...process.env, FLEETC_WATCHED: "1" },
   });
-  // A run that crashes says nothing of what it read.
-  let run: WatchedRun = { reads: [], hasUnknownReads: true };
-  child.on("message", (message) => (run = message as WatchedRun));
-  await once(child, "close");
+  const { ipcOutput, exitCode } = await child;
   stop();
-  return { run, hasFailed: child.exitCode !== 0 };
+  // A run that crashes says nothing of what it read.
+  const run = (ipcOutput[0] as WatchedRun | undefined) ?? { reads: [], hasUnknownReads: true };
+  return { run, hasFailed: exitCode !== 0 };
 }
 
 const isAboutFile = ([name]: Read) => FILE_QUESTIONS.some((question) => question.name === name);

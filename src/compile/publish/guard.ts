@@ -8,7 +8,7 @@ import { count } from "../../base/text.js";
 import { readData } from "../../base/yaml/read.js";
 import { textOf } from "../../kubernetes/fields.js";
 import type { RenderedFleet } from "../../model/fleet.js";
-import { isSelected, isStray, ownerOf, paths, scopeOf } from "../../model/layout.js";
+import { isAppFile, isSelected, isStray, ownerOf, paths, scopeOf } from "../../model/layout.js";
 import type { Selection } from "../../model/selection.js";
 import type { Comparison } from "./compare.js";
 
@@ -41,7 +41,7 @@ export function refuseSharedChartChange(
   );
   if (changed.size === 0) return;
   const readers = kept
-    .filter((path) => path.startsWith("apps/") && !isSelected(path, only))
+    .filter((path) => isAppFile(path) && !isSelected(path, only))
     .flatMap((path) => {
       const text = readIfPossible(join(folder, path)) ?? "";
       const chart =

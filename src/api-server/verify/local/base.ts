@@ -18,12 +18,16 @@ import { parseFile } from "../../../stored/parse.js";
 import { releaseRenderer } from "../../../stored/releases.js";
 import type { ClusterInput } from "./trials.js";
 
-export function readBase(project: Project, ref: string, only: readonly Selection[] | undefined): Output {
+export async function readBase(
+  project: Project,
+  ref: string,
+  only: readonly Selection[] | undefined,
+): Promise<Output> {
   const wanted = (path: string) => {
     const { area } = scopeOf(path);
     return area === "chart" || (area !== "cloud" && isSelected(path, only));
   };
-  return indexOutput(outputAt(openHistory(project), ref, wanted));
+  return indexOutput(await outputAt(await openHistory(project), ref, wanted));
 }
 
 /** Makes a reader of the objects that a cluster has at `base`, from the files that differ in `files`. */

@@ -39,7 +39,7 @@ export async function verifyOnLocalServer(
   { only, base, timeout, progress }: LocalOptions,
 ): Promise<LocalReport> {
   const programs = findServerPrograms();
-  const stored = base === undefined ? undefined : readBase(project, base, only);
+  const stored = base === undefined ? undefined : await readBase(project, base, only);
   // The rules are synth's business. Without them, every refusal is in the server's words.
   const { fleet, files } = await compileUnchecked(project, { only, progress });
   const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/")));

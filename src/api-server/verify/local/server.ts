@@ -129,13 +129,19 @@ function apiServerFlags(etcdPort: string, port: string): string[] {
 function start(program: string, flags: readonly string[], cwd: string) {
   // etcd takes settings from ETCD_ variables, and Go takes a proxy from others.
   const env = { PATH: process.env.PATH, HOME: process.env.HOME };
-  const { child, stop } = startProgram(program, flags, { cwd, env, stdio: ["ignore", "ignore", "pipe"] });
+  const { child, stop } = startProgram(program, flags, {
+    cwd,
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+    buffer: false,
+  });
   let log = "";
   let ended = false;
-  child.stderr?.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-4000)));
-  const closed = once(child, "close")
-    .catch((thrown: unknown) => (log += errorMessage(thrown)))
-    .finally(() => (ended = true));
+  child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-4000)));
+  const closed = child.then(({ cause }) => {
+    if (cause !== undefined) log += errorMessage(cause);
+    ended = true;
+  });
   return {
     failure() {
       const said = log.trim().split("\n").slice(-3).join("\n");
