@@ -16,11 +16,6 @@ export default defineConfig(
     },
   },
   {
-    // This code implements the deprecated helpers, and the constructs that must serve `defineChart` too.
-    files: ["src/chart/**/*.ts", "src/index.ts"],
-    rules: { "@typescript-eslint/no-deprecated": "off" },
-  },
-  {
     files: ["charts/**/*.ts"],
     rules: {
       "no-restricted-imports": [

@@ -2,39 +2,17 @@
 export type * as k8s from "../imports/kubernetes.js";
 export type { ChartSettings, FleetFacts } from "./model/cluster.js";
 
-export { chart, defineChart, defineConcreteChart } from "./chart/definition.js";
-export type {
-  ChartDefinition,
-  ChartProps,
-  ConcreteChartProps,
-  Mismatch,
-  OrdinaryChartProps,
-  TypedChartProps,
-} from "./chart/definition.js";
-export type { Fields, Input, Ref } from "./chart/types.js";
-export { release } from "./chart/release.js";
-export { capabilities, chartInfo } from "./chart/context.js";
+export { chart, defineConcreteChart } from "./chart/definition.js";
+export type { ChartDefinition, ConcreteChartProps, Mismatch, TypedChartProps } from "./chart/definition.js";
+export { capabilities, chartInfo, release } from "./chart/context.js";
 export { schema } from "./chart/values/forms.js";
-export { failIf, onlyIf } from "./chart/scopes.js";
-export { constant } from "./chart/symbolic.js";
+export { failIf } from "./chart/scopes.js";
 export { create, patch } from "./chart/plus.js";
 
-export { each, hasKey, includes, join, mapEntries, merge } from "./chart/helpers/collections.js";
 export { file, fullName } from "./chart/helpers/chart.js";
 export { flags } from "./chart/helpers/flags.js";
-export { and, equals, greaterThan, isSet, not, or, when, withDefault } from "./chart/helpers/logic.js";
-export {
-  after,
-  before,
-  hash,
-  json,
-  listenPort,
-  matches,
-  split,
-  startsWith,
-  text,
-  yaml,
-} from "./chart/helpers/text.js";
+export { merge } from "./chart/helpers/merge.js";
+export { hash, json, listenPort, yaml } from "./chart/helpers/text.js";
 
 export { bundle, type BundleEntry } from "./chart/constructs/bundle.js";
 export { httpProbe, image, port, type ContainerProps, type Port } from "./chart/constructs/container.js";

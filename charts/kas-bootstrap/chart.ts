@@ -55,8 +55,7 @@ export default f.chart<Values>({
       apiVersion: "v1",
       kind: "ConfigMap",
       metadata: { name: "kas-bootstrap-bundle" },
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- Helm keeps no order for these keys, so Object.entries is refused.
-      data: f.mapEntries(files, (object, file) => [file, f.json(object)]),
+      data: Object.fromEntries(Object.entries(files).map(([file, object]) => [file, f.json(object)])),
     });
 
     const client = f.port("client", apiServer.port);

@@ -10,11 +10,11 @@ export default f.chart<Values>({
   description: "Applies a management cluster's desired objects from DynamoDB, and writes their status back.",
   version: "0.4.0",
 
-  derive: ({ environment, region, cluster, role, roleName, aws }) => ({
+  derive: ({ environment, region, cluster, role, aws }) => ({
     global: {
       environment,
       cluster_name: cluster,
-      cluster_type: roleName === "regional" || roleName === "management" ? `${role}-cluster` : undefined,
+      cluster_type: role === "regional" || role === "management" ? `${role}-cluster` : undefined,
       aws_region: region,
       aws_account_id: aws.accountId,
       rc_aws_account_id: aws.regionalAccountId,

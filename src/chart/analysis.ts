@@ -9,7 +9,6 @@ import {
   operandsOf,
   operation,
   TRUE,
-  vanishesWhenEmpty,
   type Expression,
   type Loop,
   type MapOf,
@@ -54,22 +53,13 @@ export const typeOf: (expression: Expression) => ValueType = byIdentity((express
       return union(NO_FACTS.assume(test).typeOf(yes), NO_FACTS.assume(negation(test)).typeOf(no));
     }
     case "list":
-    case "map": {
-      const type =
-        expression.node === "map" ? typeOfMap(expression) : typeOfList(expression.parts, expression.nil);
-      const certain = !vanishesWhenEmpty(expression) || expression.parts.some((part) => !mayBeNil(part));
-      return certain ? type : withKinds(type, type.kinds | KIND.undefined);
-    }
+      return typeOfList(expression.parts, expression.nil);
+    case "map":
+      return typeOfMap(expression);
     case "spread":
       return typeOf(expression.of);
   }
 });
-
-function mayBeNil(part: Part): boolean {
-  const value = part.node === "field" ? part.value : part;
-  if (!value || value.node === "when" || value.node === "each" || value.node === "spread") return true;
-  return (typeOf(value).kinds & NIL) !== 0;
-}
 
 const withoutNil = (type: ValueType) => withKinds(type, type.kinds & ~NIL);
 
@@ -120,7 +110,7 @@ function typeOfMap({ parts, nil, prototype }: MapOf): ValueType {
     } else if (leaf.node === "field") {
       const type = leaf.value ? facts.typeOf(leaf.value) : UNDEFINED;
       if (leaf.key.node !== "literal") setAny(type);
-      else set(String(leaf.key.value), type, certain && (nil !== "skipped" || !(type.kinds & NIL)));
+      else set(String(leaf.key.value), type, certain);
     }
   });
   return { kinds: KIND.map, fields, rest, built: true, prototype };

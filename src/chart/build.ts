@@ -2,17 +2,14 @@ import { ApiObject, type Chart } from "cdk8s";
 import type { IConstruct } from "constructs";
 import { ChartError } from "../model/chart-error.js";
 import { idOf, literal, walk, type Part } from "./expression.js";
-import { withLedger } from "./ledger.js";
 import { hasMarker } from "./marker.js";
 import { ReleaseChart } from "./names.js";
-import { plainDocuments, referenceDocuments } from "./objects.js";
-import { refusePlusDefaults } from "./plus.js";
+import { documentsOf } from "./objects.js";
 import { routeOf, Stated, underConditions, type ChartStatement } from "./scopes.js";
-import { hasPlainValues, withSession, type Session } from "./session.js";
-import { lift } from "./symbolic.js";
+import { withSession, type Session } from "./session.js";
 import { listOf, type Template, type TemplateObject } from "./template.js";
 import { sites } from "./trace/cdk8s.js";
-import { liftData } from "./trace/lift.js";
+import { liftData, liftOutput } from "./trace/lift.js";
 import { forOf } from "./trace/lists.js";
 import { addFailure, resetState, state, within, type Failure } from "./trace/state.js";
 
@@ -20,18 +17,16 @@ import { addFailure, resetState, state, within, type Failure } from "./trace/sta
 export function buildTemplate(session: Session, build: (chart: Chart) => unknown): Template {
   resetState();
   state.followsCopies = session.followsCopies ?? false;
-  const run = () => {
+  return withSession(session, () => {
     const chart = new ReleaseChart();
     const notes = build(chart);
     return { chartInfo: session.chartInfo, ...collect(chart, notes) };
-  };
-  return withSession(session, () => (hasPlainValues() ? run() : withLedger(run)));
+  });
 }
 
 function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
   const constructs = chart.node.root.node.findAll();
   for (const construct of constructs) validate(construct);
-  if (!hasPlainValues()) refusePlusDefaults(chart);
 
   const stated = <Topic extends ChartStatement["topic"]>(topic: Topic) =>
     constructs.filter(
@@ -39,11 +34,7 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
         one instanceof Stated && one.statement.topic === topic,
     );
   const apiObjects = constructs.filter((construct) => construct instanceof ApiObject);
-  const documents = (hasPlainValues() ? plainDocuments : referenceDocuments)(
-    chart,
-    apiObjects,
-    stated("labels"),
-  );
+  const documents = documentsOf(chart, apiObjects, stated("labels"));
   const fixed = (text: unknown) => (typeof text === "string" && !hasMarker(text) ? text : undefined);
   const objects = [...documents].map(([object, document]): TemplateObject => ({
     apiVersion: fixed(object.apiVersion),
@@ -60,7 +51,7 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
     ...one.statement,
     message: underConditions(one, one.statement.message),
   }));
-  const text = notes === undefined ? undefined : lift(notes);
+  const text = notes === undefined ? undefined : liftOutput(notes);
   const output = [
     ...objects.map(({ body }) => body),
     ...bootstrap.map(({ files }) => files),

@@ -1,4 +1,4 @@
-// What Helm gives a template beside the values and the release: the chart's own metadata, and the cluster's APIs.
+// What Helm gives a template beside the values: the release, the chart's own metadata, and the cluster's APIs.
 import { isList, valueAt } from "../base/json.js";
 import { builtInApis, catalog, minorOf } from "../kubernetes/catalog.js";
 import { ChartError } from "../model/chart-error.js";
@@ -6,8 +6,15 @@ import { evaluate } from "./evaluate.js";
 import { operation, type Expression, type Operator, type Value, type Variable } from "./expression.js";
 import { textOf } from "./go-json.js";
 import { currentSession } from "./session.js";
-import { lift, reference } from "./symbolic.js";
+import { toValue } from "./symbolic.js";
+import { liftOutput } from "./trace/lift.js";
 import { ASCII, BOOLEAN, COUNT, KIND, NEVER, TEXT } from "./value-type.js";
+
+const RELEASE: Variable = {
+  node: "variable",
+  name: "Release",
+  type: { kinds: KIND.map, fields: { Name: ASCII, Namespace: ASCII }, rest: NEVER },
+};
 
 const CHART: Variable = {
   node: "variable",
@@ -40,12 +47,25 @@ const MINOR: Operator = {
 function read(name: string, expression: Expression): unknown {
   const session = currentSession();
   if (session?.bindings) return evaluate(expression, session.bindings);
-  if (session) return reference(expression);
+  if (session) return toValue(expression);
   throw new ChartError(
     `${name} is read outside build()`,
     "Read it inside build(), or in a function that build() calls.",
   );
 }
+
+const releaseField = (key: string) =>
+  read("release", { node: "member", of: RELEASE, key, schema: { type: "string", minLength: 1 } }) as string;
+
+/** The app's name and namespace, which Helm calls the release's. */
+export const release: { readonly name: string; readonly namespace: string } = {
+  get name() {
+    return releaseField("Name");
+  },
+  get namespace() {
+    return releaseField("Namespace");
+  },
+};
 
 const chartField = (key: string) => read("chartInfo", { node: "member", of: CHART, key }) as string;
 
@@ -68,7 +88,7 @@ export const chartInfo: {
 };
 
 const has = (api: string): boolean =>
-  read("capabilities", operation(HAS_API, [CAPABILITIES, lift(api)])) as boolean;
+  read("capabilities", operation(HAS_API, [CAPABILITIES, liftOutput(api)])) as boolean;
 
 /** What the cluster serves: `kubernetes` in the config, and Helm's `.Capabilities` in the Helm chart. */
 export const capabilities: {

@@ -1,7 +1,6 @@
 import type { Chart } from "cdk8s";
 import type { CloudDeclaration } from "../model/cloud.js";
 import type { FleetFacts } from "../model/cluster.js";
-import type { Ref } from "./types.js";
 
 export type DeepPartial<T> = T extends readonly unknown[]
   ? T
@@ -54,11 +53,6 @@ export interface Published {
   readonly sources?: readonly string[];
   readonly keywords?: readonly string[];
   readonly maintainers?: readonly { readonly name: string; readonly email?: string; readonly url?: string }[];
-  /**
-   * How templates are named: after their objects, as in `job-migrate.yaml`, or as in `40_job-2.yaml`.
-   * @default - "objects" for a chart that has `values`, and otherwise "numbered"
-   */
-  readonly templateNames?: "objects" | "numbered";
 }
 
 export const DEFAULT_VERSION = "0.1.0";
@@ -97,20 +91,6 @@ export interface TypedChartProps<Values> extends Common<Values>, WithValues<Valu
   readonly notes?: string | ((values: Values) => string);
 }
 
-/** @deprecated Use `TypedChartProps`. */
-export type OrdinaryChartProps<Values> = TypedChartProps<Values>;
-
-/** @deprecated For `defineChart`. Use `chart` and `TypedChartProps`. */
-export interface ChartProps<Values> extends Common<Values>, Published {
-  /**
-   * What Helm prints after an install.
-   * @default - nothing
-   */
-  readonly notes?: string | ((values: Ref<Values>) => Ref<string>);
-  /** Runs once for the whole fleet, with references in place of values. */
-  readonly build: (chart: Chart, values: Ref<Values>) => void;
-}
-
 export interface ConcreteChartProps<Values> extends Common<Values>, WithValues<Values> {
   /** Runs once for each cluster, with plain values. Every object in `chart`'s cdk8s App is emitted. */
   readonly build: (chart: Chart, values: Values, fleet: FleetFacts) => void;
@@ -119,20 +99,11 @@ export interface ConcreteChartProps<Values> extends Common<Values>, WithValues<V
 /** What a `chart.ts` exports by default. */
 export type ChartDefinition<Values = unknown> =
   | (TypedChartProps<Values> & { readonly kind: "typed" })
-  | (ChartProps<Values> & { readonly kind: "references" })
   | (ConcreteChartProps<Values> & { readonly kind: "concrete" });
 
 /** Defines a typed chart. It is rendered for each cluster, and also printed as a Helm chart. */
 export function chart<Values>(props: TypedChartProps<Values>): ChartDefinition<Values> {
   return { ...props, kind: "typed" };
-}
-
-/**
- * Defines a typed chart whose code computes with references and helpers.
- * @deprecated Use `chart`, in which `if`, `??` and the usual methods work on values.
- */
-export function defineChart<Values>(props: ChartProps<Values>): ChartDefinition<Values> {
-  return { ...props, kind: "references" };
 }
 
 /** Defines a concrete chart, whose code runs for each cluster, so that it can do anything. It gets no Helm chart. */

@@ -5,7 +5,6 @@ import {
   carryOf,
   isConstant,
   isTrue,
-  vanishesWhenEmpty,
   type Expression,
   type ListOf,
   type Loop,
@@ -100,8 +99,7 @@ function compile(expression: Expression): Evaluator {
       return (scope) => {
         const pairs: Collected[] = [];
         collect(scope, pairs);
-        const built = build(pairs);
-        return vanishesWhenEmpty(expression) && !isTrue(built) ? undefined : built;
+        return build(pairs);
       };
     }
   }
@@ -165,7 +163,7 @@ function buildMap({ nil }: MapOf, pairs: readonly Collected[]): JsonMap {
   const map: Record<string, Json> = {};
   const set = (key: string, value: Value) => {
     if ((value ?? undefined) !== undefined || nil === "kept") put(map, key, value ?? null);
-    else if (nil === "dropped") Reflect.deleteProperty(map, key);
+    else Reflect.deleteProperty(map, key);
   };
   for (let index = 0; index < pairs.length; index += 2) {
     const [key, value] = [pairs[index], pairs[index + 1]];

@@ -53,9 +53,8 @@ export interface Choice {
  * What a list or map does with nil:
  * - `kept`: it stays, as in JavaScript.
  * - `dropped`: it is left out, as in a manifest. In a map it also removes what an earlier part set.
- * - `skipped`: as if the part were not there, and a list or map that loses all its parts is nil itself.
  */
-export type NilRule = "kept" | "dropped" | "skipped";
+export type NilRule = "kept" | "dropped";
 
 /** Later parts win, as in an object literal. */
 export interface MapOf {
@@ -159,11 +158,6 @@ export function isTrue(value: Value): boolean {
 
 export function schemaOf(expression: Expression): Schema | undefined {
   return expression.node === "variable" || expression.node === "member" ? expression.schema : undefined;
-}
-
-/** Whether a list or map is nil when none of its parts adds anything. */
-export function vanishesWhenEmpty({ nil, parts }: MapOf | ListOf): boolean {
-  return nil === "skipped" && parts.length > 0;
 }
 
 export function carryOf({ carry }: Variable): NonNullable<Variable["carry"]> {

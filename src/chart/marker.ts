@@ -1,6 +1,5 @@
 import { ChartError } from "../model/chart-error.js";
 import { ABSENT, type Expression } from "./expression.js";
-import { owe, settle, type Debt } from "./ledger.js";
 import { concatenate } from "./operators/text.js";
 
 // cdk8s takes only plain data, so a hole travels through it as a marker string. A marker is made of
@@ -9,11 +8,11 @@ const MARKER = /\uf8e0aZ([\uf8f0-\uf8f9]+)\uf8e1/;
 const PIECE = /[\uf8e0\uf8e1\uf8f0-\uf8f9]/;
 const ZERO = 0xf8f0;
 
-const issued = new Map<string, { readonly expression: Expression; readonly debt: Debt | undefined }>();
+const issued = new Map<string, Expression>();
 
 export function markerFor(expression: Expression): string {
   const id = String(issued.size).replace(/\d/g, (digit) => String.fromCharCode(ZERO + Number(digit)));
-  issued.set(id, { expression, debt: owe(expression, "marker") });
+  issued.set(id, expression);
   return `\uf8e0aZ${id}\uf8e1`;
 }
 
@@ -28,27 +27,18 @@ export function readMarkers(text: string): Expression {
   if (!hasMarker(text)) return { node: "literal", value: text };
   const parts = text.split(MARKER).flatMap((piece, index): Expression[] => {
     const hole = index % 2 === 1 ? issued.get(piece) : undefined;
-    settle(hole?.debt);
-    if (hole) return [hole.expression];
+    if (hole) return [hole];
     if (hasMarker(piece)) {
       throw new ChartError(
         "a string that stands for a value was cut or changed",
-        "String methods cannot see the value. Use helpers such as before(), after() and split().",
+        "A package that fleetc cannot follow got it. Change the text in the chart's own code.",
       );
     }
     return piece === "" ? [] : [{ node: "literal", value: piece }];
   });
   if (parts.length === 1 && parts[0]) return parts[0];
-  if (parts.some((part) => part.node === "spread")) throw misplacedSpread();
   return concatenate(parts);
 }
 
 /** Given to cdk8s-plus in place of a default, so that the field stays out. */
 export const UNSET = markerFor(ABSENT);
-
-export function misplacedSpread(): ChartError {
-  return new ChartError(
-    "a list or map from the values is taken apart in JavaScript",
-    "Its items are not known yet. Spread it into a literal with ..., or go through it with each().",
-  );
-}

@@ -1,12 +1,8 @@
 import { ApiObject, App, Chart, type IResolver } from "cdk8s";
 import type { IConstruct } from "constructs";
-import { valueAt, type Json } from "../base/json.js";
 import { text } from "./helpers/text.js";
-import { hasMarker } from "./marker.js";
 import { SHORTEN, SLUG } from "./operators/text.js";
-import { release } from "./release.js";
-import { isUnconditional } from "./scopes.js";
-import { hasPlainValues } from "./session.js";
+import { release } from "./context.js";
 import { apply, marked } from "./symbolic.js";
 
 /** cdk8s knows a Lazy by its class, which fails for a library that brings its own copy of cdk8s. */
@@ -22,8 +18,6 @@ const LAZY: IResolver = {
 
 /** A cdk8s chart in the release's namespace, whose objects are named after the release unless they have a name. */
 export class ReleaseChart extends Chart {
-  private readonly withReleaseName = new Set<string>();
-
   constructor() {
     const app = new App({ recordConstructMetadata: false, resolvers: [LAZY] });
     super(app, "release", { namespace: marked(release.namespace) });
@@ -32,21 +26,9 @@ export class ReleaseChart extends Chart {
   /** No hash of a construct's path goes in, so that moving code around renames nothing. */
   override generateObjectName(object: ApiObject): string {
     const { base, ids } = this.originOf(object);
-    if (ids.length === 0 || !(hasPlainValues() || this.isTaken(object))) {
-      this.isTaken(object);
-      return marked(hasPlainValues() ? base : release.name);
-    }
-    const name = text`${base}-${apply<string>(SLUG, [ids.join("-")])}`;
+    if (ids.length === 0) return base;
+    const name = text`${base}-${apply(SLUG, [ids.join("-")])}`;
     return marked(apply(SHORTEN, [name, object.kind === "CronJob" ? 52 : 63]));
-  }
-
-  /** In the older kinds of chart, the first unnamed object of a kind takes the release's name. This notes it. */
-  private isTaken(object: ApiObject): boolean {
-    if (hasPlainValues() || !isUnconditional(object)) return false;
-    const namespace = valueAt(Reflect.get(object, "props") as Json, ["metadata", "namespace"]);
-    const isOwn = typeof namespace !== "string" || hasMarker(namespace);
-    const key = [object.apiGroup, object.kind, isOwn ? "" : namespace].join("/");
-    return this.withReleaseName.size === this.withReleaseName.add(key).size;
   }
 
   /** The name of the nearest object that a construct is inside, or the release's, and the ids from there. */

@@ -1,25 +1,17 @@
 // From a chart's ApiObjects to their documents: with the chart's labels, stable selectors, canonical quantities,
 // and no namespace where a kind has none.
 import type { ApiObject, Chart } from "cdk8s";
-import { isMap, mapChildren, valueAt, type Json } from "../base/json.js";
+import { valueAt, type Json } from "../base/json.js";
 import { builtInKind, catalog } from "../kubernetes/catalog.js";
-import {
-  canonicalQuantity,
-  fieldSchema,
-  isQuantity,
-  objectSchema,
-  withCanonicalQuantities,
-} from "../kubernetes/quantity.js";
+import { canonicalQuantity, fieldSchema, isQuantity, objectSchema } from "../kubernetes/quantity.js";
 import { ChartError } from "../model/chart-error.js";
 import { typeOf } from "./analysis.js";
-import { ABSENT, literal, operation, TRUE, type Expression, type MapOf, type Part } from "./expression.js";
-import { hasMarker } from "./marker.js";
+import { ABSENT, literal, operation, TRUE, type Expression } from "./expression.js";
 import { INCLUDES } from "./operators/collections.js";
 import { QUANTITY } from "./operators/documents.js";
 import { negation } from "./operators/logic.js";
-import { ADDRESS_LABEL, patchedJson, withStableSelectors, WORKLOAD_LABEL, workloadNames } from "./plus.js";
+import { ADDRESS_LABEL, patchedJson, WORKLOAD_LABEL, workloadNames } from "./plus.js";
 import { routeOf, underConditions, type Stated } from "./scopes.js";
-import { lift } from "./symbolic.js";
 import { sites, unlessEmpty } from "./trace/cdk8s.js";
 import { strictlyEqual } from "./trace/compare.js";
 import { branchOn, runConditional, splitForks } from "./trace/control.js";
@@ -63,8 +55,7 @@ function isNamespaced(
   return builtInKind(apiVersion, kind)?.namespaced ?? !clusterScoped.has(`${apiGroup}/${kind}`);
 }
 
-/** For a chart whose values are plain, or traced. */
-export function plainDocuments(chart: Chart, objects: readonly ApiObject[], labels: readonly StatedLabels[]) {
+export function documentsOf(chart: Chart, objects: readonly ApiObject[], labels: readonly StatedLabels[]) {
   const atItsPlace = (object: ApiObject, run: () => unknown) => {
     state.site = sites.get(object);
     const route = routeOf(object);
@@ -151,66 +142,4 @@ function withFinalValues(
   if (!(value instanceof Unknown)) return canonicalQuantity(value as Json);
   if (typeOf(value.expression).quantity) return value;
   return branchOn(negation(hasKind(value, NIL)), () => new Unknown(operation(QUANTITY, [value.expression])));
-}
-
-/** For a chart whose values are references, which cdk8s has carried as markers. */
-export function referenceDocuments(
-  chart: Chart,
-  objects: readonly ApiObject[],
-  labels: readonly StatedLabels[],
-) {
-  const documents = withStableSelectors(chart, objects.map(patchedJson) as Json[]);
-  const clusterScoped = clusterScopedKinds(documents);
-  const labelParts = labels.map((one) => {
-    const map = lift(one.statement.labels);
-    const part = underConditions(one, { node: "spread", of: map });
-    return part.node === "spread" ? partsOf(map) : [part];
-  });
-
-  const finished = objects.map((object, index) => {
-    if (hasMarker(object.apiVersion + object.kind)) {
-      throw new ChartError(
-        "an object's apiVersion or kind depends on values",
-        "Use one onlyIf() for each kind, or define the chart with chart().",
-      );
-    }
-    const document = withCanonicalQuantities(documents[index] ?? null);
-    const lifted = lift(isNamespaced(object, clusterScoped) ? document : withoutNamespace(document), {
-      sorted: true,
-    });
-    return [object, object.kind === CRD ? lifted : labelParts.reduce(withLabels, lifted)] as const;
-  });
-  return new Map(finished);
-}
-
-function withoutNamespace(document: Json): Json {
-  return mapChildren(document, (child, key) =>
-    key === "metadata" && isMap(child)
-      ? mapChildren(child, (value, field) => (field === "namespace" ? undefined : value))
-      : child,
-  );
-}
-
-const partsOf = (map: Expression): readonly Part[] =>
-  map.node === "map" ? map.parts : [{ node: "spread", of: map }];
-const mapOf = (parts: readonly Part[]): MapOf => ({ node: "map", nil: "skipped", parts });
-
-/** Puts labels under an object's own. */
-function withLabels(object: Expression, labels: readonly Part[]): Expression {
-  const nameOf = (part: Part) =>
-    part.node === "field" && part.key.node === "literal" ? part.key.value : part;
-  const update = (map: Expression, key: string, change: (value: Expression) => Expression): Expression => {
-    const field = partsOf(map).find((part) => nameOf(part) === key);
-    const value = change((field?.node === "field" ? field.value : undefined) ?? mapOf([]));
-    return mapOf([
-      ...partsOf(map).filter((part) => part !== field),
-      { node: "field", key: literal(key), value },
-    ]);
-  };
-  return update(object, "metadata", (metadata) =>
-    update(metadata, "labels", (own) => {
-      const taken = new Set(partsOf(own).map(nameOf));
-      return mapOf([...labels.filter((part) => !taken.has(nameOf(part))), ...partsOf(own)]);
-    }),
-  );
 }

@@ -15,7 +15,6 @@ import {
   type Field,
   type ListOf,
   type MapOf,
-  type NilRule,
   type Part,
   type Spread,
 } from "./expression.js";
@@ -36,7 +35,6 @@ export function branches(expression: Expression): boolean {
 /** The test that an expression is not nil. */
 export function presenceOf(expression: Expression): Expression {
   if (!(typeOf(expression).kinds & NIL)) return TRUE;
-  if (isCollection(expression)) return hasContent(expression);
   if (expression.node !== "choice" || !branches(expression)) return isPresent(expression);
   return eitherTest(expression.test, presenceOf(expression.yes), presenceOf(expression.no));
 }
@@ -51,13 +49,11 @@ export function hasContent(collection: MapOf | ListOf): Expression {
   };
   if (collection.node === "list") return anyOf(listParts(collection).map(adds));
   if (onlyAdds(collection)) return anyOf(collection.parts.map(adds));
-  const leaves = leavesOf(collection.parts, collection.nil);
+  const leaves = leavesOf(collection.parts);
   const stays = leaves.map(({ test, part }, index) => {
     if (part.node !== "field") return undefined;
     const removals = leaves.slice(index + 1).filter((later) => mayRemove(later.part));
-    const removed = anyOf(
-      removals.map((later) => allOf([later.test, sets(later.part, part.key, collection.nil)])),
-    );
+    const removed = anyOf(removals.map((later) => allOf([later.test, sets(later.part, part.key)])));
     // A later part that sets this key may also give it a value, which `stays` of a field then says.
     return {
       test: allOf([test, adds(part), negation(removed)]),
@@ -100,11 +96,11 @@ interface MapLeaf {
   readonly part: Field | Spread | Each;
 }
 
-export function leavesOf(parts: readonly Part[], nil: NilRule, test: Expression = TRUE): MapLeaf[] {
+export function leavesOf(parts: readonly Part[], test: Expression = TRUE): MapLeaf[] {
   return parts.flatMap((part): MapLeaf[] => {
-    if (part.node === "when") return leavesOf(part.parts, nil, allOf([test, part.test]));
+    if (part.node === "when") return leavesOf(part.parts, allOf([test, part.test]));
     if (part.node === "each" && !hasDistinctKeys(part)) {
-      const of: MapOf = { node: "map", nil: nil === "skipped" ? nil : "kept", parts: [removingByNil(part)] };
+      const of: MapOf = { node: "map", nil: "kept", parts: [removingByNil(part)] };
       return [{ test, part: { node: "spread", of } }];
     }
     return part.node === "field" || part.node === "spread" || part.node === "each" ? [{ test, part }] : [];
@@ -130,9 +126,8 @@ export const fixedKey = (part: Part) =>
   part.node === "field" && part.key.node === "literal" ? String(part.key.value) : undefined;
 
 /** Whether no part of a map can take away what an earlier one set. */
-function onlyAdds({ parts, nil }: MapOf): boolean {
-  if (nil === "skipped") return true;
-  const leaves = leavesOf(parts, nil).map(({ part }) => part);
+function onlyAdds({ parts }: MapOf): boolean {
+  const leaves = leavesOf(parts).map(({ part }) => part);
   return leaves.every((part, index) => {
     if (part.node === "spread") return !typeOf(part.of).built;
     if (part.node === "each") return index === 0;
@@ -143,8 +138,8 @@ function onlyAdds({ parts, nil }: MapOf): boolean {
 }
 
 /** The test that a part of a map sets or removes a key. */
-export function sets(part: Part, key: Expression, nil: NilRule): Expression {
-  const anyPart = (parts: readonly Part[]) => anyOf(parts.map((inside) => sets(inside, key, nil)));
+export function sets(part: Part, key: Expression): Expression {
+  const anyPart = (parts: readonly Part[]) => anyOf(parts.map((inside) => sets(inside, key)));
   if (part.node === "when") return allOf([part.test, anyPart(part.parts)]);
   if (part.node === "each") return someRound(part.loop, anyPart(part.parts));
   if (part.node === "spread") {
@@ -155,9 +150,7 @@ export function sets(part: Part, key: Expression, nil: NilRule): Expression {
   }
   if (part.node !== "field") return FALSE;
   const bothFixed = key.node === "literal" && part.key.node === "literal";
-  const same =
-    bothFixed || idOf(key) === idOf(part.key)
-      ? literal(idOf(key) === idOf(part.key))
-      : operation(SAME_TEXT, [key, part.key]);
-  return nil === "skipped" && part.value ? allOf([same, presenceOf(part.value)]) : same;
+  return bothFixed || idOf(key) === idOf(part.key)
+    ? literal(idOf(key) === idOf(part.key))
+    : operation(SAME_TEXT, [key, part.key]);
 }

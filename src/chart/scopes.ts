@@ -1,38 +1,15 @@
 import { Construct, type IConstruct } from "constructs";
-import { literal, type Expression, type Part } from "./expression.js";
-import type { Condition } from "./helpers/logic.js";
-import { fixedText, lift } from "./symbolic.js";
-import { hasPlainValues } from "./session.js";
-import { scalarOf, truthOf } from "./trace/values.js";
+import type { Expression, Part } from "./expression.js";
+import { fixedText } from "./symbolic.js";
+import { truthOf } from "./trace/values.js";
 import { adopt } from "./trace/calls.js";
 import { along, birthOf, hasBirth, state, type Route } from "./trace/state.js";
-import type { Input } from "./types.js";
-import { NO_FACTS } from "./analysis.js";
+import { liftOutput } from "./trace/lift.js";
+import type { Scalar } from "./types.js";
 
 /** Construct ids never reach the output, so charts need not invent them. */
 export function nextId(scope: Construct): string {
   return `#${scope.node.children.length}`;
-}
-
-class Conditional extends Construct {
-  constructor(
-    scope: Construct,
-    readonly test: Expression,
-  ) {
-    super(scope, nextId(scope));
-    adopt(this);
-  }
-}
-
-/**
- * A scope whose objects exist only where the condition holds.
- * @deprecated For `defineChart`. In `chart`, write `if`.
- */
-export function onlyIf(scope: Construct, condition: Condition): Construct {
-  return new Conditional(
-    scope,
-    hasPlainValues() && scalarOf(condition) ? truthOf(condition) : lift(condition),
-  );
 }
 
 /** The tests and loops of traced code under which a construct was made. */
@@ -41,26 +18,16 @@ export function routeOf(construct: IConstruct): Route {
   return known ? birthOf(known) : [];
 }
 
-/** A part, under all that a construct's existence depends on: its route, and every `onlyIf` around it. */
-export function underConditions(construct: IConstruct, part: Part, route = routeOf(construct)): Part {
-  const conditions = construct.node.scopes.filter((scope) => scope instanceof Conditional);
-  return along([...route, ...conditions.map(({ test }) => ({ test, facts: NO_FACTS }))], part);
-}
-
-/** Whether what is added to a scope at this point exists for all values. */
-export function isUnconditional(scope: IConstruct): boolean {
-  const part = underConditions(scope, literal(true), state.route);
-  return (
-    part.node === "literal" ||
-    (part.node === "when" && part.test.node === "literal" && Boolean(part.test.value))
-  );
+/** A part, under the tests and loops that a construct's existence depends on. */
+export function underConditions(construct: IConstruct, part: Part): Part {
+  return along(routeOf(construct), part);
 }
 
 /** What a chart states beside its objects. */
 export type ChartStatement =
   | {
       readonly topic: "failure";
-      readonly message: Expression;
+      readonly message: Part;
       readonly remedy: string;
       readonly branchesBefore: number;
     }
@@ -79,10 +46,15 @@ export class Stated extends Construct {
 }
 
 /** Refuses values for which the condition holds, in fleetc and in Helm alike. The error is at the value's line. */
-export function failIf(scope: Construct, condition: Condition, message: Input<string>, remedy: string): void {
-  new Stated(onlyIf(scope, condition), {
+export function failIf(
+  scope: Construct,
+  condition: Scalar | undefined,
+  message: string,
+  remedy: string,
+): void {
+  new Stated(scope, {
     topic: "failure",
-    message: lift(message),
+    message: { node: "when", test: truthOf(condition), parts: [liftOutput(message)] },
     remedy: fixedText(remedy, "a remedy"),
     branchesBefore: state.branches.length,
   });

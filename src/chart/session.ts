@@ -4,11 +4,10 @@ import type { Bindings } from "./evaluate.js";
 /** One run of a chart's `build`. */
 export interface Session {
   /**
-   * - `references`: a `defineChart` or `defineConcreteChart` chart, for which helpers make references.
-   * - `plain`: a `chart()` on one app's values. Its result is what the code means.
-   * - `traced`: a `chart()` whose code is rewritten, on unknown values.
+   * - `plain`: on one app's values. Its result is what the code means.
+   * - `traced`: with rewritten code, on unknown values.
    */
-  readonly mode: "references" | "plain" | "traced";
+  readonly mode: "plain" | "traced";
   readonly chart: { readonly name: string; readonly path: string; readonly root: Folder };
   /** In a trace: whether searches and lookups lead back to the chart's own objects. */
   readonly followsCopies?: boolean;
@@ -22,9 +21,6 @@ let current: Session | undefined;
 export const currentSession = () => current;
 
 export const isTraced = () => current?.mode === "traced";
-
-/** Whether the values are plain JavaScript values, or behave as such, and not references. */
-export const hasPlainValues = () => current !== undefined && current.mode !== "references";
 
 export function withSession<Result>(session: Session, run: () => Result): Result {
   const outer = current;

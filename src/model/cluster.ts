@@ -26,10 +26,8 @@ export interface FleetFacts extends Readonly<DeclaredSettings> {
   readonly environment: string;
   readonly region: string;
   readonly cluster: string;
-  /** Typed as the two roles that the built-in charts know. To compare with any other, use `roleName`. */
-  readonly role: "regional" | "management";
-  /** The cluster's role, which may be any name, or none. */
-  readonly roleName: string | undefined;
+  /** Any name. The built-in charts know `regional` and `management`. */
+  readonly role: string | undefined;
   readonly labels: Readonly<Record<string, string>>;
   readonly cloud: Settings["cloud"];
   readonly aws: DeclaredSettings["aws"];
@@ -45,15 +43,13 @@ export interface FleetFacts extends Readonly<DeclaredSettings> {
 export const sharedFactsOf = byIdentity(
   (cluster: Cluster): Omit<FleetFacts, "cluster" | "app" | "namespace"> => {
     const { environment, region, regionalCluster } = cluster;
-    const { role: roleName, labels = {}, cloud } = cluster.settings;
-    const role = (roleName ?? "") as FleetFacts["role"];
+    const { role, labels = {}, cloud } = cluster.settings;
     // The settings were validated with the schemas that their types come from.
     const declared = cluster.chartSettings as unknown as DeclaredSettings;
     return {
       environment,
       region,
       role,
-      roleName,
       labels,
       cloud,
       regionalCluster,

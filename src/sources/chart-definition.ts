@@ -28,9 +28,7 @@ export async function importDefinition(folder: ChartFolder): Promise<ChartDefini
 }
 
 function isDefinition(value: unknown): value is ChartDefinition {
-  return (
-    isMap(value) && ["typed", "references", "concrete"].includes(value.kind as string) && "build" in value
-  );
+  return isMap(value) && ["typed", "concrete"].includes(value.kind as string) && "build" in value;
 }
 
 /** Where a chart's code writes a key below some others. The code has no positions, so this searches its text. */
@@ -59,10 +57,7 @@ const isListOf = (test: (item: unknown) => boolean) => (value: unknown) =>
 
 /** Charts are loaded without a type check, and Helm refuses a Chart.yaml with a field of the wrong form. */
 function refuseBadMetadata(definition: ChartDefinition, folder: ChartFolder): void {
-  // Helm takes a short version such as 1.2, and so did `defineChart`.
-  const isVersion = (value: unknown) =>
-    isText(value) &&
-    (valid(value) !== null || (/^v?\d+(\.\d+)?$/.test(value) && definition.kind === "references"));
+  const isVersion = (value: unknown) => isText(value) && valid(value) !== null;
   const isRange = (value: unknown) => isText(value) && validRange(value.replace(/,|!=\s*\S+/g, " ")) !== null;
   const forms = [
     ["version", isVersion, "semver", '"1.4.0"'],
@@ -78,12 +73,6 @@ function refuseBadMetadata(definition: ChartDefinition, folder: ChartFolder): vo
       "a list of maps with a name",
       '[{ name: "Platform team" }]',
     ],
-    [
-      "templateNames",
-      (value: unknown) => value === "objects" || value === "numbered",
-      "objects or numbered",
-      '"objects"',
-    ],
   ] as const;
   for (const [key, isValid, form, example] of forms) {
     const value: unknown = Reflect.get(definition, key);
@@ -95,7 +84,7 @@ function refuseBadMetadata(definition: ChartDefinition, folder: ChartFolder): vo
 
 /** The schema from `values` in the definition, or else from values.schema.json. */
 export function schemaOfChart(definition: ChartDefinition, folder: ChartFolder): Schema | undefined {
-  const values = definition.kind === "references" ? undefined : definition.values;
+  const { values } = definition;
   const file = `charts/${folder.name}/values.schema.json`;
   if (values !== undefined && folder.root.has(file)) {
     const message = `the chart has both values and ${file}`;

@@ -9,7 +9,7 @@ import * as api from "../index.js";
 import { ChartError } from "../model/chart-error.js";
 import type { ChartFolder } from "./chart-folders.js";
 
-// A chart gets the running copies of these. So references are recognised whatever the project has installed,
+// A chart gets the running copies of these. So its values are recognised whatever the project has installed,
 // and a project needs no node_modules at all.
 export const jiti = once(() => {
   const require = createRequire(import.meta.url);

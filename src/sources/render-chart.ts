@@ -11,7 +11,7 @@ import {
 import { bindingsOf, evaluateList, fillTemplate } from "../chart/fill.js";
 import { plainValues, refuseDisagreement } from "../chart/plain-run.js";
 import type { Session } from "../chart/session.js";
-import { valuesReference } from "../chart/symbolic.js";
+import { unknownValues } from "../chart/symbolic.js";
 import type { Template } from "../chart/template.js";
 import { DEAD_END } from "../chart/trace/control.js";
 import { resetState, state } from "../chart/trace/state.js";
@@ -35,24 +35,24 @@ export async function rendererOf(
 ): Promise<ChartRenderer> {
   const { version = DEFAULT_VERSION, appVersion = "" } = definition as Published;
   const chartInfo = { Name: folder.name, Version: version, AppVersion: appVersion };
-  const session: Session = { mode: "references", chart: folder, chartInfo };
   if (definition.kind === "typed")
-    return typedRenderer(definition, folder, await trace(folder, schema, { ...session, mode: "traced" }));
-  if (definition.kind === "references") {
-    const template = runChartCode(folder, () =>
-      buildForAnyValues(session, definition as TypedChartProps<unknown>, schema),
+    return typedRenderer(
+      definition,
+      folder,
+      await trace(folder, schema, { mode: "traced", chart: folder, chartInfo }),
     );
-    return { template, render: (app) => fillTemplate(template, app) };
-  }
   const seen = new Map<string, Manifest>();
   const shared = (object: Manifest) => entry(seen, digestOfObject(object), () => object);
   return {
     render(app) {
       // Values are shared between clusters, so a chart that changes them gets a copy.
       const build = () =>
-        buildTemplate({ ...session, bindings: bindingsOf(chartInfo, app) }, (chart) => {
-          definition.build(chart, copyData(app.values), copyData(factsOf(app)));
-        });
+        buildTemplate(
+          { mode: "plain", chart: folder, chartInfo, bindings: bindingsOf(chartInfo, app) },
+          (chart) => {
+            definition.build(chart, copyData(app.values), copyData(factsOf(app)));
+          },
+        );
       const { objects, bootstrap, crds } = fillTemplate(runChartCode(folder, build), app);
       // No field can be traced to a value here, so nothing of the build is kept. What apps have in common is kept once.
       return { objects: objects.map(shared), bootstrap, crds, blame: () => undefined };
@@ -62,7 +62,7 @@ export async function rendererOf(
 
 function buildForAnyValues(session: Session, definition: TypedChartProps<unknown>, schema: Schema): Template {
   return buildTemplate(session, (chart) => {
-    const values = valuesReference(schema);
+    const values = unknownValues(schema);
     definition.build(chart, values);
     return typeof definition.notes === "function" ? definition.notes(values) : definition.notes;
   });

@@ -193,7 +193,7 @@ test.each(["rendered", "helm"])(
 
 test("a chart that renders nothing has a folder to sync too", async () => {
   const chart =
-    'import { defineChart } from "fleetc";\nexport default defineChart({ description: "Nothing.", build() {} });';
+    'import { chart } from "fleetc";\nexport default chart({ description: "Nothing.", build() {} });';
   const dist = await compiled({
     ...fleetFiles({ "test/one": { apps: { none: {} } } }),
     "charts/none/chart.ts": chart,

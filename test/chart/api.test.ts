@@ -14,7 +14,7 @@ const SCHEMA = JSON.stringify({
 });
 
 /** A project with one chart, whose body starts on line 6. */
-function chartFiles(body, define = "defineChart") {
+function chartFiles(body, define = "chart") {
   const source = `import * as cdk8s from "cdk8s";
 import * as kplus from "cdk8s-plus-28";
 import * as f from "fleetc";
@@ -42,36 +42,13 @@ const manifestsOf = (files, cluster = "a") =>
     .flatMap((path) => path.match(`^clusters/dev/local/${cluster}/sample/(.*)`)?.[1] ?? [])
     .sort();
 
-describe("a mistake that would pick the wrong branch is a build error at its line", () => {
-  it.each([
-    ["if (values.on) configMap(chart, {});", /values.on is read but reaches no output\n.*when\(\)/],
-    ["if (values.name) configMap(chart, { a: values.name });", /values.name is read but reaches no output/],
-    ['configMap(chart, { a: values.on ? "x" : "y" });', /values.on is read but reaches no output/],
-    ["configMap(chart, { a: values.replicas + 1 });", /values.replicas is used with a JavaScript operator/],
-    ["configMap(chart, { a: values.name.toUpperCase() });", /values.name has no member "toUpperCase"/],
-    ["configMap(chart, { a: values.ports.map(String) });", /values.ports has no member "map"\n.*each\(\)/],
-    ["configMap(chart, { a: JSON.stringify(values.labels) });", /given to JSON.stringify\n.*json\(\)/],
-    ["configMap(chart, { a: values.nmae });", /values has no key "nmae"\n.*"name"/],
-    ["for (const port of values.ports) configMap(chart, { a: `${port}` });", /taken apart in JavaScript/],
-    [
-      "f.create(chart, kplus.k8s.KubeService, { spec: { sessionAffinityConfig: values.labels } });",
-      /values.labels is read.*\n.*patch\(\)/,
-    ],
-    ['throw new Error("no luck");', /the chart sample failed: no luck/],
-    ["const = 1;", /the chart sample failed/],
-  ])("%s", async (body, message) => {
-    const refusal = await render(body).catch((thrown) => thrown);
-    expect(refusal.message).toMatch(message);
-    expect(refusal.problems[0].at).toMatchObject({ file: "charts/sample/chart.ts", line: 6 });
-  });
-
-  it.each([
-    "`${values.name}`.slice(0, 3)",
-    "`${values.name}`.toUpperCase()",
-    "`${values.name}`.toLowerCase()",
-  ])("a changed marker: %s", async (expression) => {
-    await expect(render(`configMap(chart, { a: ${expression} });`)).rejects.toThrow(/was cut or changed/);
-  });
+it.each([
+  ['throw new Error("no luck");', /the chart sample failed: no luck/],
+  ["const = 1;", /the chart sample failed/],
+])("code that fails is an error at its line: %s", async (body, message) => {
+  const refusal = await render(body).catch((thrown) => thrown);
+  expect(refusal.message).toMatch(message);
+  expect(refusal.problems[0].at).toMatchObject({ file: "charts/sample/chart.ts", line: 6 });
 });
 
 describe("cdk8s-plus", () => {
@@ -102,18 +79,12 @@ describe("cdk8s-plus", () => {
     expect(pod.containers.map((container) => container.imagePullPolicy)).toEqual(["Always", undefined]);
   });
 
-  it("refuses a workload whose defaults it cannot tell from choices", async () => {
-    await expect(
-      render('new kplus.Deployment(chart, "web", { containers: [{ image: "a:1" }] });'),
-    ).rejects.toThrow(/Make it with create\(chart, kplus.Deployment/);
-  });
-
-  it("gives the same output when a construct is renamed or moved", async () => {
-    const under = (id) =>
-      render(
-        `chart = new (Object.getPrototypeOf(cdk8s.Chart))(chart, "${id}"); new kplus.ConfigMap(chart, "${id}"); ${workload()}`,
-      );
-    expect((await under("before")).yaml).toBe((await under("after")).yaml);
+  it("gives the same output when a construct is moved", async () => {
+    const [before, after] = [
+      `new kplus.ConfigMap(chart, "a"); ${workload()}`,
+      `${workload()} new kplus.ConfigMap(chart, "a");`,
+    ];
+    expect((await render(before)).yaml).toBe((await render(after)).yaml);
   });
 });
 
@@ -153,6 +124,14 @@ describe("a concrete chart", () => {
     expect(manifestsOf(files, "a")).toEqual(["30_configmap_cfg-a.yaml"]);
     expect(manifestsOf(files, "b")).toEqual(["30_configmap_cfg-b.yaml", "30_configmap_on.yaml"]);
     expect(Object.keys(files).filter((path) => path.startsWith("helm/"))).toEqual([]);
+  });
+
+  it("gets the release as plain texts, and names objects as a typed chart does", async () => {
+    const body = `const size = { web: "large" }[f.release.name];
+      new kplus.ConfigMap(chart, "config", { data: { size, home: String(f.release.namespace === "web") } });`;
+    const dir = project(chartFiles(body, "defineConcreteChart"));
+    const { get } = await renderChart("sample", { project: dir, name: "web" });
+    expect(get("ConfigMap", "web-config").data).toEqual({ size: "large", home: "true" });
   });
 
   it("can wrap an existing cdk8s Chart, which keeps its names and selectors", async () => {

@@ -93,7 +93,7 @@ describe.skipIf(missing(...HELMS))("in Helm", () => {
     };
     const body = `const open = new Set(ports); open.delete(22); open.delete(one);
       const byPort = new Map(ports.map((port) => [port, "x"]));
-      configMap(chart, { all: JSON.stringify([[...open], ports.includes(one), ports.indexOf(one), byPort.has(one), f.includes(ports, one)]) });`;
+      configMap(chart, { all: JSON.stringify([[...open], ports.includes(one), ports.indexOf(one), byPort.has(one)]) });`;
     const { chart } = await open(body, { schema });
     const files = folder({ "ports.yaml": "ports: [22, 25000000, 80]", "one.yaml": "one: 25000000" });
     for (const flags of [
@@ -101,7 +101,7 @@ describe.skipIf(missing(...HELMS))("in Helm", () => {
       ["--set=ports={22,25000000,80}", `--values=${files}/one.yaml`],
     ]) {
       const [{ data }] = parseObjects(await helm(name, "template", "r", chart, ...flags));
-      expect(JSON.parse(data.all)).toEqual([[80], true, 1, true, true]);
+      expect(JSON.parse(data.all)).toEqual([[80], true, 1, true]);
     }
   });
 
@@ -117,7 +117,7 @@ describe.skipIf(missing(...HELMS))("in Helm", () => {
       for (const step of ["migrate", "seed"]) f.manifest(chart, { apiVersion: "batch/v1", kind: "Job", metadata: { name: \`\${full}-\${step}\` } });
       configMap(chart, {}, { name: tag || full });
       for (const host of hosts) configMap(chart, {}, { name: host.name });`;
-    const props = `${JSON.stringify(about).slice(1, -1)}, templateNames: "objects",`;
+    const props = `${JSON.stringify(about).slice(1, -1)},`;
     const { files, chart } = await open(body, { props });
     expect(parse(await helm("helm", "show", "chart", chart))).toMatchObject(about);
     expect(Object.keys(files).filter((path) => /^templates.*yaml$/.test(path))).toEqual(
@@ -130,7 +130,7 @@ describe.skipIf(missing(...HELMS))("in Helm", () => {
     const { files, render } = await open(
       'configMap(chart, {}, { labels: { app: "a", tag, ...labels }, annotations: { tag, ...labels } });',
     );
-    expect(files["templates/30_configmap.yaml"]).not.toMatch(/\$_ := /);
+    expect(files["templates/configmap.yaml"]).not.toMatch(/\$_ := /);
     expect((await render()).get("ConfigMap").metadata).toEqual({
       name: "app",
       namespace: "team",

@@ -151,21 +151,6 @@ describe.skipIf(missing("helm"))("a typed chart", () => {
     }
   });
 
-  it("still takes the helpers of defineChart", async () => {
-    const body = `
-      f.failIf(chart, f.equals(replicas, 2), f.text\`replicas is \${replicas}\`, "Pick another.");
-      configMap(f.onlyIf(chart, words), { ...f.mapEntries(env, (value, key) => [key, f.when(value, value, "empty")]), all: f.join(f.each(words, (word) => word + "!"), ","), tag: f.withDefault(tag, "v1") });`;
-    const { render, fill, inHelm } = await open(body);
-    expect((await render()).objects).toEqual([]);
-    expect((await render({ words: ["a", "b"], env: { x: "" } })).get("ConfigMap").data).toEqual({
-      x: "empty",
-      all: "a!,b!",
-      tag: "v1",
-    });
-    expect(() => fill({ replicas: 2 })).toThrow("replicas is 2");
-    await expect(inHelm({ replicas: 2 })).rejects.toThrow("replicas is 2. Pick another.");
-  });
-
   it.each([
     [
       "if (replicas > 3) throw new Error(`${replicas} is too many`);",

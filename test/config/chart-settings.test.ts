@@ -19,7 +19,7 @@ const SETTINGS = map({
 });
 
 const CHART = `import * as f from "fleetc";
-export default f.defineChart<{ note: string }>({
+export default f.chart<{ note: string }>({
   description: "Shows its settings.",
   derive: ({ billing, aws }) => ({ note: [billing?.tier, billing?.code, aws.bucket, aws.messaging].join() }),
   build: (chart, { note }) => void f.manifest(chart, { apiVersion: "v1", kind: "ConfigMap", data: { note } }),

@@ -117,7 +117,7 @@ describe.skipIf(missing("helm"))("Helm delivery", () => {
 
   it("finds the risks of a changed chart on the clusters that install it", async () => {
     const before = await compiled(config);
-    const path = "helm/kube-applier/templates/20_clusterrole.yaml";
+    const path = "helm/kube-applier/templates/clusterrole.yaml";
     const { risks, changes } = await diffOf(before, {
       ...before,
       [path]: before[path].replace("- events", "- secrets"),
@@ -126,10 +126,10 @@ describe.skipIf(missing("helm"))("Helm delivery", () => {
     expect(changes).toMatchObject([
       { area: "manifests", object: "ClusterRole kube-applier", before: "events", targets },
       { area: "manifests", object: "ClusterRole kube-applier", after: "secrets", targets },
-      { area: "chart", object: "chart file templates/20_clusterrole.yaml", targets },
+      { area: "chart", object: "chart file templates/clusterrole.yaml", targets },
     ]);
     expect(risks).toEqual([]);
-    const selector = "helm/kube-applier/templates/40_deployment.yaml";
+    const selector = "helm/kube-applier/templates/deployment.yaml";
     const after = {
       ...before,
       [selector]: before[selector].replace("matchLabels:\n", "matchLabels:\n      a: b\n"),

@@ -17,7 +17,7 @@ const policy = { rules: { "container-not-hardened": "off", "image-unpinned": "of
 const typed = (object) => ({
   ...fleet({ web: {} }, { policy }),
   "charts/web/chart.ts": `import * as f from "fleetc";
-export default f.defineChart({ description: "Serves.", build: (chart) => void f.manifest(chart, ${JSON.stringify(object)}) });`,
+export default f.chart({ description: "Serves.", build: (chart) => void f.manifest(chart, ${JSON.stringify(object)}) });`,
 });
 const SECRET = { secret: { secretName: "key" } };
 

@@ -14,7 +14,7 @@ export function crdChart(name, code, definition = WIDGETS) {
 
 const file = new URL("widgets.yaml", import.meta.url);
 
-export default f.defineChart({
+export default f.chart({
   description: "Needs widgets.",
   build(chart, values) {
     const account = f.serviceAccount(chart, { name: f.release.name });

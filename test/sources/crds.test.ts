@@ -67,14 +67,14 @@ describe("crd()", () => {
 
   test("follows onlyIf() where it ships no copy", async () => {
     const clusters = { one: { apps: { a: { values: { wanted: false } } } } };
-    const code = SELF_APPLIED.replace("chart", "f.onlyIf(chart, values.wanted)");
+    const code = `if (values.wanted) ${SELF_APPLIED}`;
     const app = await appOf(crdFleet({ a: [code] }, { clusters }));
     expect([kindsOf(app), app.crds]).toEqual([["ServiceAccount"], []]);
   });
 
   const nullable = widgetCrd({ properties: { a: { type: "string", nullable: true, enum: ["a", null] } } });
   test.each([
-    ["f.crd(f.onlyIf(chart, values.wanted), file);", "a shared CRD is inside onlyIf()"],
+    ["if (values.wanted) f.crd(chart, file);", "a shared CRD is under a condition"],
     ["f.crd(chart, { metadata: { name: f.release.name } });", "a CRD depends on values"],
     ['f.crd(chart, "widgets.yaml");', 'new URL("crd.yaml", import.meta.url)'],
     ['f.crd(chart, file, { mode: "owned" });', '"owned" is not a CRD mode'],

@@ -8,7 +8,7 @@ export const TABLE_ARN = `arn:aws:dynamodb:us-east-1:${MC1}:table/jobs`;
 /** In `cloud`, `stack` is in the cluster's account, `other` is not, and `role(allow, props)` is the pods'. */
 export function agent(cloud, { flags = {}, workload = "deployment", replicas = 1, app = {} } = {}) {
   const chart = `import * as f from "fleetc";
-export default f.defineChart({
+export default f.chart({
   description: "Uses cloud resources.",
   cloud(values, fleet, cloud) {
     const stack = cloud.stack("10-agent", { account: "aws.accountId" });

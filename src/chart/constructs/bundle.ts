@@ -1,44 +1,56 @@
 import type { Construct } from "constructs";
-import { mapEntries } from "../helpers/collections.js";
+import { loopOver, typeOf } from "../analysis.js";
+import { evaluateConstant } from "../evaluate.js";
+import { isConstant, operation } from "../expression.js";
+import { goEntries } from "../go-json.js";
 import { text } from "../helpers/text.js";
-import { Stated } from "../scopes.js";
+import { AS_IS } from "../operators/logic.js";
 import { fixedItems, merged } from "../props.js";
-import { fixedText, lift, reference } from "../symbolic.js";
-import type { Input, Ref, Symbolic } from "../types.js";
+import { Stated } from "../scopes.js";
+import { fixedText } from "../symbolic.js";
+import { liftOutput } from "../trace/lift.js";
+import { objectOf } from "../trace/objects.js";
+import { KeyValue, Segment, Unknown } from "../trace/values.js";
 
 /** One object of a bundle, or with `objects` one for each entry of a map, whose key is appended to the name. */
 export type BundleEntry = { readonly name: string; readonly after?: readonly BundleEntry[] } & (
   | { readonly object: object | undefined }
-  | { readonly objects: Input<Readonly<Record<string, unknown>> | undefined> }
+  | { readonly objects: Readonly<Record<string, unknown>> | undefined }
 );
 
 /**
  * Adds objects that are meant for a hosted cluster. They go to `dist/bootstrap/…/<folder>`, and never among the
  * manifests. Each entry brings those that it is `after`, and gets a file name that sorts behind theirs.
  *
- * @returns the objects by file name, for embedding in a ConfigMap
+ * @returns the objects in the order of their file names, for embedding in a ConfigMap
  */
 export function bundle(
   scope: Construct,
   folder: string,
   entries: readonly BundleEntry[],
-): Ref<Record<string, object>> {
+): Record<string, object> {
   const [groups, singles]: [unknown[], unknown[]] = [[], []];
   for (const [entry, distance] of distancesFromEnd(entries)) {
     // Counting back from 99 leaves the first and the last file their names, whatever is added between them.
     const stem = `${entry.after?.length ? 99 - distance : "00"}_${fixedText(entry.name, "the name of a bundle's entry")}`;
     if ("object" in entry) singles.push({ [`${stem}.yaml`]: entry.object });
-    else
-      groups.push(
-        mapEntries(entry.objects as Symbolic<Record<string, unknown>>, (object, key) => [
-          text`${stem}-${key}.yaml`,
-          object,
-        ]),
-      );
+    else groups.push(filesOf(stem, entry.objects));
   }
-  const files = lift(merged(...groups, ...singles));
+  const files = liftOutput(merged(...groups, ...singles));
   new Stated(scope, { topic: "bootstrap", folder: fixedText(folder, "a bundle's folder"), files });
-  return reference(files, { mayGoUnused: true });
+  const sorted: unknown = isConstant(files)
+    ? Object.fromEntries(goEntries(evaluateConstant(files)))
+    : new Unknown(operation(AS_IS, [files], { ...typeOf(files), built: false }));
+  return sorted as Record<string, object>;
+}
+
+/** A file for each entry of a map. */
+function filesOf(stem: string, objects: unknown): object {
+  const file = (key: unknown, object: unknown) => new KeyValue(text`${stem}-${key}.yaml`, object);
+  const map = liftOutput(objects);
+  if (isConstant(map)) return objectOf(goEntries(evaluateConstant(map)).map((entry) => file(...entry)));
+  const loop = loopOver(map);
+  return objectOf([new Segment({ loop }, [file(new Unknown(loop.key), new Unknown(loop.item))])]);
 }
 
 /** For each entry, the longest chain of entries that wait for it. */

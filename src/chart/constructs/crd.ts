@@ -12,10 +12,11 @@ import { isConstant } from "../expression.js";
 import { runningChart } from "../helpers/chart.js";
 import { text } from "../helpers/text.js";
 import { field } from "../props.js";
-import { release } from "../release.js";
-import { isUnconditional, nextId, Stated } from "../scopes.js";
-import { lift } from "../symbolic.js";
+import { release } from "../context.js";
+import { nextId, Stated } from "../scopes.js";
 import { adopt } from "../trace/calls.js";
+import { liftOutput } from "../trace/lift.js";
+import { stepsSince } from "../trace/state.js";
 import { allow, clusterRole, type Account } from "./rbac.js";
 
 export type CrdOptions =
@@ -55,7 +56,7 @@ export function crd(scope: Construct, definition: object | URL, options: CrdOpti
     else
       new Stated(scope, {
         topic: "crd",
-        use: lift({ mode, definition: one, appliedBy: applier && field(applier.appliedBy, "name") }),
+        use: liftOutput({ mode, definition: one, appliedBy: applier && field(applier.appliedBy, "name") }),
       });
     if (applier && applier.grant !== false) grant(scope, one.metadata.name, applier.appliedBy);
   }
@@ -63,7 +64,7 @@ export function crd(scope: Construct, definition: object | URL, options: CrdOpti
 
 function definitionsIn(definition: object): Manifest[] {
   const written = definition instanceof URL ? readFile(definition) : [definition];
-  const expression = lift(written);
+  const expression = liftOutput(written);
   if (!isConstant(expression))
     throw new ChartError("a CRD depends on values", "Every app must have the same copy, so write it out.");
   if (hasNullItem(written)) {
@@ -92,10 +93,10 @@ function hasNullItem(value: unknown): boolean {
 
 /** It needs no annotation to outlive its app: Argo CD marks no CRD as an app's own, and so prunes none. */
 function ship(scope: Construct, definition: Manifest): void {
-  if (!isUnconditional(scope)) {
+  if (stepsSince([]).length > 0) {
     throw new ChartError(
-      "a shared CRD is inside onlyIf() or under a condition on values",
-      "Add it to the chart itself. Helm lets releases share only what is in crds/, which takes no condition.",
+      "a shared CRD is under a condition on values",
+      "Add it for all values. Helm lets releases share only what is in crds/, which takes no condition.",
     );
   }
   // Generators write an empty status, which never matches the server's.

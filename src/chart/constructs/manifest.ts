@@ -3,18 +3,19 @@ import { Namespace } from "cdk8s-plus-28";
 import type { Construct } from "constructs";
 import type * as k8s from "../../../imports/kubernetes.js";
 import { create } from "../plus.js";
-import { release } from "../release.js";
+import { release } from "../context.js";
 import { nextId, Stated } from "../scopes.js";
 import { isTraced } from "../session.js";
 import { TracedApiObject } from "../trace/cdk8s.js";
-import { field, ifTrue } from "../props.js";
+import { branch } from "../trace/control.js";
+import { field } from "../props.js";
 import { lower, marked } from "../symbolic.js";
-import type { Fields, Input } from "../types.js";
+import type { WrittenObject } from "../types.js";
 
-export type Labels = Fields<Record<string, string>>;
+export type Labels = WrittenObject<Record<string, string>>;
 
 type BuiltIns = {
-  [Type in k8s.BuiltInObject as `${Type["apiVersion"]}/${Type["kind"]}`]: Fields<
+  [Type in k8s.BuiltInObject as `${Type["apiVersion"]}/${Type["kind"]}`]: WrittenObject<
     Omit<Type, "apiVersion" | "kind">
   >;
 };
@@ -22,7 +23,7 @@ type BuiltIns = {
 /** An object of a built-in kind is checked against its type. Any other is taken as written. */
 type Body<Type> = Type extends keyof BuiltIns
   ? BuiltIns[Type]
-  : { readonly metadata?: Fields<k8s.ObjectMeta>; readonly [field: string]: unknown };
+  : { readonly metadata?: WrittenObject<k8s.ObjectMeta>; readonly [field: string]: unknown };
 
 export interface ManifestOptions {
   /**
@@ -44,13 +45,9 @@ export function manifest<const ApiVersion extends string, const Kind extends str
   const added = new (isTraced() ? TracedApiObject : ApiObject)(
     scope,
     nextId(scope),
-    lower<unknown>(object) as ApiObjectProps,
+    lower(object) as ApiObjectProps,
   );
-  ifTrue(
-    field(options, "clusterScoped"),
-    () => added.addJsonPatch(JsonPatch.remove("/metadata/namespace")),
-    undefined,
-  );
+  branch(field(options, "clusterScoped"), () => added.addJsonPatch(JsonPatch.remove("/metadata/namespace")));
   return added;
 }
 
@@ -60,9 +57,7 @@ export function namespace(scope: Construct): Namespace {
 }
 
 /** Puts Kubernetes' recommended name and instance labels on every object, and returns them for use as a selector. */
-export function standardLabels(chart: Construct, name: string): Record<string, string>;
-export function standardLabels(chart: Construct, name: Input<string>): Labels;
-export function standardLabels(chart: Construct, name: Input<string>): Labels {
+export function standardLabels(chart: Construct, name: string): Record<string, string> {
   const labels = { "app.kubernetes.io/name": name, "app.kubernetes.io/instance": release.name };
   new Stated(chart, { topic: "labels", labels: { ...labels } });
   return labels;

@@ -7,13 +7,13 @@ import { field, ifGiven, joined, pick } from "../props.js";
 import { isTraced } from "../session.js";
 import { marked } from "../symbolic.js";
 import { unlessEmpty } from "../trace/cdk8s.js";
-import { release } from "../release.js";
-import type { Input } from "../types.js";
+import { release } from "../context.js";
+import type { Written } from "../types.js";
 import { manifest } from "./manifest.js";
 
 export interface ServiceAccountProps {
-  readonly name: Input<string>;
-  readonly annotations?: Input<Record<string, string> | undefined>;
+  readonly name: string;
+  readonly annotations?: Written<Record<string, string> | undefined>;
   /** @default - unset, so pods get the token */
   readonly automountToken?: boolean;
 }
@@ -31,7 +31,7 @@ export function serviceAccount(scope: Construct, props: ServiceAccountProps): Se
 
 /** A ServiceAccount in the release's namespace. */
 export interface Account {
-  readonly name: Input<string>;
+  readonly name: string;
 }
 
 export const READ: readonly string[] = Object.freeze(["get", "list", "watch"]);
@@ -43,11 +43,11 @@ export function allow(verbs: readonly string[], apiGroup: string, ...resources: 
 }
 
 export interface RoleProps {
-  readonly name: Input<string>;
+  readonly name: string;
   readonly boundTo: Account;
   /** @default - the role's name */
-  readonly bindingName?: Input<string>;
-  readonly rules: Input<k8s.PolicyRule[]>;
+  readonly bindingName?: string;
+  readonly rules: Written<k8s.PolicyRule[]>;
 }
 
 const apiVersion = "rbac.authorization.k8s.io/v1";

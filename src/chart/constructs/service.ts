@@ -2,18 +2,18 @@ import type { ApiObject } from "cdk8s";
 import type { Construct } from "constructs";
 import type * as k8s from "../../../imports/kubernetes.js";
 import { field, ifGiven, mapped, merged, pick, take } from "../props.js";
-import { release } from "../release.js";
-import type { Fields, Input } from "../types.js";
+import { release } from "../context.js";
+import type { WrittenObject } from "../types.js";
 import type { Port } from "./container.js";
 import { manifest, SKIP_DRY_RUN, type Labels } from "./manifest.js";
 
-export type ServiceProps = Fields<Omit<k8s.ServiceSpec, "ports" | "selector">> & {
-  readonly name: Input<string>;
+export type ServiceProps = WrittenObject<Omit<k8s.ServiceSpec, "ports" | "selector">> & {
+  readonly name: string;
   readonly labels?: Labels;
   readonly annotations?: Labels;
   readonly selector: Labels;
   /** Each is served under its own name and number. `targetPort` defaults to the name. */
-  readonly ports: readonly (Port & { readonly targetPort?: Input<string | number> })[];
+  readonly ports: readonly (Port & { readonly targetPort?: string | number })[];
 };
 
 export function service(scope: Construct, props: ServiceProps): ApiObject {
@@ -37,14 +37,14 @@ export function service(scope: Construct, props: ServiceProps): ApiObject {
 }
 
 export interface ServiceMonitorProps {
-  readonly name: Input<string>;
+  readonly name: string;
   /** The labels of the Service to scrape, in the release's namespace. */
   readonly selector: Labels;
   readonly port: Port;
   /** @default - Prometheus's own */
-  readonly interval?: Input<string | undefined>;
+  readonly interval?: string;
   /** @default - Prometheus's own */
-  readonly scrapeTimeout?: Input<string | undefined>;
+  readonly scrapeTimeout?: string;
 }
 
 /** Adds a ServiceMonitor that has the Prometheus operator scrape `/metrics` over HTTP. */

@@ -1,31 +1,31 @@
 import type { ApiObject } from "cdk8s";
 import type { Construct } from "constructs";
 import type * as k8s from "../../../imports/kubernetes.js";
-import { and, not, when } from "../helpers/logic.js";
-import { text } from "../helpers/text.js";
+import { text, textIf } from "../helpers/text.js";
+import { allOf, negation } from "../operators/logic.js";
 import {
   field,
   hasItem,
   ifGiven,
-  ifTrue,
   joined,
   mapped,
   merged,
   mergedEach,
   nameOf,
-  someOf,
   take,
-  unlessNone,
   withKey,
 } from "../props.js";
-import { isReference } from "../symbolic.js";
-import type { Fields, Input } from "../types.js";
+import { unlessEmpty } from "../trace/cdk8s.js";
+import { branch, branchOn } from "../trace/control.js";
+import { someItem } from "../trace/lists.js";
+import { boolean, truthOf } from "../trace/values.js";
+import type { Written, WrittenObject } from "../types.js";
 import type { ContainerProps } from "./container.js";
 import { manifest, type Labels } from "./manifest.js";
 import type { Account } from "./rbac.js";
 
 /** A pod as in YAML. It meets the `restricted` Pod Security level unless its security contexts say otherwise. */
-export type PodProps = Fields<
+export type PodProps = WrittenObject<
   Omit<
     k8s.PodSpec,
     "containers" | "initContainers" | "volumes" | "securityContext" | "serviceAccount" | "serviceAccountName"
@@ -42,12 +42,12 @@ export type PodProps = Fields<
   readonly containers: readonly ContainerProps[];
   readonly initContainers?: readonly ContainerProps[];
   /** An empty one named `tmp` is added, unless there is one, or every container mounts its own `/tmp`. */
-  readonly volumes?: readonly Input<k8s.Volume | undefined>[];
-  readonly securityContext?: Fields<k8s.PodSecurityContext>;
+  readonly volumes?: readonly Written<k8s.Volume | undefined>[];
+  readonly securityContext?: WrittenObject<k8s.PodSecurityContext>;
 };
 
-export type WorkloadProps<Spec> = Fields<Omit<Spec, "selector" | "template">> & {
-  readonly name: Input<string>;
+export type WorkloadProps<Spec> = WrittenObject<Omit<Spec, "selector" | "template">> & {
+  readonly name: string;
   /** Labels for the workload itself. */
   readonly labels?: Labels;
   /** Annotations for the workload itself. */
@@ -79,7 +79,7 @@ function workload(scope: Construct, kind: string, props: WorkloadProps<object>):
 }
 
 /** A hardened pod template, for a kind that has no construct of its own, such as a Job. */
-export function podTemplate(pod: PodProps, selector: Labels = {}): Fields<k8s.PodTemplateSpec> {
+export function podTemplate(pod: PodProps, selector: Labels = {}): WrittenObject<k8s.PodTemplateSpec> {
   const [
     { serviceAccount, labels, annotations, containers, initContainers, volumes, securityContext },
     spec,
@@ -94,18 +94,20 @@ export function podTemplate(pod: PodProps, selector: Labels = {}): Fields<k8s.Po
     "securityContext",
   );
   const all = joined(initContainers, containers);
-  const needsTmp = someOf(all, (container) => not(mountsTmp(container)));
-  const tmp = ifTrue(
-    and(needsTmp, not(hasItem(volumes, "name", "tmp"))),
-    () => [{ name: "tmp", emptyDir: {} }],
-    [],
+  const needsTmp = someItem(all, (container) =>
+    boolean(negation(truthOf(mountsTmp(container as ContainerProps)))),
   );
+  const tmp = branchOn(
+    allOf([truthOf(needsTmp), negation(truthOf(hasItem(volumes, "name", "tmp")))]),
+    () => [{ name: "tmp", emptyDir: {} }],
+    () => [],
+  ) as unknown[];
   return {
     metadata: {
       labels: merged<Labels>(labels, selector),
-      annotations: unlessNone(merged<Labels>(annotations, sourceAnnotations(all))),
+      annotations: unlessEmpty(merged(annotations, sourceAnnotations(all))) as Labels,
     },
-    spec: merged<Fields<k8s.PodSpec>>(spec, {
+    spec: merged<WrittenObject<k8s.PodSpec>>(spec, {
       serviceAccountName: ifGiven(serviceAccount, nameOf),
       securityContext: merged(
         { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
@@ -127,15 +129,19 @@ const HARDENED = {
   readOnlyRootFilesystem: true,
 };
 
-function hardened(props: ContainerProps): Fields<k8s.Container> {
+function hardened(props: ContainerProps): WrittenObject<k8s.Container> {
   const [{ securityContext, volumeMounts }, container] = take(
     props,
     "securityContext",
     "volumeMounts",
     "imageSource",
   );
-  const tmp = ifTrue(mountsTmp(props), () => [], [{ name: "tmp", mountPath: "/tmp" }]);
-  return merged<Fields<k8s.Container>>(container, {
+  const tmp = branch(
+    mountsTmp(props),
+    () => [],
+    () => [{ name: "tmp", mountPath: "/tmp" }],
+  ) as unknown[];
+  return merged<WrittenObject<k8s.Container>>(container, {
     securityContext: merged(HARDENED, securityContext),
     volumeMounts: joined<unknown>(tmp, volumeMounts),
   });
@@ -145,17 +151,14 @@ function sourceAnnotations(containers: readonly ContainerProps[]): object {
   return mergedEach(containers, (container) =>
     ifGiven(field(container, "imageSource"), (source) => {
       const [commit, date] = [field(source, "commit"), field(source, "date")];
-      const note = text`${commit}${when(date, text` ${date}`)}`;
-      return withKey(
-        text`source.fleetc.dev/${field(container, "name")}`,
-        isReference(source) ? when(commit, note) : note,
-      );
+      const note = text`${commit}${textIf(date, text` ${date}`)}`;
+      return withKey(text`source.fleetc.dev/${field(container, "name")}`, note);
     }),
   );
 }
 
-export type DisruptionBudgetProps = Fields<Omit<k8s.PodDisruptionBudgetSpec, "selector">> & {
-  readonly name: Input<string>;
+export type DisruptionBudgetProps = WrittenObject<Omit<k8s.PodDisruptionBudgetSpec, "selector">> & {
+  readonly name: string;
   readonly selector: Labels;
 };
 
@@ -173,7 +176,7 @@ export function disruptionBudget(scope: Construct, props: DisruptionBudgetProps)
 }
 
 /** Topology constraints that spread the selected pods over zones and nodes, where there is room. */
-export function spreadAcrossZones(selector: Labels): Fields<k8s.TopologySpreadConstraint>[] {
+export function spreadAcrossZones(selector: Labels): WrittenObject<k8s.TopologySpreadConstraint>[] {
   return ["topology.kubernetes.io/zone", "kubernetes.io/hostname"].map((topologyKey) => ({
     topologyKey,
     maxSkew: 1,

@@ -277,8 +277,6 @@ function collectionCode(collection: ListOf | MapOf, scope: GoScope, name: string
 
   const lines = parts.slice(firstOther).flatMap((part) => linesOf(part, scope, NO_FACTS, ""));
   scope.prelude.push(action(`${variable} := ${bare(start)}`), ...lines);
-  if (nil === "skipped" && leading.length === 0)
-    scope.prelude.push(action(`${variable} = or ${variable} (first (list))`));
   return variable;
 }
 

@@ -9,7 +9,6 @@ import {
   operation,
   TRUE,
   valuePathOf,
-  vanishesWhenEmpty,
   walk,
   type Each,
   type Expression,
@@ -141,7 +140,7 @@ function collectionLines(head: string, collection: MapOf | ListOf, place: PrintC
   if (head === "") return block(place);
 
   const empty = collection.node === "map" ? "{}" : "[]";
-  const filled = vanishesWhenEmpty(collection) ? TRUE : facts.simplify(hasContent(collection));
+  const filled = facts.simplify(hasContent(collection));
   const [first, ...rest] = block({ ...place, indent: `${indent}  ` });
   if (first === undefined) return [`${indent}${head} ${empty}`];
   if (filled.node !== "literal") {
@@ -181,8 +180,8 @@ function listLines(list: ListOf, place: PrintContext): string[] {
 }
 
 /** A part that a later part overrides is left out, since a key may stand in a YAML map only once. */
-function mapLines({ parts, nil }: MapOf, place: PrintContext): string[] {
-  const leaves = leavesOf(parts, nil);
+function mapLines({ parts }: MapOf, place: PrintContext): string[] {
+  const leaves = leavesOf(parts);
   const order = [...leaves.entries()];
   if (leaves.every(({ part }) => fixedKey(part) !== undefined))
     order.sort(([, a], [, b]) => compareKeys(fixedKey(a.part) ?? "", fixedKey(b.part) ?? ""));
@@ -190,7 +189,7 @@ function mapLines({ parts, nil }: MapOf, place: PrintContext): string[] {
   return order.flatMap(([index, { test, part }]) => {
     const later = leaves.slice(index + 1);
     const stands = (key: Expression) =>
-      negation(anyOf(later.map((rival) => allOf([rival.test, sets(rival.part, key, nil)]))));
+      negation(anyOf(later.map((rival) => allOf([rival.test, sets(rival.part, key)]))));
     const print = (inside: Part, at: PrintContext): string[] => {
       if (inside.node === "when")
         return ifLines(inside.test, at, (inner) => inside.parts.flatMap((one) => print(one, inner)));

@@ -1,7 +1,7 @@
 import type { Schema } from "../../base/schema/schema.js";
 import { writeYaml } from "../../base/yaml/write.js";
 import { formatPosition } from "../../base/problem.js";
-import { DEFAULT_VERSION, OPTIONAL_METADATA, type ChartDefinition } from "../definition.js";
+import { DEFAULT_VERSION, OPTIONAL_METADATA, type TypedChartProps } from "../definition.js";
 import { concatenate } from "../operators/text.js";
 import { isConstant, literal, type Part } from "../expression.js";
 import { evaluateConstant } from "../evaluate.js";
@@ -13,13 +13,13 @@ import { entry, templateFile } from "./go-template.js";
 import { namedTemplatesFor } from "./named-templates.js";
 import { readmeOf } from "./readme.js";
 import { schemaFile } from "./schema-file.js";
-import { namedStem, numberedStem } from "./template-names.js";
+import { namedStem } from "./template-names.js";
 import { valuesFile } from "./values-file.js";
 
 /** The files of an installable Helm chart, by path. */
 export function printHelmChart(
   name: string,
-  definition: Exclude<ChartDefinition, { kind: "concrete" }>,
+  definition: TypedChartProps<unknown>,
   schema: Schema,
   template: Template,
 ): Map<string, string> {
@@ -35,22 +35,16 @@ export function printHelmChart(
     version,
     ...Object.fromEntries(stated),
   };
-  const { templateNames = "values" in definition ? "objects" : "numbered" } = definition;
-  const stemOf = templateNames === "objects" ? namedStem : numberedStem;
   return new Map([
     ["Chart.yaml", writeYaml(about)],
     ["README.md", readmeOf(name, description, schema)],
     ["values.yaml", valuesFile(schema)],
     ["values.schema.json", schemaFile(schema)],
-    ...templateFiles(template, stemOf, definition.kind === "references"),
+    ...templateFiles(template),
   ]);
 }
 
-function templateFiles(
-  { objects, failures, notes }: Template,
-  stemOf: (object: TemplateObject) => string,
-  isOfReferences: boolean,
-): Map<string, string> {
+function templateFiles({ objects, failures, notes }: Template): Map<string, string> {
   const files = new Map<string, string>();
   const add = (stem: string, content: string) => {
     let path = `${stem}.yaml`;
@@ -67,7 +61,7 @@ function templateFiles(
       isConstant(only) &&
       evaluateConstant(only);
     if (crd) add(`crds/${object.name ?? ""}`, writeYaml(crd));
-    else add(`templates/${stemOf(object)}`, objectFile(object));
+    else add(`templates/${namedStem(object)}`, objectFile(object));
   }
   if (failures.length > 0) add("templates/checks", checksFile(failures));
   if (notes) {
@@ -75,9 +69,7 @@ function templateFiles(
     files.set("templates/NOTES.txt", text);
   }
   const helpers = namedTemplatesFor([...files.values()]);
-  // The charts of release 0.1 may have had this file, and no path leaves dist/.
-  if (helpers || isOfReferences)
-    files.set("templates/_documents.tpl", helpers || "{{/* This chart needs no named templates. */}}\n");
+  if (helpers) files.set("templates/_helpers.tpl", helpers);
   return files;
 }
 

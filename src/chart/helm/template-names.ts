@@ -1,19 +1,6 @@
-import { builtInKind } from "../../kubernetes/catalog.js";
-import { applyOrder } from "../../kubernetes/manifest.js";
 import { givenNames, operandsOf, type Part } from "../expression.js";
 import { JOINED } from "../operators/text.js";
 import type { TemplateObject } from "../template.js";
-
-/** `40_job`, with the name too if that is the same for all values. */
-export function numberedStem({ apiVersion = "", kind = "object", name }: TemplateObject): string {
-  const order = applyOrder(kind, builtInKind(apiVersion, kind) !== undefined);
-  return [order, kind, name ?? []]
-    .flat()
-    .join("_")
-    .toLowerCase()
-    .replace(/[^\w.-]/g, "-")
-    .slice(0, 80);
-}
 
 /** `job-migrate`, for a Job named `${fullName}-migrate`. */
 export function namedStem({ kind = "object", body }: TemplateObject): string {

@@ -1,17 +1,16 @@
-// How AWS spells things. Given references these make template code, and given plain values, plain strings.
+// How AWS spells things. Given unknown values these make template code, and given plain values, plain strings.
 import { COMMERCIAL, PARTITIONS } from "../../terraform/aws.js";
 import type { Operator } from "../expression.js";
 import { goString } from "../helm/go-syntax.js";
 import { onText } from "../operators/text.js";
 import { pick } from "../props.js";
 import { apply } from "../symbolic.js";
-import type { Input } from "../types.js";
 import { ASCII } from "../value-type.js";
 import { text } from "./text.js";
 
 export interface AwsLocation {
-  readonly region: Input<string>;
-  readonly account: Input<string>;
+  readonly region: string;
+  readonly account: string;
 }
 
 /** Looks a field of a partition up by the start of a region's name. */
@@ -30,17 +29,17 @@ function partitionField(field: "name" | "domain"): Operator {
 
 const [PARTITION, DOMAIN] = [partitionField("name"), partitionField("domain")];
 
-export function awsPartition(region: Input<string>): string {
+export function awsPartition(region: string): string {
   return apply(PARTITION, [region]) as string;
 }
 
 /** The ARN of a regional resource. */
-export function awsArn(service: string, location: AwsLocation, resource: Input<string>): string {
+export function awsArn(service: string, location: AwsLocation, resource: string): string {
   const { region, account } = pick(location, "region", "account");
-  return text`arn:${awsPartition(region)}:${service}:${region}:${account}:${resource}` as string;
+  return text`arn:${awsPartition(region)}:${service}:${region}:${account}:${resource}`;
 }
 
-export function sqsQueueUrl(location: AwsLocation, queue: Input<string>): string {
+export function sqsQueueUrl(location: AwsLocation, queue: string): string {
   const { region, account } = pick(location, "region", "account");
-  return text`https://sqs.${region}.${apply<string>(DOMAIN, [region])}/${account}/${queue}` as string;
+  return text`https://sqs.${region}.${apply(DOMAIN, [region])}/${account}/${queue}`;
 }

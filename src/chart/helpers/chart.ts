@@ -3,15 +3,14 @@ import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { errorMessage } from "../../base/errors.js";
 import { ChartError } from "../../model/chart-error.js";
-import { chartInfo } from "../context.js";
+import { chartInfo, release } from "../context.js";
+import { FIRST_TRUE } from "../operators/logic.js";
 import { FULL_NAME, isAscii } from "../operators/text.js";
 import { field } from "../props.js";
-import { release } from "../release.js";
 import { currentSession, type Session } from "../session.js";
-import { apply, fixedText, lift } from "../symbolic.js";
-import type { Input } from "../types.js";
+import { apply, fixedText } from "../symbolic.js";
+import { liftOutput } from "../trace/lift.js";
 import { ASCII, TEXT } from "../value-type.js";
-import { or } from "./logic.js";
 
 export function runningChart(caller: string): Session["chart"] {
   const session = currentSession();
@@ -24,17 +23,17 @@ export function runningChart(caller: string): Session["chart"] {
 
 export interface NameOverrides {
   /** Takes the place of the chart's name. */
-  readonly nameOverride?: Input<string | undefined>;
+  readonly nameOverride?: string;
   /** Takes the place of the whole name. */
-  readonly fullnameOverride?: Input<string | undefined>;
+  readonly fullnameOverride?: string;
 }
 
 /** `<release>-<chart>` in at most 63 characters, or the release's name if it holds the chart's, as in `helm create`. */
 export function fullName(values: NameOverrides = {}): string {
   runningChart("fullName");
-  const name = or(field(values, "nameOverride"), chartInfo.name);
+  const name = apply(FIRST_TRUE, [field(values, "nameOverride"), chartInfo.name]);
   const parts = [release.name, name, field(values, "fullnameOverride") ?? ""];
-  return apply(FULL_NAME, parts, parts.every((part) => isAscii(lift(part))) ? ASCII : TEXT) as string;
+  return apply(FULL_NAME, parts, parts.every((part) => isAscii(liftOutput(part))) ? ASCII : TEXT) as string;
 }
 
 /** The text of a file in the chart's folder, with `\n` at the end of each line however it was saved. */

@@ -1,43 +1,44 @@
 import { kindOf, typeOf } from "../analysis.js";
-import { operandsOf, schemaOf, type Expression } from "../expression.js";
+import {
+  isAbsent,
+  operandsOf,
+  operation,
+  schemaOf,
+  TRUE,
+  type Expression,
+  type Operator,
+} from "../expression.js";
 import { JOINED } from "../operators/text.js";
-import { hasPlainValues } from "../session.js";
 import { branchOn } from "../trace/control.js";
 import { append, eachPart } from "../trace/loops.js";
 import { distinctEntries, spreadParts } from "../trace/objects.js";
 import { born } from "../trace/state.js";
 import type { KeyValue } from "../trace/values.js";
-import { KIND, NIL } from "../value-type.js";
-import { lift } from "../symbolic.js";
-import type { Input, Scalar } from "../types.js";
-import { isSet, when, type Condition } from "./logic.js";
+import { BOOLEAN, KIND, NIL } from "../value-type.js";
+import { liftOutput } from "../trace/lift.js";
+import type { Scalar } from "../types.js";
 import { text } from "./text.js";
 
 /** `--name=value` for each value that is set, in the order given. 0 and false are set; "" is not. */
-export function flags(values: Readonly<Record<string, Scalar | undefined>>): string[];
-export function flags(
-  values: Readonly<Record<string, Input<Scalar | undefined>>>,
-): Input<string | undefined>[];
-export function flags(values: Readonly<Record<string, Input<Scalar | undefined>>>): unknown[] {
-  if (!hasPlainValues()) {
-    return Object.entries(values).map(([name, value]) => {
-      const flag = text`--${name}=${value}`;
-      const test = testFor(value);
-      return test === true ? flag : when(test, flag);
-    });
-  }
+export function flags(values: Readonly<Record<string, Scalar | undefined>>): string[] {
   const all = born([]);
   eachPart(distinctEntries(spreadParts(values), "object"), (entry) => {
-    const { key, value } = entry as KeyValue & { key: string; value: Scalar };
-    branchOn(lift(testFor(value)), () => append(all, [text`--${key}=${value}`]));
+    const { key, value } = entry as KeyValue;
+    branchOn(isSet(liftOutput(value)), () => append(all, [text`--${key}=${value}`]));
   });
   return all;
 }
 
-function testFor(value: Input<Scalar | undefined>): Condition {
-  const expression = lift(value);
-  if (isAlwaysSet(expression)) return true;
-  return kindOf(expression) === KIND.string ? value : isSet(value);
+const IS_SET: Operator = {
+  type: BOOLEAN,
+  value: (value) => value !== undefined && value !== "",
+  go: (value) => `ne ${value.text} ""`,
+};
+
+function isSet(expression: Expression): Expression {
+  if (isAlwaysSet(expression)) return TRUE;
+  if (isAbsent(expression) || kindOf(expression) === KIND.string) return expression;
+  return operation(IS_SET, [expression]);
 }
 
 /** Spares the Helm template an `if` that could never be false. */

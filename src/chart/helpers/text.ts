@@ -1,64 +1,27 @@
+import { choose } from "../analysis.js";
+import { ABSENT } from "../expression.js";
 import { textOf } from "../go-json.js";
 import { GO_JSON, YAML_TEXT } from "../operators/documents.js";
 import { LISTEN_PORT } from "../operators/numbers.js";
-import { AFTER, BEFORE, concatenate, MATCHES, SHA256, SPLIT, STARTS_WITH } from "../operators/text.js";
-import { apply, applyOr, lift } from "../symbolic.js";
-import type { Input, Ref, Scalar } from "../types.js";
+import { concatenate, SHA256 } from "../operators/text.js";
+import { apply, isKnown, toValue } from "../symbolic.js";
+import { liftOutput } from "../trace/lift.js";
 
-/** An absent value counts as the empty string. */
-type Text = Input<string | undefined>;
-
-/**
- * Interpolates: ``text`--port=${values.port}` ``. Numbers keep every digit.
- * @deprecated For `defineChart`. In `chart`, write a template literal.
- */
-export function text(strings: TemplateStringsArray, ...holes: Input<Scalar | undefined>[]): Ref<string> {
-  const parts = strings
-    .flatMap((literal, index) => [literal, holes[index] ?? ""])
-    .filter((part) => part !== "");
-  return applyOr(
-    parts,
-    (...values) => values.map(textOf).join(""),
-    () => concatenate(parts.map((part) => lift(part))),
-  );
+/** A template literal for the library's own code, which is not rewritten. An absent value counts as "". */
+export function text(strings: TemplateStringsArray, ...holes: unknown[]): string {
+  const parts: unknown[] = strings.flatMap((literal, index) => [literal, holes[index] ?? ""]);
+  return (
+    parts.every(isKnown) ? parts.map(textOf).join("") : toValue(concatenate(parts.map(liftOutput)))
+  ) as string;
 }
 
-/** @deprecated For `defineChart`. In `chart`, call the method. */
-export function startsWith(whole: Text, prefix: Text): Ref<boolean> {
-  return apply(STARTS_WITH, [whole, prefix]);
-}
-
-/**
- * Go runs the pattern too, so it can use no flags, look-around or back-references.
- * @deprecated For `defineChart`. In `chart`, call `test`.
- */
-export function matches(whole: Text, pattern: RegExp): Ref<boolean> {
-  return apply(MATCHES, [whole, pattern.source]);
-}
-
-/** @deprecated For `defineChart`. In `chart`, call the method. */
-export function split(whole: Text, separator: string): Ref<string[]> {
-  return apply(SPLIT, [whole, separator]);
-}
-
-/**
- * The text up to the first separator, or all of it.
- * @deprecated For `defineChart`. In `chart`, call `split`.
- */
-export function before(whole: Text, separator: string): Ref<string> {
-  return apply(BEFORE, [whole, separator]);
-}
-
-/**
- * The text past the first separator, or none of it.
- * @deprecated For `defineChart`. In `chart`, call `split`.
- */
-export function after(whole: Text, separator: string): Ref<string> {
-  return apply(AFTER, [whole, separator]);
+/** `value ? whole : ""`, for a text that has the value in it. */
+export function textIf(value: string | undefined, whole: string): unknown {
+  return toValue(choose(liftOutput(value), liftOutput(whole), ABSENT));
 }
 
 /** The port of `:8081`, `0.0.0.0:8081` or `[::]:8081`. */
-export function listenPort(address: Input<string>): number {
+export function listenPort(address: string): number {
   return apply(LISTEN_PORT, [address]) as number;
 }
 

@@ -76,13 +76,6 @@ export const WITHOUT_NUMBER: Operator = {
     `default (list) (without (toJson ${list.code} | fromJsonArray) (list ${number.code} | toJson | fromJsonArray | first))`,
 };
 
-/** As `INCLUDES`, for items that may be numbers. */
-export const INCLUDES_NUMBER: Operator = {
-  ...INCLUDES,
-  go: (list, item) =>
-    `has (list ${item.code} | toJson | fromJsonArray | first) (default (list) ${list.code} | toJson | fromJsonArray)`,
-};
-
 /** A list in the order of a second one, which gives each item its place. */
 export const BY_RANK: Operator = {
   name: "sorted",

@@ -107,12 +107,6 @@ export const BEFORE = onText(
   (whole, separator) => `default "" (first (splitList ${separator} ${whole}))`,
 );
 
-export const AFTER = onText(
-  TEXT,
-  (whole, separator) => whole.split(separator).slice(1).join(separator),
-  (whole, separator) => `join ${separator} (rest (splitList ${separator} ${whole}))`,
-);
-
 export const REPLACE_ALL = onText(
   TEXT,
   (whole, old, replacement) => whole.replaceAll(old, () => replacement),

@@ -4,7 +4,7 @@ import { schemalessCrd } from "../../support/cluster.js";
 import { application, cluster, find, gone, repository, synced, uids, until } from "./world.js";
 
 const CHART = `import * as f from "fleetc";
-export default f.defineChart({
+export default f.chart({
   description: "Ships a CRD, and one object of its kind.",
   build(chart) {
     f.crd(chart, ${JSON.stringify(schemalessCrd("example.com/v1", "Widget", "widgets"))});

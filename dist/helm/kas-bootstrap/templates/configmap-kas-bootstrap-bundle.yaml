@@ -8,11 +8,6 @@
     {{- $_ := set $extraManifests $key2 (index $extraManifests2 $key2) }}
   {{- end }}
 {{- end }}
-{{- $files2 := dict }}
-{{- range $key, $item := $extraManifests }}
-  {{- $_ := set $files2 (printf "99_extra-%s.yaml" $key) $item }}
-{{- end }}
-{{- $files2 = or $files2 (first (list)) }}
 {{- $extraManifests4 := dict }}
 {{- range $key4 := $extraManifests3 }}
   {{- $apiVersionTest2 := hasPrefix "config.openshift.io/" (index $extraManifests2 $key4).apiVersion }}
@@ -20,11 +15,6 @@
     {{- $_ := set $extraManifests4 $key4 (index $extraManifests2 $key4) }}
   {{- end }}
 {{- end }}
-{{- $files3 := dict }}
-{{- range $key3, $item2 := $extraManifests4 }}
-  {{- $_ := set $files3 (printf "98_extra-%s.yaml" $key3) $item2 }}
-{{- end }}
-{{- $files3 = or $files3 (first (list)) }}
 {{- $yaml := fromJson `{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRoleBinding","metadata":{"name":"hcco-cluster-admin"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"cluster-admin"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":"system:hosted-cluster-config"}]}` }}
 {{- $yaml2 := fromJson `{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRoleBinding","metadata":{"name":"kas-bootstrap-container-cluster-admin"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"cluster-admin"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":"system:kas-bootstrap-container"}]}` }}
 {{- $yaml3 := fromJson `{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRoleBinding","metadata":{"name":"kas-kubelet-api-admin"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"system:kubelet-api-admin"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":"system:kube-apiserver"}]}` }}
@@ -39,11 +29,11 @@
 {{- end }}
 {{- $yaml5 := dict "apiVersion" "config.openshift.io/v1" "kind" "FeatureGate" "metadata" (fromJson `{"name":"cluster"}`) "spec" (ternary $spec (dict) (all ($.Values.featureGate).featureSet)) }}
 {{- $files := dict }}
-{{- range $_key, $_ := $files2 }}
-  {{- $_ := set $files $_key . }}
+{{- range $key, $item := $extraManifests }}
+  {{- $_ := set $files (printf "99_extra-%s.yaml" $key) $item }}
 {{- end }}
-{{- range $_key, $_ := $files3 }}
-  {{- $_ := set $files $_key . }}
+{{- range $key3, $item2 := $extraManifests4 }}
+  {{- $_ := set $files (printf "98_extra-%s.yaml" $key3) $item2 }}
 {{- end }}
 {{- $_ := set $files "98_hcco-rolebinding.yaml" $yaml }}
 {{- $_ := set $files "00_kas-bootstrap-container-rolebinding.yaml" $yaml2 }}
@@ -61,9 +51,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: {{ toJson $.Release.Name }}
     app.kubernetes.io/name: kas-bootstrap
-{{- if $files }}
-data:
-  {{- range $file, $object := $files }}
-  {{ toJson $file }}: {{ toJson (toJson (printf "[%s]" (include "fleetc.v1.prune" (list $object)) | fromJsonArray | first)) }}
+data:{{ if not (include "fleetc.v1.keyOrder" (list (keys $files | sortAlpha)) | fromJsonArray) }} {}{{ end }}
+  {{- range $file := include "fleetc.v1.keyOrder" (list (keys $files | sortAlpha)) | fromJsonArray }}
+  {{ toJson $file }}: {{ toJson (toJson (printf "[%s]" (include "fleetc.v1.prune" (list (index $files $file))) | fromJsonArray | first)) }}
   {{- end }}
-{{- end }}
