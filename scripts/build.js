@@ -37,6 +37,7 @@ const BUNDLED = [
   "signal-exit",
   "tar",
   "yaml",
+  "zod",
 ];
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 

@@ -2,16 +2,17 @@ import * as f from "fleetc";
 import { cloud } from "./cloud.js";
 import { needsBuildFor } from "./messaging.js";
 import { statusQueuePrefix } from "./names.js";
-import type { Values } from "./values.gen.js";
+import { values } from "./values.js";
 
 const name = "hyperfleet-operator";
 
 /** With sqs, every replica gets a copy of every status message. */
 const MOST_NOTIFIED_REPLICAS = 10;
 
-export default f.chart<Values>({
+export default f.chart({
   description: "Writes the desired objects of a region's management clusters, and reads their status.",
-  version: "0.4.0",
+  version: "0.5.0",
+  values,
 
   derive: ({ region, cluster, aws }) => ({
     awsRegion: region,

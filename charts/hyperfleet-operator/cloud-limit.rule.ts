@@ -1,6 +1,6 @@
 import * as f from "fleetc";
 import { DESIRES } from "./names.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 const MOST_READERS = 2;
 const STATUS_STREAM = new RegExp(`-status-(${DESIRES.join("|")})/stream/`);

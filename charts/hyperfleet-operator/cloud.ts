@@ -1,7 +1,7 @@
 import * as f from "fleetc";
 import { DESIRES, operatorRole, statusQueues, statusTopic } from "./names.js";
 import { notificationQueue, RECEIVE } from "./queue.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 /**
  * Nothing here names a management cluster, so this stack stays the same size however many there are.

@@ -1,6 +1,6 @@
 import * as f from "fleetc";
 import { unknownFlags } from "./messaging.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 export default f.defineRule<Values>({
   description:

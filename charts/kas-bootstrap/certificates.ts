@@ -2,7 +2,7 @@ import type { Construct } from "constructs";
 import * as f from "fleetc";
 import { AGGREGATOR_USER, BOOTSTRAP_USER, KUBELET_CLIENT_USER } from "./hosted-objects.js";
 import type { OptionalSecrets } from "./secrets.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 const TEN_YEARS = "87600h0m0s";
 

@@ -3,7 +3,7 @@ import { certificates } from "./certificates.js";
 import { admissionPolicy, bootstrapBundle } from "./hosted-objects.js";
 import { checkPki, optionalSecrets, serverFolders, sidecarFolders } from "./secrets.js";
 import { serverFlags } from "./server-flags.js";
-import type { Values } from "./values.gen.js";
+import { values } from "./values.js";
 
 const name = "kube-apiserver";
 const selector = { app: name };
@@ -25,10 +25,11 @@ cp "$out"/manifests/* /work
 cp "$in"/* /work
 `;
 
-export default f.chart<Values>({
+export default f.chart({
   description:
     "A hosted cluster's kube-apiserver, with the sidecar and the identity that apply its first objects.",
-  version: "0.3.0",
+  version: "0.4.0",
+  values,
 
   build(chart, values) {
     const { apiServer, images, imageSources = {}, pki } = values;

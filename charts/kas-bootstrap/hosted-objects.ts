@@ -1,7 +1,7 @@
 // What the hosted cluster gets. It grants cluster-admin, so none of it may reach the management cluster's API.
 import type { Construct } from "constructs";
 import * as f from "fleetc";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 export const BOOTSTRAP_USER = "system:kas-bootstrap-container";
 export const KUBELET_CLIENT_USER = "system:kube-apiserver";

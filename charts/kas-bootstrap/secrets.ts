@@ -1,7 +1,7 @@
 // The files that the pod's programs read: certificates, keys and kubeconfigs.
 import type { Construct } from "constructs";
 import * as f from "fleetc";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 /** A read-only folder under /var/secrets. It is left out, with its files, unless `present` is set. */
 function folder(name: string, source: Omit<f.k8s.Volume, "name">, present = name) {

@@ -1,7 +1,7 @@
 import * as f from "fleetc";
 import { AGGREGATOR_USER } from "./hosted-objects.js";
 import type { serverFolders } from "./secrets.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 /** The API server's arguments. A flag whose file is not mounted is left out. */
 export function serverFlags(

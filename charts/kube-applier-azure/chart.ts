@@ -1,14 +1,15 @@
 import * as f from "fleetc";
 import { cloud } from "./cloud.js";
 import { cosmosDatabase, cosmosEndpoint, managementClusterId, manifestsContainer } from "./names.js";
-import type { Values } from "./values.gen.js";
+import { values } from "./values.js";
 
 const name = "kube-applier";
 const selector = { app: name };
 
-export default f.chart<Values>({
+export default f.chart({
   description: "Applies a management cluster's desired objects from Cosmos DB, and writes their status back.",
-  version: "0.4.0",
+  version: "0.5.0",
+  values,
 
   derive: ({ azure: { stamp, cosmos: { account } = {}, tenantId, kubeApplierIdentity } = {} }) => ({
     managementCluster: stamp && managementClusterId(stamp),

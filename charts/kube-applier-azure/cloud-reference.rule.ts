@@ -1,6 +1,6 @@
 import * as f from "fleetc";
 import { ASSIGNMENT, CONTAINER, cosmosDatabase, cosmosEndpoint } from "./names.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 const ENDPOINT = /^https:\/\/([a-z0-9-]+)\.documents\.azure\.(?:com|us|cn)(?::443)?\/?$/;
 

@@ -1,6 +1,6 @@
 import * as f from "fleetc";
 import { cosmosDatabase, manifestsContainer } from "./names.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 /** Cosmos DB's built-in data roles. */
 const DEFINITIONS = {

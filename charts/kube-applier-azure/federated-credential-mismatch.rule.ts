@@ -1,5 +1,5 @@
 import * as f from "fleetc";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 const SETTING = "azure.kubeApplierIdentity.federatedCredential";
 

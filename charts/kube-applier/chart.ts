@@ -2,19 +2,20 @@ import * as f from "fleetc";
 import { needsBuildFor } from "../hyperfleet-operator/messaging.js";
 import { cloud } from "./cloud.js";
 import { specsQueue, tablePrefix } from "./names.js";
-import type { Values } from "./values.gen.js";
+import { values } from "./values.js";
 
 const LOOPBACK = /^(127\.[0-9.]+|localhost|\[(::1|(0+:){7}0*1)\]):/;
 
-export default f.chart<Values>({
+export default f.chart({
   description: "Applies a management cluster's desired objects from DynamoDB, and writes their status back.",
-  version: "0.4.0",
+  version: "0.5.0",
+  values,
 
   derive: ({ environment, region, cluster, role, aws }) => ({
     global: {
       environment,
       cluster_name: cluster,
-      cluster_type: role === "regional" || role === "management" ? `${role}-cluster` : undefined,
+      cluster_type: role === "regional" || role === "management" ? (`${role}-cluster` as const) : undefined,
       aws_region: region,
       aws_account_id: aws.accountId,
       rc_aws_account_id: aws.regionalAccountId,

@@ -1,12 +1,12 @@
 import * as f from "fleetc";
 import { operatorRole, statusQueues } from "../hyperfleet-operator/names.js";
 import { notificationQueue, RECEIVE } from "../hyperfleet-operator/queue.js";
-import type { Values as OperatorValues } from "../hyperfleet-operator/values.gen.js";
+import type { Values as OperatorValues } from "../hyperfleet-operator/values.js";
 import { APPLIER, polling, READ_STREAM } from "./access.js";
 import { addMessaging } from "./messaging.js";
 import { applierRole, specsQueue, specsTopic, tableNames, type Side } from "./names.js";
 import { addTables } from "./tables.js";
-import type { Values } from "./values.gen.js";
+import type { Values } from "./values.js";
 
 /** A role must exist before a table's policy names it, and a topic before its subscription. Hence three stacks. */
 export const cloud: f.CloudDeclaration<Values> = (_, fleet, cloud) => {

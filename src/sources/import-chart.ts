@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { basename, join, relative, sep } from "node:path";
 import { createJiti } from "jiti";
+import * as zod from "zod";
 import { errorMessage, InputError } from "../base/errors.js";
 import { once } from "../base/memo.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
-import { loadZod } from "../chart/values/forms.js";
 import * as api from "../index.js";
 import { ChartError } from "../model/chart-error.js";
 import type { ChartFolder } from "./chart-folders.js";
@@ -20,9 +20,7 @@ export const jiti = once(() => {
     virtualModules: {
       fleetc: api,
       ...Object.fromEntries(shared),
-      get zod() {
-        return loadZod();
-      },
+      zod,
     },
     // Each import is tried with each of these, and every miss is an exception.
     extensions: [".ts", ".js", ".mts", ".mjs"],

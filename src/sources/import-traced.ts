@@ -7,6 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 import type * as Babel from "@babel/types";
 import { createJiti } from "jiti";
+import * as zod from "zod";
 import { digestOf } from "../base/digest.js";
 import { readIfPossible } from "../base/files.js";
 import { entry, once } from "../base/memo.js";
@@ -15,7 +16,6 @@ import { TRACED_EXPORTS } from "../chart/trace/cdk8s.js";
 import { REWRITE_SOURCE, rewriteProgram } from "../chart/trace/rewrite/statements.js";
 import { runtimeFor } from "../chart/trace/runtime.js";
 import { within } from "../chart/trace/state.js";
-import { loadZod } from "../chart/values/forms.js";
 import * as api from "../index.js";
 import type { ChartFolder } from "./chart-folders.js";
 import { jiti } from "./import-chart.js";
@@ -125,7 +125,7 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
         Object.assign({ ...(require(id) as object) }, ...units(), TRACED_EXPORTS.cdk8s),
       );
     }
-    if (id === "zod") return loadZod();
+    if (id === "zod") return zod;
     if (id === "cdk8s-plus-28") return load(require.resolve(id), false);
     const path = resolveFrom(id, parent);
     const isTraceable =

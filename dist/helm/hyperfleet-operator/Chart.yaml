@@ -2,4 +2,4 @@ apiVersion: v2
 name: hyperfleet-operator
 description: "Writes the desired objects of a region's management clusters, and reads their status."
 type: application
-version: "0.4.0"
+version: "0.5.0"

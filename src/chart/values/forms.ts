@@ -1,6 +1,5 @@
 // `f.schema`: the shared forms and the Kubernetes types as zod schemas. Each stands for a `$ref` of JSON Schema.
-import { createRequire } from "node:module";
-import type * as Zod from "zod";
+import { z } from "zod";
 import type * as k8s from "../../../imports/kubernetes.js";
 import { once } from "../../base/memo.js";
 import { readPackageJson } from "../../base/package.js";
@@ -9,13 +8,10 @@ import { catalog } from "../../kubernetes/catalog.js";
 import { ChartError } from "../../model/chart-error.js";
 import type { KubernetesTypes } from "./kubernetes.gen.js";
 
-/** It is loaded on first use, so that a project without a zod schema never pays for it. */
-export const loadZod = once(() => createRequire(import.meta.url)("zod") as typeof Zod);
-
 /** The keyword that carries a `$ref` through zod, which gives `$ref` itself a meaning of its own. */
 export const REFERENCE = "x-ref";
 
-type ZodOf<Value> = Zod.ZodType<Value, Value>;
+type ZodOf<Value> = z.ZodType<Value, Value>;
 type Quantities = Record<string, string | number>;
 
 interface Forms {
@@ -71,10 +67,7 @@ function formsOf(label: string, references: () => ReadonlyMap<string, string>, o
     get(target, name) {
       if (typeof name === "symbol" || name in target) return Reflect.get(target, name) as unknown;
       const reference = references().get(name);
-      if (reference !== undefined)
-        return loadZod()
-          .any()
-          .meta({ [REFERENCE]: reference });
+      if (reference !== undefined) return z.any().meta({ [REFERENCE]: reference });
       throw new ChartError(`${label} has no "${name}"`, suggest(name, [...references().keys()]));
     },
   });

@@ -1,8 +1,8 @@
 // A zod schema as JSON Schema. Only the JSON Schema ever checks values, so what it cannot say is refused.
-import type { core } from "zod";
+import { z, type core } from "zod";
 import { formatPath, isMap, type Json, type JsonMap, type Path } from "../../base/json.js";
 import { defaultsOf } from "../../base/schema/schema.js";
-import { loadZod, REFERENCE } from "./forms.js";
+import { REFERENCE } from "./forms.js";
 
 /** `keys` lead to the value in question. */
 export class ValuesSchemaError extends Error {
@@ -128,7 +128,7 @@ export function jsonSchemaOfZod(values: unknown): Json {
       "is not a zod 4 object",
       'Write values: z.object({ … }), with z from "zod".',
     );
-  const schema = loadZod().toJSONSchema(values as core.$ZodType, {
+  const schema = z.toJSONSchema(values as core.$ZodType, {
     target: "draft-7",
     io: "output",
     unrepresentable: "any",

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Project } from "../../../src/base/project.js";
 import { writeYaml } from "../../../src/base/yaml/write.js";
-import { chartFolders, valuesSchemaOf } from "../../../src/sources/chart-folders.js";
+import { chartFolders } from "../../../src/sources/chart-folders.js";
+import { openTypeScriptChart } from "../../../src/sources/typescript.js";
 import { renderChart } from "../../../src/testing.js";
 import { SEED, valuesFor } from "../../support/arbitraries.js";
 import { emitChart, HELMS, helmTemplate } from "../../support/helm.js";
@@ -17,8 +18,9 @@ describe.skipIf(missing(...HELMS))("real helm template equals the direct render"
     "for random values of $name",
     async (folder) => {
       const chart = await emitChart(folder.name, project);
+      const { schema } = await openTypeScriptChart(new Project(project), folder.name, undefined);
       const release = { name: "no", namespace: "012" };
-      const property = fc.asyncProperty(valuesFor(valuesSchemaOf(folder)), async (values) => {
+      const property = fc.asyncProperty(valuesFor(schema), async (values) => {
         const direct = await renderChart(folder.name, { project, values, ...release }).catch((thrown) => {
           fc.pre(thrown.name !== "InputError");
           throw thrown;
