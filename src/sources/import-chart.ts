@@ -2,12 +2,37 @@ import { createRequire } from "node:module";
 import { basename, join, relative, sep } from "node:path";
 import { createJiti } from "jiti";
 import * as zod from "zod";
+import { digestOf } from "../base/digest.js";
 import { errorMessage, InputError } from "../base/errors.js";
 import { once } from "../base/memo.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
+import { isObject } from "../chart/trace/values.js";
 import * as api from "../index.js";
 import { ChartError } from "../model/chart-error.js";
 import type { ChartFolder } from "./chart-folders.js";
+import { compileGenerated, isGenerated } from "./generated-code.js";
+
+/** jiti keys its cache by a file's text alone, so each version of a transform has a folder of its own. */
+export function babelCache(name: string, transform: string): string | false {
+  const { fsCache } = createJiti(import.meta.url).options;
+  return typeof fsCache === "string" && join(fsCache, `${name}-${digestOf(transform).slice(0, 12)}`);
+}
+
+type Module = Readonly<Record<string | symbol, unknown>>;
+
+/** jiti binds each function that Node did not find among a CommonJS module's exports, and a bound class has no statics. */
+function keepingStatics(importModule: (id: string) => Promise<Module>) {
+  const get = (module: Module, key: string | symbol) =>
+    key in module || key === "default"
+      ? module[key]
+      : ((module.default as Module | undefined)?.[key] ?? module[key]);
+  return async (id: string) => {
+    const module = await importModule(id);
+    return isObject(module) ? new Proxy(module, { get }) : module;
+  };
+}
+
+const IMPORT_PROLOGUE = '"use strict"; jitiImport = require("fleetc:import")(jitiImport);';
 
 // A chart gets the running copies of these. So its values are recognised whatever the project has installed,
 // and a project needs no node_modules at all.
@@ -16,8 +41,15 @@ export const jiti = once(() => {
   const shared = ["cdk8s", "cdk8s-plus-28", "constructs"].map(
     (name) => [name, require(name) as unknown] as const,
   );
+  const babel = createJiti(import.meta.url, { fsCache: false });
   return createJiti(import.meta.url, {
+    fsCache: babelCache("plain", [isGenerated, compileGenerated, IMPORT_PROLOGUE].join()),
+    transform(options) {
+      if (isGenerated(options.source)) return { code: compileGenerated(options.source) };
+      return { code: (options.async ? IMPORT_PROLOGUE : "") + babel.transform(options) };
+    },
     virtualModules: {
+      "fleetc:import": keepingStatics,
       fleetc: api,
       ...Object.fromEntries(shared),
       zod,

@@ -8,7 +8,6 @@ import { runInThisContext } from "node:vm";
 import type * as Babel from "@babel/types";
 import { createJiti } from "jiti";
 import * as zod from "zod";
-import { digestOf } from "../base/digest.js";
 import { readIfPossible } from "../base/files.js";
 import { entry, once } from "../base/memo.js";
 import { adopt, declareAware, RUNTIME } from "../chart/trace/calls.js";
@@ -18,7 +17,8 @@ import { runtimeFor } from "../chart/trace/runtime.js";
 import { within } from "../chart/trace/state.js";
 import * as api from "../index.js";
 import type { ChartFolder } from "./chart-folders.js";
-import { jiti } from "./import-chart.js";
+import { isGenerated, withoutConverters } from "./generated-code.js";
+import { babelCache, jiti } from "./import-chart.js";
 import { declareStateless } from "../chart/trace/foreign.js";
 
 const require = createRequire(import.meta.url);
@@ -28,15 +28,27 @@ const rewriter = once(() => {
     visitor: {},
     post: ({ ast }: { ast: Babel.File }) => rewriteProgram(types, ast.program),
   });
-  // jiti keys its cache by a file's text alone.
-  const { fsCache } = jiti().options;
-  const version = digestOf(REWRITE_SOURCE).slice(0, 12);
   return createJiti(import.meta.url, {
-    fsCache: typeof fsCache === "string" && join(fsCache, `traced-${version}`),
+    fsCache: babelCache("traced", REWRITE_SOURCE),
     interopDefault: false,
     transformOptions: { babel: { plugins: [plugin], comments: false, inputSourceMap: false } },
   });
 });
+
+const CONVERTERS = `"${RUNTIME} converters";`;
+
+/** Rewritten code in which each converter is rewritten when it is first called. */
+function rewriteGenerated(source: string, filename: string) {
+  const { rest, converters } = withoutConverters(jiti().transform({ source, filename }));
+  const stubs = [...converters.keys()].map(
+    (name) => `function ${name}(obj) { return (${name} = eval(${RUNTIME}Converter("${name}")))(obj); }\n`,
+  );
+  const rewrite = (code: string, name: string) => rewriter().transform({ source: code, filename: name });
+  return {
+    code: rewrite(`${rest}\n${CONVERTERS}`, filename).replace(CONVERTERS, () => stubs.join("")),
+    converter: (name: string) => rewrite(`(${converters.get(name) ?? ""});`, `${filename}/${name}`),
+  };
+}
 
 interface LoadedModule {
   exports: unknown;
@@ -55,6 +67,7 @@ const PARAMETERS = [
   "jitiImport",
   "jitiESMResolve",
   RUNTIME,
+  `${RUNTIME}Converter`,
 ];
 
 /** The default export of a chart's `chart.ts`. */
@@ -70,12 +83,16 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
     if (known) return known.exports;
     const module = adopt({ exports: {} });
     const async = mayWait && modules === own;
-    const code = rewriter().transform({
-      source: readFileSync(path, "utf8"),
-      filename: path,
-      ts: /\.[cm]?ts$/.test(path),
-      async,
-    });
+    const source = readFileSync(path, "utf8");
+    const generated = isGenerated(source) ? rewriteGenerated(source, path) : undefined;
+    const code =
+      generated?.code ??
+      rewriter().transform({
+        source,
+        filename: path,
+        ts: /\.[cm]?ts$/.test(path),
+        async,
+      });
     const run = runInThisContext(
       `(${async ? "async " : ""}function (${PARAMETERS.join()}) { ${code}\n})`,
       path,
@@ -86,7 +103,9 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
     );
     const resolveHere = (id: string) => pathToFileURL(resolveFrom(id, path)).href;
     declareAware(requireHere, importHere);
-    const runtime = runtimeFor(modules === own ? relative(project, path).replaceAll(sep, "/") : undefined);
+    const runtime = runtimeFor(
+      modules === own && !generated ? relative(project, path).replaceAll(sep, "/") : undefined,
+    );
     modules.set(path, module);
     try {
       const finished = run.call(
@@ -99,6 +118,7 @@ export async function importTraced(folder: ChartFolder): Promise<unknown> {
         importHere,
         resolveHere,
         runtime,
+        generated?.converter,
       );
       return finished ? finished.then(() => module.exports) : module.exports;
     } catch (thrown) {

@@ -1,5 +1,5 @@
 // cdk8s-plus, imported CRDs and libraries of constructs, in a chart(). Each render is compared with the plain run and Helm.
-import { mkdirSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folder } from "../support/files.js";
@@ -146,49 +146,57 @@ describe.skipIf(missing("helm"))("cdk8s", () => {
     expect(get("ServiceAccount").metadata.annotations).toEqual({ team: "a" });
   });
 
-  it("classes from `cdk8s import` take values whole and in parts", async () => {
-    const text = { type: "string" };
-    const route = {
-      type: "object",
-      properties: { name: text, port: { type: "integer" }, paths: { type: "array", items: text } },
-    };
-    const properties = {
-      routes: { type: "array", items: route },
-      settings: { type: "object", additionalProperties: text },
-      size: { "x-kubernetes-int-or-string": true, anyOf: [{ type: "integer" }, text] },
-      "dashed-name": text,
-    };
-    const schema = {
-      openAPIV3Schema: { type: "object", properties: { spec: { type: "object", properties } } },
-    };
-    const crd = {
-      ...{
-        apiVersion: "apiextensions.k8s.io/v1",
-        kind: "CustomResourceDefinition",
-        metadata: { name: "widgets.example.com" },
-      },
-      spec: {
-        group: "example.com",
-        scope: "Namespaced",
-        names: { kind: "Widget", plural: "widgets" },
-        versions: [{ name: "v1", served: true, storage: true, schema }],
-      },
-    };
-    const body = `new Widget(chart, "main", { metadata: { labels }, spec: { routes: hosts, settings: env, size: WidgetSpecSize.fromNumber(port), dashedName: tag } });`;
-    const imports = 'import { Widget, WidgetSpecSize } from "../../imports/example.com";';
-    const project = folder({ ...sampleChart(body, { imports }), "crd.json": JSON.stringify(crd) });
-    const cli = join(ROOT, "node_modules/.bin/cdk8s");
-    await output(cli, ["import", "crd.json", "--language=typescript", "--no-save"], { cwd: project });
+  it.each([0, 2000])(
+    "classes from `cdk8s import` take values whole and in parts, among %i comments",
+    async (comments) => {
+      const text = { type: "string" };
+      const route = {
+        type: "object",
+        properties: { name: text, port: { type: "integer" }, paths: { type: "array", items: text } },
+      };
+      const properties = {
+        routes: { type: "array", items: route },
+        settings: { type: "object", additionalProperties: text },
+        size: { "x-kubernetes-int-or-string": true, anyOf: [{ type: "integer" }, text] },
+        "dashed-name": text,
+      };
+      const schema = {
+        openAPIV3Schema: { type: "object", properties: { spec: { type: "object", properties } } },
+      };
+      const crd = {
+        ...{
+          apiVersion: "apiextensions.k8s.io/v1",
+          kind: "CustomResourceDefinition",
+          metadata: { name: "widgets.example.com" },
+        },
+        spec: {
+          group: "example.com",
+          scope: "Namespaced",
+          names: { kind: "Widget", plural: "widgets" },
+          versions: [{ name: "v1", served: true, storage: true, schema }],
+        },
+      };
+      const body = `new Widget(chart, "main", { metadata: { labels }, spec: { routes: hosts, settings: env, size: WidgetSpecSize.fromNumber(port), dashedName: tag } });`;
+      const imports = 'import { Widget, WidgetSpecSize } from "../../imports/example.com";';
+      const project = folder({ ...sampleChart(body, { imports }), "crd.json": JSON.stringify(crd) });
+      const cli = join(ROOT, "node_modules/.bin/cdk8s");
+      await output(cli, ["import", "crd.json", "--language=typescript", "--no-save"], { cwd: project });
+      // A large file is compiled by esbuild, and its converters are rewritten as they are called.
+      appendFileSync(
+        join(project, "imports/example.com.ts"),
+        "// A line of a large CRD's description.\n".repeat(comments),
+      );
 
-    const { render } = await openSample(project);
-    expect((await render()).get("Widget", "app-main").spec).toEqual({ routes: [], settings: {}, size: 80 });
-    expect((await render(FULL)).get("Widget").spec).toEqual({
-      routes: [{ name: "one" }, { name: "two" }, { name: "three" }],
-      settings: FULL.env,
-      size: 8080,
-      "dashed-name": "v2",
-    });
-  });
+      const { render } = await openSample(project);
+      expect((await render()).get("Widget", "app-main").spec).toEqual({ routes: [], settings: {}, size: 80 });
+      expect((await render(FULL)).get("Widget").spec).toEqual({
+        routes: [{ name: "one" }, { name: "two" }, { name: "three" }],
+        settings: FULL.env,
+        size: 8080,
+        "dashed-name": "v2",
+      });
+    },
+  );
 
   it("a library of constructs may compute with what it is given", async () => {
     const library = `
@@ -230,4 +238,15 @@ describe.skipIf(missing("helm"))("cdk8s", () => {
     });
     expect(Object.keys(get("Deployment").spec.selector.matchLabels)).toEqual(["cdk8s.io/metadata.addr"]);
   });
+});
+
+it.skipIf(missing("helm"))("a class of a compiled CommonJS file keeps its static methods", async () => {
+  const units = `class Amount { static fromString(value) { return { value }; } }
+    module.exports = Object.defineProperties({}, { __esModule: { value: true }, Amount: { enumerable: true, get: () => Amount } });`;
+  const body =
+    "configMap(chart, { a: units.Amount.fromString(name).value, b: Amount.fromString(slug).value });";
+  const imports = 'import * as units from "../../lib/units.js"; import { Amount } from "../../lib/units.js";';
+  const files = { "lib/units.js": units, "lib/package.json": '{"type": "commonjs"}' };
+  const { render } = await openSample(folder({ ...sampleChart(body, { imports }), ...files }));
+  expect((await render({ name: "1" })).get("ConfigMap").data).toEqual({ a: "1", b: "a" });
 });

@@ -179,7 +179,10 @@ export abstract class ExpressionRewriter extends Builder {
     if (
       !t.isBinaryExpression(test, { operator: "===" }) ||
       !isItem(test.left, 1) ||
-      !t.isIdentifier(test.right, { name: "undefined" })
+      !(
+        t.isIdentifier(test.right, { name: "undefined" }) ||
+        t.isUnaryExpression(test.right, { operator: "void" })
+      )
     )
       return undefined;
     const [spread, added, ...more] = t.isObjectExpression(alternate) ? alternate.properties : [];
