@@ -1,11 +1,9 @@
-// What the project of 0.2 fetches, served on loopback.
-import { cpSync } from "node:fs";
-import { join } from "node:path";
-import { packageChart, startHttpRepository, startOciRegistry } from "../support/chart-repository.js";
-import { folder, readTree } from "../support/files.js";
+// What the stored projects fetch, served on loopback.
+import { packageChart, startHttpRepository } from "../support/chart-repository.js";
+import { folder } from "../support/files.js";
 import { output } from "../support/processes.js";
 
-const PUBLISHED = join(import.meta.dirname, "0.2/published");
+const configMap = (name) => `{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}}\n`;
 
 /** A commit's id depends on all of these. */
 const COMMIT = {
@@ -20,16 +18,18 @@ const COMMIT = {
   ),
 };
 
-/** `hosts` maps the addresses in the frozen files to today's. `env` leads git to its repository. */
-export async function servePublished() {
-  const chart = async (name) => [await packageChart(readTree(join(PUBLISHED, name)))];
-  const servers = [
-    await startHttpRepository(await chart("cache")),
-    await startOciRegistry(await chart("mesh")),
-  ];
+/** The address of the chart repository in the stored files. */
+export const STORED_HOST = "127.0.0.1:18080";
 
-  const cwd = folder();
-  cpSync(join(PUBLISHED, "addons"), cwd, { recursive: true });
+/** `host` is today's address of the chart repository, and `env` leads git to its repository. */
+export async function servePublished() {
+  const chart = await packageChart({
+    "Chart.yaml": "apiVersion: v2\nname: cache\nversion: 1.2.0\n",
+    "templates/cache.yaml": configMap("cache"),
+  });
+  const { host, stop } = await startHttpRepository([chart]);
+
+  const cwd = folder({ "base/addon.yaml": configMap("addon") });
   for (const args of [
     ["init"],
     ["config", "core.fileMode", "false"],
@@ -37,17 +37,10 @@ export async function servePublished() {
     ["commit", "--message=Add"],
   ])
     await output("git", args, { cwd, env: COMMIT });
-
-  return {
-    hosts: [
-      ["127.0.0.1:18080", servers[0].host],
-      ["127.0.0.1:15000", servers[1].host],
-    ],
-    env: {
-      GIT_CONFIG_COUNT: "1",
-      GIT_CONFIG_KEY_0: `url.file://${cwd}.insteadOf`,
-      GIT_CONFIG_VALUE_0: "https://git.example.com/addons.git",
-    },
-    stop: () => Promise.all(servers.map((server) => server.stop())),
+  const env = {
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: `url.file://${cwd}.insteadOf`,
+    GIT_CONFIG_VALUE_0: "https://git.example.com/addons.git",
   };
+  return { host, env, stop };
 }

@@ -74,9 +74,9 @@ describe.skipIf(missing("tofu"))("OpenTofu", () => {
     expect(await diagnostics(inFolder(module))).toEqual(["error: Extraneous JSON object property"]);
   });
 
-  it("moves a state to its own registry with the step in docs/upgrading.md", async () => {
+  it("moves a state to its own registry with the step in CHANGELOG.md", async () => {
     const step = /^tofu (state replace-provider .*)/m.exec(
-      readFileSync(join(ROOT, "docs/upgrading.md"), "utf8"),
+      readFileSync(join(ROOT, "CHANGELOG.md"), "utf8"),
     )[1];
     const module = modulesIn(await compiled(awsFleet()))["test/us-east-1/regional/10-hyperfleet-operator"];
     const provider = (registry) => `provider["${registry}/hashicorp/aws"]`;

@@ -1,8 +1,0 @@
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: worker
-  labels:
-    app.kubernetes.io/instance: worker
-    app.kubernetes.io/name: worker
-spec: {}

@@ -1,8 +1,0 @@
-apiVersion: v1
-kind: ResourceQuota
-metadata:
-  name: compute
-  namespace: quotas
-spec:
-  hard:
-    cpu: "2"

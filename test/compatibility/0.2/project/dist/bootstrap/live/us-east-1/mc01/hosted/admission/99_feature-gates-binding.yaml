@@ -1,8 +1,0 @@
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: feature-gates
-spec:
-  policyName: feature-gates
-  validationActions:
-    - Deny

@@ -1,7 +1,0 @@
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: from-git-chart
-  namespace: from-git-chart
-data:
-  from: git

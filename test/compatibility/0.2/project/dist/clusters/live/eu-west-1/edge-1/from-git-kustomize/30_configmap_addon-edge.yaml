@@ -1,7 +1,0 @@
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: addon-edge
-  namespace: from-git-kustomize
-data:
-  from: git

@@ -1,8 +1,0 @@
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: kube-applier
-  labels:
-    app.kubernetes.io/instance: kube-applier
-    app.kubernetes.io/name: kube-applier
-spec: {}

@@ -1,8 +1,0 @@
-{{- $registry := regexReplaceAll "^((?s:.*?))(/[^\\n\\r\\x{2028}\\x{2029}]*)" $.Values.deployment.imageName "${1}" }}
-{{- if all $.Values.pullBinding.registry (not (eq (toJson $.Values.pullBinding.registry) (toJson $registry))) }}
-{{- fail (printf "pullBinding.registry is %s, but the image needs %s. Leave it out, and it follows the image." (ternary "" $.Values.pullBinding.registry (kindIs "invalid" $.Values.pullBinding.registry)) $registry) }}
-{{- end }}
-{{- $repository := regexReplaceAll "^((?s:.*?))([@:][^\\n\\r\\x{2028}\\x{2029}]*)" (regexReplaceAll "^((?s:.*?))(^[^/]*/?)" $.Values.deployment.imageName "${1}") "${1}" }}
-{{- if all $.Values.pullBinding.scope (not (eq (toJson $.Values.pullBinding.scope) (toJson (printf "repository:%s:pull" $repository)))) }}
-{{- fail (printf "pullBinding.scope is %s, but the image needs repository:%s:pull. Leave it out, and it follows the image." (ternary "" $.Values.pullBinding.scope (kindIs "invalid" $.Values.pullBinding.scope)) $repository) }}
-{{- end }}

@@ -1,7 +1,0 @@
-# image: (required)
-replicas: 1
-queues: []
-# The container's requests and limits.
-# resources:
-  # requests:
-  # limits:

@@ -1,3 +1,0 @@
-apiVersion: v2
-name: cache
-version: 1.2.0

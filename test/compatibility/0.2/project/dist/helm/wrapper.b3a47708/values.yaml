@@ -1,2 +1,0 @@
-door:
-  release: wrapped

@@ -1,4 +1,0 @@
-global:
-  cluster: edge-1
-label: null
-size: 3

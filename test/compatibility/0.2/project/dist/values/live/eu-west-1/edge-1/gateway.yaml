@@ -1,3 +1,0 @@
-global:
-  cluster: edge-1
-release: "1.10"

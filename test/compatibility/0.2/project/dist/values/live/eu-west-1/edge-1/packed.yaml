@@ -1,2 +1,0 @@
-global:
-  cluster: edge-1

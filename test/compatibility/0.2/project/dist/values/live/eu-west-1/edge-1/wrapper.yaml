@@ -1,4 +1,0 @@
-cache:
-  size: 2
-global:
-  cluster: edge-1

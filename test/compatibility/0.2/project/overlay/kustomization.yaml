@@ -1,4 +1,0 @@
-namePrefix: edge-
-configMapGenerator:
-  - name: settings
-    literals: [mode=edge]

@@ -1,3 +1,0 @@
-image: registry.example.com/worker@sha256:3333333333333333333333333333333333333333333333333333333333333333
-replicas: 2
-queues: [mail, billing]

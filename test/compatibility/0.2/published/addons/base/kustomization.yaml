@@ -1,1 +1,0 @@
-resources: [settings.yaml]

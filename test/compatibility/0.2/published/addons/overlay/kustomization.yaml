@@ -1,2 +1,0 @@
-nameSuffix: -edge
-resources: [../base]

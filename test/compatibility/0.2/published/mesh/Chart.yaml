@@ -1,3 +1,0 @@
-apiVersion: v2
-name: mesh
-version: 2.0.0

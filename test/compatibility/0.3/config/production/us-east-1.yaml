@@ -1,0 +1,2 @@
+clusters:
+  one: {apps: {queues: {}}}

@@ -1,0 +1,20 @@
+app:
+  name: cache
+  namespace: cache
+  application: cache
+  path: clusters/staging/us-east-1/one/cache
+  project: default
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+    retry:
+      backoff:
+        duration: 5s
+        factor: 2
+        maxDuration: 1m
+      limit: -1
+      refresh: true
+    syncOptions:
+      - ServerSideApply=true
+      - CreateNamespace=true

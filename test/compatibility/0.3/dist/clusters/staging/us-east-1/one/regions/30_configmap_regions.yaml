@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: regions
+  namespace: regions
+data:
+  region: us-east-1

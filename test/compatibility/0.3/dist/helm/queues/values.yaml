@@ -1,0 +1,4 @@
+queues:
+  - mail
+# owner: (required)
+port: 8080

@@ -1,0 +1,4 @@
+owner: one-queues
+port: 8080
+queues:
+  - mail
