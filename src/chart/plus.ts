@@ -1,5 +1,6 @@
 import { ApiObject, Chart, JsonPatch, Names } from "cdk8s";
 import type { Construct, IConstruct } from "constructs";
+import jsonPatch, { type Operation } from "fast-json-patch";
 import { UNSET } from "./marker.js";
 import { merged } from "./props.js";
 import { nextId, routeOf } from "./scopes.js";
@@ -7,7 +8,7 @@ import { isTraced } from "./session.js";
 import { lower } from "./symbolic.js";
 import { construct, declareAware } from "./trace/calls.js";
 import { resolved, sites } from "./trace/cdk8s.js";
-import { applyPatches } from "./trace/json-patch.js";
+import { applyPatches, withoutUnions } from "./trace/json-patch.js";
 import { append } from "./trace/loops.js";
 import { born } from "./trace/state.js";
 import type { WrittenObject } from "./types.js";
@@ -81,12 +82,17 @@ export function patch(construct: Construct, pointer: string, value: unknown): vo
   append(list, [JsonPatch.add(pointer, lower(value))]);
 }
 
-/** The generated classes filter an object after its own `addJsonPatch`, so ours are applied later still. */
+/**
+ * An object's document, with its patches. cdk8s applies those of `addJsonPatch` first, and a generated class then
+ * drops each field that it does not know. So they are held back until the class has had its turn.
+ */
 export function patchedJson(object: ApiObject): unknown {
-  const own = patches.get(object) ?? [];
-  if (!isTraced()) return JsonPatch.apply(object.toJson(), ...own);
+  const waiting = Reflect.get(object, sites.has(object) ? "changes" : "patches") as JsonPatch[];
+  const all = [...waiting.splice(0), ...(patches.get(object) ?? [])];
   const document: unknown = object.toJson();
-  return applyPatches(sites.has(object) ? document : resolved(document), own);
+  if (isTraced()) return applyPatches(sites.has(object) ? document : resolved(document), all);
+  const operations = all.map((one) => withoutUnions(one._toJson()) as Operation);
+  return jsonPatch.applyPatch(document, jsonPatch.deepClone(operations) as Operation[]).newDocument;
 }
 
 /** A nested Chart is one that already runs somewhere, so it keeps the names and defaults that it always had. */

@@ -250,3 +250,15 @@ it.skipIf(missing("helm"))("a class of a compiled CommonJS file keeps its static
   const { render } = await openSample(folder({ ...sampleChart(body, { imports }), ...files }));
   expect((await render({ name: "1" })).get("ConfigMap").data).toEqual({ a: "1", b: "a" });
 });
+
+it.skipIf(missing("helm"))("addJsonPatch keeps the fields that a generated class does not know", async () => {
+  const body = `const web = new kplus.Deployment(chart, "web", { containers: [{ image: "a:1" }] });
+    const at = (path, value) => cdk8s.JsonPatch.add("/spec/template/spec/containers/0/" + path, value);
+    web.apiObject.addJsonPatch(at("resources/limits/example.com~1gpu", "1"), at("resources/limits/cpu", kplus.k8s.Quantity.fromString("2")));
+    if (debug) web.apiObject.addJsonPatch(at("lifecycle", { preStop: { sleep: { seconds: port } } }));`;
+  const { render } = await openSample(folder(sampleChart(body)));
+  const [container] = (await render({ debug: true })).get("Deployment").spec.template.spec.containers;
+  expect(container.resources.limits).toMatchObject({ "example.com/gpu": "1", cpu: "2" });
+  expect(container.lifecycle).toEqual({ preStop: { sleep: { seconds: 80 } } });
+  expect((await render()).get("Deployment").spec.template.spec.containers[0].lifecycle).toBeUndefined();
+});

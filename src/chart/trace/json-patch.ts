@@ -2,12 +2,12 @@ import type { JsonPatch } from "cdk8s";
 import { KIND } from "../value-type.js";
 import { snapshot } from "./built-ins.js";
 import { split, splitForks } from "./control.js";
-import { itemsOf, replaceItems, slice } from "./lists.js";
+import { itemsOf, mapItems, replaceItems, slice } from "./lists.js";
 import { append, eachPart } from "./loops.js";
-import { combine } from "./objects.js";
+import { combine, mapValues } from "./objects.js";
 import { get, set } from "./properties.js";
 import { birthOf, born, rebirth, unsupported } from "./state.js";
-import { DELETED, Fork, isObject, kindsOf, Unknown } from "./values.js";
+import { DELETED, Fork, isObject, isRecord, kindsOf, Unknown } from "./values.js";
 
 interface PatchOperation {
   readonly op: string;
@@ -59,12 +59,21 @@ function change(document: unknown, pointer: unknown, op: string, value: unknown)
   });
 }
 
+/** A patch's value, with each union of a generated class, such as a Quantity, as the text or number that it holds. */
+export function withoutUnions(value: unknown): unknown {
+  if (value instanceof Fork) return value.expression ? value : splitForks(value, withoutUnions);
+  if (Array.isArray(value)) return mapItems(value, (item) => withoutUnions(item));
+  if (isRecord(value)) return mapValues(value, (child) => withoutUnions(child));
+  const isUnion = isObject(value) && Object.keys(value).join() === "value";
+  return isUnion ? get(value, "value") : value;
+}
+
 /** Changes a document in place. `patches` are cdk8s's, and may be conditional. */
 export function applyPatches(document: unknown, patches: readonly unknown[]): unknown {
   eachPart(patches, (patch) => {
     const { op, path, from, value } = (patch as JsonPatch)._toJson() as PatchOperation;
     if (op === "test") throw unsupported("JsonPatch.test()", "Test the value in the chart's own code.");
-    const found = snapshot(from === undefined ? value : stepsOf(from).reduce(get, document));
+    const found = snapshot(from === undefined ? withoutUnions(value) : stepsOf(from).reduce(get, document));
     if (op === "move") change(document, from, "remove", undefined);
     change(document, path, from === undefined ? op : "add", found);
   });
