@@ -40,7 +40,7 @@ export function chartsNamed(project: Project, wanted: readonly string[]): string
 
 export function fixturesOf(project: Project, chart: string): Fixture[] {
   const folder = `charts/${chart}/fixtures`;
-  const cases = project.names(folder).filter((name) => /^(?!\.).*(?<!\.snapshot)\.ya?ml$/.test(name));
+  const cases = project.names(folder).filter((name) => /^(?!\.).*(?<!\.snapshot)\.ya?ml$/i.test(name));
   return cases.map((name) => ({ chart, file: `${folder}/${name}` }));
 }
 
@@ -156,7 +156,7 @@ function checkSnapshot(
   rendered: string,
   update: boolean,
 ): Omit<FixtureResult, "fixture"> {
-  const name = file.replace(/\.ya?ml$/, ".snapshot.yaml");
+  const name = file.replace(/\.ya?ml$/i, ".snapshot.yaml");
   const stored = project.has(name) ? project.text(name) : undefined;
   if (stored === rendered) return { outcome: "passed", problems: [] };
   if (update) {

@@ -141,7 +141,7 @@ import { z } from "zod";
 export const values = ${valuesCode(documentOf("values.yaml"), textOf("values.yaml").split("\n"), used)};
 `;
   const toPort = templates
-    .filter((path) => /\.ya?ml$/.test(path))
+    .filter((path) => /\.ya?ml$/i.test(path))
     .map((path) => `    // ${path.replace(/[\n\r\u2028\u2029]/g, " ")}\n`);
   const chart = `import * as f from "fleetc";
 import { values } from "./values.js";
@@ -155,7 +155,7 @@ ${metadataCode(about ? (toJson(about) as JsonMap) : {}).join("\n")}
 ${toPort.join("")}  },
 });
 `;
-  const valueSets = [...files.keys()].filter((path) => /^ci\/[^/]+\.ya?ml$/.test(path));
+  const valueSets = [...files.keys()].filter((path) => /^ci\/[^/]+\.ya?ml$/i.test(path));
   return new Map([
     ["chart.ts", chart],
     ["values.ts", values.includes("f.schema.") ? values : values.replace(/^.*\n/, "")],

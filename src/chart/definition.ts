@@ -68,6 +68,13 @@ export const OPTIONAL_METADATA = [
   "maintainers",
 ] as const;
 
+const COMMON_KEYS = ["description", "values", "build", "derive", "check", "cloud"];
+
+export const DEFINITION_KEYS: Readonly<Record<ChartDefinition["kind"], readonly string[]>> = {
+  typed: [...COMMON_KEYS, "version", ...OPTIONAL_METADATA, "notes"],
+  concrete: COMMON_KEYS,
+};
+
 /** A zod 4 schema, by the part of it that carries its type. */
 export interface ValuesSchema<Values> {
   readonly "~standard": { readonly types?: { readonly output: Values } | undefined };

@@ -7,9 +7,12 @@ import { startOf, type Position } from "../base/problem.js";
 import { standAloneSchema } from "../base/schema/load.js";
 import type { Schema } from "../base/schema/schema.js";
 import { validatorOf } from "../base/schema/validate.js";
-import { escapeRegExp } from "../base/text.js";
-import type { ChartDefinition } from "../chart/definition.js";
-import { jsonSchemaOfZod, ValuesSchemaError } from "../chart/values/from-zod.js";
+import { escapeRegExp, suggest } from "../base/text.js";
+import { locate } from "../base/yaml/node.js";
+import { DEFINITION_KEYS, type ChartDefinition } from "../chart/definition.js";
+import { jsonSchemaOfZod } from "../chart/values/from-zod.js";
+import { refuseForeignPatterns } from "../chart/values/patterns.js";
+import { ValuesSchemaError } from "../chart/values/subschemas.js";
 import { valuesSchemaOf, type ChartFolder } from "./chart-folders.js";
 import { importChart } from "./import-chart.js";
 
@@ -23,6 +26,7 @@ export async function importDefinition(folder: ChartFolder): Promise<ChartDefini
       remedy,
     );
   }
+  refuseUnknownKeys(exported, folder);
   if (exported.kind !== "concrete") refuseBadMetadata(exported, folder);
   return exported;
 }
@@ -40,7 +44,7 @@ function positionOfKey({ name, root }: ChartFolder, keys: Path): Position {
     for (const key of keys) {
       const from = Math.max(0, index);
       const written = escapeRegExp(String(key));
-      const found = text.slice(from).search(new RegExp(`(?<![\\w$])${written}["']?\\s*:`));
+      const found = text.slice(from).search(new RegExp(`(?<![\\w$])${written}["']?\\s*[:(]`));
       if (found >= 0) index = from + found;
       else if (key === keys.at(-1)) index = -1;
     }
@@ -49,6 +53,18 @@ function positionOfKey({ name, root }: ChartFolder, keys: Path): Position {
     return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
   }
   return startOf(`charts/${name}/chart.ts`);
+}
+
+/** Charts are loaded without a type check, and a misspelt key would do nothing. */
+function refuseUnknownKeys(definition: ChartDefinition, folder: ChartFolder): void {
+  const known = DEFINITION_KEYS[definition.kind];
+  const key = Object.keys(definition).find((one) => one !== "kind" && !known.includes(one));
+  if (key === undefined) return;
+  throw InputError.of(
+    positionOfKey(folder, [key]),
+    `a ${definition.kind} chart has no key "${key}"`,
+    suggest(key, known),
+  );
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
@@ -96,11 +112,20 @@ export function schemaOfChart(definition: ChartDefinition, folder: ChartFolder):
     const schema =
       values === undefined ? valuesSchemaOf(folder) : standAloneSchema(jsonSchemaOfZod(values), refuse);
     if (schema) validatorOf(schema);
+    if (schema && definition.kind === "typed") refuseForeignPatterns(schema);
     return schema;
   } catch (thrown) {
     if (thrown instanceof InputError) throw thrown;
-    if (thrown instanceof ValuesSchemaError)
-      throw InputError.of(positionOfKey(folder, ["values", ...thrown.keys]), thrown.message, thrown.remedy);
+    if (thrown instanceof ValuesSchemaError) {
+      const written = values === undefined ? folder.root.document(file) : undefined;
+      const at = written
+        ? locate(
+            written,
+            thrown.keys.flatMap((key) => ["properties", key]),
+          ).at
+        : positionOfKey(folder, ["values", ...thrown.keys]);
+      throw InputError.of(at, thrown.message, thrown.remedy);
+    }
     throw InputError.of(
       values === undefined ? startOf(file) : positionOfKey(folder, ["values"]),
       `the schema is not valid: ${errorMessage(thrown)}`,

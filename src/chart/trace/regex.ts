@@ -99,8 +99,7 @@ export function toGoPattern(regex: RegExp): GoPattern {
         return `(${alternatives(node)})`;
       case "Quantifier":
         if (matchesEmpty(node.element)) throw refusal("a repeat of what can be empty");
-        if (Math.max(node.min, node.max === Infinity ? 0 : node.max) * repeatsAround(node) > 1000)
-          throw refusal("a count above 1,000");
+        if (exceedsGoCount(node)) throw refusal("a count above 1,000");
         return print(node.element) + node.raw.slice(node.element.raw.length);
       case "Assertion":
         if (node.kind === "lookahead" || node.kind === "lookbehind")
@@ -140,6 +139,9 @@ export function toGoPattern(regex: RegExp): GoPattern {
 }
 
 /** Go limits the product of nested counts. */
+export const exceedsGoCount = (node: AST.Quantifier) =>
+  Math.max(node.min, node.max === Infinity ? 0 : node.max) * repeatsAround(node) > 1000;
+
 function repeatsAround({ parent }: AST.Node): number {
   if (!parent) return 1;
   const count =

@@ -1,6 +1,7 @@
 // `f.schema`: the shared forms and the Kubernetes types as zod schemas. Each stands for a `$ref` of JSON Schema.
 import { z } from "zod";
 import type * as k8s from "../../../imports/kubernetes.js";
+import { valueAt, type JsonMap } from "../../base/json.js";
 import { once } from "../../base/memo.js";
 import { readPackageJson } from "../../base/package.js";
 import { suggest } from "../../base/text.js";
@@ -67,16 +68,21 @@ function formsOf(label: string, references: () => ReadonlyMap<string, string>, o
     get(target, name) {
       if (typeof name === "symbol" || name in target) return Reflect.get(target, name) as unknown;
       const reference = references().get(name);
-      if (reference !== undefined) return z.any().meta({ [REFERENCE]: reference });
+      const fallback = valueAt(sharedDefinitions(), [name, "default"]);
+      const form = z.any().meta({ [REFERENCE]: reference });
+      if (reference !== undefined) return fallback === undefined ? form : form.default(fallback);
       throw new ChartError(`${label} has no "${name}"`, suggest(name, [...references().keys()]));
     },
   });
 }
 
-const sharedForms = once(() => {
-  const { definitions } = readPackageJson("schemas/values.schema.json") as { definitions: object };
-  return new Map(Object.keys(definitions).map((name) => [name, `fleetc#/definitions/${name}`]));
-});
+const sharedDefinitions = once(
+  () => (readPackageJson("schemas/values.schema.json") as { definitions: JsonMap }).definitions,
+);
+
+const sharedForms = once(
+  () => new Map(Object.keys(sharedDefinitions()).map((name) => [name, `fleetc#/definitions/${name}`])),
+);
 
 /** The `$ref` of each Kubernetes type, by its short name. A name that several API groups use is left out. */
 export const kubernetesForms = once(() => {

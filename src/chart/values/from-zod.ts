@@ -1,19 +1,10 @@
 // A zod schema as JSON Schema. Only the JSON Schema ever checks values, so what it cannot say is refused.
 import { z, type core } from "zod";
-import { formatPath, isMap, type Json, type JsonMap, type Path } from "../../base/json.js";
+import { isMap, type Json, type JsonMap, type Path } from "../../base/json.js";
 import { defaultsOf } from "../../base/schema/schema.js";
 import { REFERENCE } from "./forms.js";
-
-/** `keys` lead to the value in question. */
-export class ValuesSchemaError extends Error {
-  constructor(
-    readonly keys: Path,
-    message: string,
-    readonly remedy: string,
-  ) {
-    super(`${formatPath(["values", ...keys])} ${message}`);
-  }
-}
+import { goObjectionTo } from "./patterns.js";
+import { LISTS, MAPS, SUBSCHEMAS, subschemasOf, ValuesSchemaError } from "./subschemas.js";
 
 const PLAIN_TYPES = new Set(
   `string number boolean null any unknown never literal enum template_literal array object record union intersection
@@ -21,9 +12,6 @@ const PLAIN_TYPES = new Set(
 );
 
 const IN_BUILD = "Do that in build(), where a throw refuses the values in fleetc and in Helm.";
-
-/** Helm checks patterns with Go, which has no look-around and no back-references. */
-const NOT_IN_GO = /(?<!\\)(?:\\\\)*(?:\(\?<?[=!]|\\[1-9k])/;
 
 /** The formats that Helm and fleetc check by name, so that zod's own pattern for them can go. */
 const NAMED_FORMATS = new Set(["email", "hostname", "duration", "uuid", "date", "date-time", "ipv4", "ipv6"]);
@@ -71,10 +59,6 @@ function keysIn([step, ...rest]: Path): Path {
   return step === "properties" ? [...rest.slice(0, 1), ...keysIn(rest.slice(1))] : keysIn(rest);
 }
 
-const SUBSCHEMAS = ["items", "additionalProperties", "propertyNames", "not"];
-const LISTS = ["anyOf", "oneOf", "allOf"];
-const MAPS = ["properties", "patternProperties", "definitions"];
-
 /** One schema, without what zod adds and a hand-written schema would not have. */
 function tidied(schema: Json, keys: Path): Json {
   if (!isMap(schema)) return schema;
@@ -85,11 +69,8 @@ function tidied(schema: Json, keys: Path): Json {
     if (/^m..imum$/.test(keyword) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER) return [];
     if (keyword === "propertyNames" && JSON.stringify(value) === '{"type":"string"}') return [];
     if (keyword === "additionalProperties" && JSON.stringify(value) === "{}") return [[keyword, true]];
-    if (keyword === "pattern" && typeof value === "string" && NOT_IN_GO.test(value)) {
-      if (NAMED_FORMATS.has(schema.format as string)) return [];
-      const remedy = "Helm checks patterns with Go. Write it without those, or test the value in build().";
-      throw new ValuesSchemaError(keys, "has a pattern with a look-around or a back-reference", remedy);
-    }
+    if (keyword === "pattern" && NAMED_FORMATS.has(schema.format as string) && goObjectionTo(value as string))
+      return [];
     if (SUBSCHEMAS.includes(keyword)) return [[keyword, tidied(value, keys)]];
     if (LISTS.includes(keyword)) return [[keyword, (value as Json[]).map((one) => tidied(one, keys))]];
     if (!MAPS.includes(keyword)) return [[keyword, value]];
@@ -109,7 +90,7 @@ function tidied(schema: Json, keys: Path): Json {
     );
   }
   // The defaults inside a map bring the map with them, and keep their own descriptions in values.yaml.
-  const hasInner = Object.keys(defaultsOf({ properties: result.properties as never })).length > 0;
+  const hasInner = Object.keys(innerDefaults(result)).length > 0;
   if (hasInner && JSON.stringify(result.default) === "{}") delete result.default;
   return result;
 }
@@ -118,6 +99,51 @@ function admitsNull(schema: Json | undefined): boolean {
   return (
     isMap(schema) && ([schema.type].flat().includes("null") || [schema.anyOf ?? []].flat().some(admitsNull))
   );
+}
+
+const innerDefaults = ({ properties }: JsonMap) => defaultsOf({ properties: properties as never });
+
+/** zod gives a default as it stands, whereas values.yaml would add the defaults inside it. */
+function refuseShortDefault(given: Json | undefined, schema: JsonMap, keys: Path): void {
+  const lacking = Object.keys(innerDefaults(schema)).find(
+    (key) => isMap(given) && !Object.hasOwn(given, key),
+  );
+  if (lacking === undefined) return;
+  throw new ValuesSchemaError(
+    keys,
+    `has a default without ${lacking}, so zod would leave out the default of ${lacking}`,
+    "Write prefault() in place of default().",
+  );
+}
+
+const PLACES: Readonly<Record<string, string>> = {
+  items: "a list item",
+  additionalProperties: "a record",
+  patternProperties: "a record",
+  allOf: "an intersection",
+  definitions: "a schema with an id",
+};
+
+/** Defaults become values.yaml, which has one value for each key, whatever else is set. */
+function refuseLostDefaults(root: Json): void {
+  for (const { schema, keys, below } of subschemasOf(root)) {
+    if (below !== undefined && schema.default !== undefined) {
+      const message = `has a default inside ${PLACES[below] ?? "a union"}, which values.yaml cannot express`;
+      throw new ValuesSchemaError(keys, message, "Write optional() there, and ?? in build().");
+    }
+    for (const [key, child] of Object.entries(isMap(schema.properties) ? schema.properties : {})) {
+      const isOptional =
+        isMap(child) &&
+        child.default === undefined &&
+        !(schema.required as Json[] | undefined)?.includes(key);
+      if (!isOptional || below !== undefined || Object.keys(innerDefaults(child)).length === 0) continue;
+      throw new ValuesSchemaError(
+        [...keys, key],
+        "is optional, but has a default inside it, so values.yaml would always set it",
+        "If it is always there, write prefault({}) before optional(). If not, write optional() for each default inside it, and ?? in build().",
+      );
+    }
+  }
 }
 
 /** The JSON Schema of a chart's `values`, with `$ref`s to the shared forms. A key with a default is required. */
@@ -138,7 +164,11 @@ export function jsonSchemaOfZod(values: unknown): Json {
       if (what)
         throw new ValuesSchemaError(keysIn(path), `has ${what}, which JSON Schema cannot express`, remedy);
       if (definition.type === "prefault") jsonSchema.default = definition.defaultValue;
+      if (definition.type === "default")
+        refuseShortDefault(definition.defaultValue, jsonSchema as JsonMap, keysIn(path));
     },
   });
-  return tidied(JSON.parse(JSON.stringify(schema)) as Json, []);
+  const written = JSON.parse(JSON.stringify(schema)) as Json;
+  refuseLostDefaults(written);
+  return tidied(written, []);
 }
