@@ -19,7 +19,7 @@ ${body}
   return { "charts/sample/chart.ts": source, "charts/sample/values.schema.json": JSON.stringify(schema) };
 }
 
-const LEAST = {
+export const LEAST = {
   id: "a",
   name: "a",
   slug: "a",

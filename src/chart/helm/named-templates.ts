@@ -1,4 +1,5 @@
 // The Go forms of the operators that take more than one line. Each gets a list of operands, and gives text.
+import { INHERITED_KEYS } from "../operators/collections.js";
 import { PLAIN_YAML, WHOLE_QUANTITY, YAML_KEYWORDS } from "../operators/documents.js";
 import { SPACES } from "../operators/text.js";
 import { goString, HELPER_PREFIX } from "./go-syntax.js";
@@ -91,6 +92,11 @@ range $indexes
   $keys = append $keys .
 end
 concat $keys $others | default (list) | toJson`,
+
+  isInherited: `Whether every JavaScript object has this key.
+$keys := splitList " " "${INHERITED_KEYS.filter((key) => key.startsWith("_")).join(" ")}"
+$keys = concat $keys (splitList " " "${INHERITED_KEYS.filter((key) => !key.startsWith("_")).join(" ")}")
+has (first .) $keys`,
 
   stringify: String.raw`JavaScript's JSON.stringify, with the indent of one level and of the lines so far.
 $value := first .

@@ -8,7 +8,7 @@ import { evaluateConstant } from "../evaluate.js";
 import type { Template, TemplateObject } from "../template.js";
 import type { Failure } from "../trace/state.js";
 import { codeOf, operand } from "./go-code.js";
-import { action, bare } from "./go-syntax.js";
+import { action, bare, goString, guarded } from "./go-syntax.js";
 import { entry, templateFile } from "./go-template.js";
 import { namedTemplatesFor } from "./named-templates.js";
 import { readmeOf } from "./readme.js";
@@ -40,11 +40,11 @@ export function printHelmChart(
     ["README.md", readmeOf(name, description, schema)],
     ["values.yaml", valuesFile(schema)],
     ["values.schema.json", schemaFile(schema)],
-    ...templateFiles(template),
+    ...templateFiles(name, template),
   ]);
 }
 
-function templateFiles({ objects, failures, notes }: Template): Map<string, string> {
+function templateFiles(name: string, { objects, failures, notes }: Template): Map<string, string> {
   const files = new Map<string, string>();
   const add = (stem: string, content: string) => {
     let path = `${stem}.yaml`;
@@ -63,7 +63,7 @@ function templateFiles({ objects, failures, notes }: Template): Map<string, stri
     if (crd) add(`crds/${object.name ?? ""}`, writeYaml(crd));
     else add(`templates/${namedStem(object)}`, objectFile(object));
   }
-  if (failures.length > 0) add("templates/checks", checksFile(failures));
+  add("templates/checks", textCheck(name) + (failures.length > 0 ? checksFile(failures) : ""));
   if (notes) {
     const text = templateFile([notes], (leaf, { scope }) => [action(bare(operand(leaf, scope).text))]);
     files.set("templates/NOTES.txt", text);
@@ -78,6 +78,13 @@ function objectFile({ body }: TemplateObject): string {
     ...(place.scope.outer ? ["---"] : []),
     ...entry("", document, place),
   ]);
+}
+
+/** fleetc refuses these characters in config. `toJson` writes them bare, and YAML then refuses or changes them. */
+function textCheck(name: string): string {
+  const message = `charts/${name}/chart.ts:1:1: a value holds a control character from U+007F to U+009F. Remove it.`;
+  const test = String.raw`regexMatch "[\\x7f-\\x9f\\x{fffe}\\x{ffff}]" (toJson $.Values)`;
+  return `${guarded(`if ${test}`, "", [action(`fail ${goString(message)}`)]).join("\n")}\n`;
 }
 
 function checksFile(failures: readonly Failure[]): string {

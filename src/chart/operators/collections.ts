@@ -25,6 +25,14 @@ export const HAS_KEY: Operator = {
   go: (map, key) => `hasKey (default (dict) ${map.code}) ${key.text}`,
 };
 
+export const INHERITED_KEYS = Object.getOwnPropertyNames(Object.prototype).sort();
+
+export const IS_INHERITED: Operator = {
+  type: BOOLEAN,
+  value: (key) => INHERITED_KEYS.includes(textOf(key)),
+  go: (key) => `eq "true" (${helper("isInherited", key.text)})`,
+};
+
 export const VALUE_AT: Operator = {
   value: (map, key) => (isMap(map) ? own(map, textOf(key)) : undefined),
   go: (map, key) => `index ${map.code} ${key.text}`,

@@ -69,6 +69,11 @@ export const DIVIDE = onNumbers(
 
 export const FLOOR = onNumbers(INTEGER, Math.floor, (a) => `floor ${a}`);
 export const CEIL = onNumbers(INTEGER, Math.ceil, (a) => `addf (ceil ${a}) 0`);
+export const PLUS_HALF = onNumbers(
+  NUMBER,
+  (a) => a + 0.5,
+  (a) => `addf ${a} 0.5`,
+);
 export const MINIMUM = onNumbers(NUMBER, Math.min, (...numbers) => `minf ${numbers.join(" ")}`);
 export const MAXIMUM = onNumbers(NUMBER, Math.max, (...numbers) => `maxf ${numbers.join(" ")}`);
 export const GREATER = onNumbers(

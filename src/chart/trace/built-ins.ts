@@ -14,6 +14,7 @@ import {
   LIST_METHODS,
   mapEntryParts,
   mapItems,
+  replaceItems,
   type ItemCallback,
 } from "./lists.js";
 import { append, cellOf, eachPart, eachTarget, readCell, writeCell } from "./loops.js";
@@ -41,6 +42,7 @@ import {
   fork,
   Fork,
   hasKind,
+  isObject,
   isRecord,
   isSymbolic,
   kindsOf,
@@ -52,6 +54,7 @@ import {
   truthOf,
   Unknown,
 } from "./values.js";
+import { changeableCopy, opened } from "./clone.js";
 import { changeError } from "./copies.js";
 import { SORT_METHODS } from "./sorting.js";
 
@@ -233,6 +236,53 @@ const blanks = (length: unknown): unknown[] =>
     ? mapItems(countTo(length), () => undefined)
     : born(Array.from({ length: Number(length) }));
 
+/** What `Array(n)` gave. Its items are holes, which most methods skip. */
+const withHoles = new WeakSet<object>();
+
+const FILLS_HOLES = new Set<unknown>(
+  ["keys", "values", "entries", "fill", "join"].map((name) => Reflect.get([], name) as unknown),
+);
+
+export function refuseHoles(code: { readonly name: string }, operands: readonly unknown[]): void {
+  if (
+    code !== Array.from &&
+    !FILLS_HOLES.has(code) &&
+    operands.some((one) => isObject(one) && withHoles.has(one))
+  )
+    throw unsupported(
+      `${code.name}() on the empty slots of Array(n)`,
+      "It skips them. Call fill() first, or write [...Array(n)].",
+    );
+}
+
+MODELS.set(Array, (_, ...items: unknown[]) => {
+  const [length] = items;
+  if (items.length !== 1 || !(kindsOf(length) & KIND.number)) return born(items);
+  refuseIf(
+    negation(hasKind(length, KIND.number)),
+    "Array(n) is given what is not a number",
+    "Give the value a default.",
+  );
+  refuseIf(
+    isGreater(0, length),
+    "Array(n) is given a negative length",
+    "Give the value a minimum in the schema.",
+  );
+  const list = blanks(length);
+  withHoles.add(list);
+  return list;
+});
+MODELS.set(
+  Array.prototype.fill,
+  takingAtMost(1, "fill", (list, value: unknown) => {
+    if (Array.isArray(list) && stepsSince(birthOf(list)).length === 0) withHoles.delete(list);
+    return replaceItems(
+      list,
+      mapItems(list, () => value),
+    );
+  }),
+);
+
 model(
   Array,
   {
@@ -251,21 +301,6 @@ export function snapshot(input: unknown): unknown {
   if (value instanceof Fork) return value.expression ? value : splitForks(value, snapshot);
   if (Array.isArray(value)) return mapItems(value, (item) => snapshot(item));
   return isRecord(value) ? mapValues(value, (child) => snapshot(child)) : value;
-}
-
-/** As `snapshot`, and what comes from the values can be changed too, as far as its schema says what it is. */
-function changeableCopy(value: unknown): unknown {
-  return splitForks(value, (part) => {
-    const isTyped =
-      !(part instanceof Unknown) ||
-      !(kindsOf(part) & ~(KIND.map | KIND.list | NIL)) ||
-      !(kindsOf(part) & (KIND.map | KIND.list));
-    if (!isTyped || !(kindsOf(part) & (KIND.map | KIND.list))) return part;
-    return split(part, (leaf) => {
-      if (kindsOf(leaf) === KIND.list) return mapItems(leaf, (item) => changeableCopy(item));
-      return kindsOf(leaf) === KIND.map ? mapValues(leaf, (child) => changeableCopy(child)) : leaf;
-    });
-  });
 }
 
 /** What `Buffer.from(text)` and `createHash()` give: objects with just the methods that Helm can follow. */
@@ -346,7 +381,7 @@ model(globalThis, {
   Number: (_, value: unknown) => toNumber(value),
   Boolean: (_, value: unknown) => boolean(truthOf(value)),
   encodeURIComponent: (_, value: unknown) => compute(URI_COMPONENT, [toText(value)]),
-  structuredClone: (_, value: unknown) => changeableCopy(value),
+  structuredClone: (_, value: unknown) => opened(changeableCopy(value)),
   btoa(_, value: unknown) {
     refuseCharacters(
       textOperand(value),

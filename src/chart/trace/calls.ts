@@ -2,8 +2,9 @@
 import { Construct } from "constructs";
 import { byIdentity } from "../../base/memo.js";
 import { ChartError } from "../../model/chart-error.js";
+import { typeOf } from "../analysis.js";
 import { isTraced } from "../session.js";
-import { ALWAYS_MODELLED, MODELS, putKeyed, standIns } from "./built-ins.js";
+import { ALWAYS_MODELLED, MODELS, putKeyed, refuseHoles, standIns } from "./built-ins.js";
 import { split, splitForks } from "./control.js";
 import { Deferred, hasSegments, itemsOf } from "./lists.js";
 import { eachPart, eachTarget } from "./loops.js";
@@ -20,7 +21,18 @@ import {
   unsupported,
   within,
 } from "./state.js";
-import { flatten, isObject, isRecord, isSymbolic, logs, Picked, Segment, settle, Unknown } from "./values.js";
+import {
+  describe,
+  flatten,
+  isObject,
+  isRecord,
+  isSymbolic,
+  logs,
+  Picked,
+  Segment,
+  settle,
+  Unknown,
+} from "./values.js";
 import { noteSuspect, REWRITE_REMEDY, withoutLastingEffect } from "./foreign.js";
 
 /** The rewrite puts this name into every function and class. */
@@ -155,16 +167,17 @@ function callLazily(callee: unknown, receiver: unknown, given: readonly unknown[
 
 function callForeign(code: Callable, self: unknown, parameters: unknown[], unused: boolean): unknown {
   const model = MODELS.get(code);
-  const isData =
+  const isCollection =
     Array.isArray(self) ||
     isSymbolic(self) ||
     self instanceof Map ||
     self instanceof Set ||
     (isObject(self) && logs.has(self));
   if (!isTraced()) return adopt(Reflect.apply(code, self, parameters));
-  if (ALWAYS_MODELLED.has(code) || holdsUnknown(parameters) || (isData && holdsUnknown(self))) {
+  if (ALWAYS_MODELLED.has(code) || holdsUnknown(parameters) || (isCollection && holdsUnknown(self))) {
     if (Object.values(console).includes(code)) return undefined;
     if (!model) throw foreignError(code.name);
+    refuseHoles(code, [self, ...parameters]);
     if (hasSegments(parameters) && !/^(push|unshift|concat|min|max|of|assign)$/.test(code.name))
       throw spreadError();
     const operands = TAKES_CALLBACK.test(code.name)
@@ -195,6 +208,10 @@ function refuseSpread(code: { readonly length: number }, parameters: readonly un
   if (hasSegments(parameters.slice(0, code.length))) throw spreadError();
 }
 
+/** Whether what was read from an unknown value is certainly no function. */
+const isData = (value: unknown) =>
+  value === undefined || (value instanceof Unknown && !typeOf(value.expression).prototype);
+
 /** `object[key](...parameters)`. A result that is `unused` need not be computed. */
 export function invoke(
   object: unknown,
@@ -204,6 +221,8 @@ export function invoke(
 ): unknown {
   const run = (self: unknown) => {
     const method = get(self, key);
+    if (self instanceof Unknown && isData(method))
+      throw new TypeError(`${describe(self)} is of a type that has no method ${String(key)}()`);
     if (method === undefined) throw new TypeError(`${String(key)} is not a function`);
     const result = callLazily(method, self, parameters, unused);
     return unused ? undefined : result instanceof Deferred ? result.compute() : result;
@@ -223,6 +242,7 @@ export function construct(callee: unknown, given: readonly unknown[]): unknown {
     if (typeof type !== "function") throw new TypeError("a value is not a constructor");
     const parameters = given.map(settle);
     if (type === Map || type === Set) return newKeyed(type === Map ? new Map() : new Set(), parameters[0]);
+    if (type === Array && parameters.some(isSymbolic)) return call(Array, undefined, parameters);
     const isError = type === Error || type.prototype instanceof Error;
     const isOwn = isRewritten(type) || aware.has(type);
     if (!isOwn && !isError && holdsUnknown(parameters)) throw foreignError(`new ${type.name}`);

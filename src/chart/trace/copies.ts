@@ -12,7 +12,7 @@ export class CopyError extends ChartError {}
 
 export function changeError(target: Unknown, copy: string): ChartError {
   if (valuePathOf(target.expression))
-    return new ChartError(
+    return new CopyError(
       `changing ${describe(target)} cannot be turned into a Helm template`,
       `A chart cannot change its values. Change a copy: ${copy}.`,
     );

@@ -1,5 +1,5 @@
 // Arrays whose items depend on values. Callbacks arrive as ordinary functions.
-import { cast, isKind, loopOver, typeOf } from "../analysis.js";
+import { cast, isKind, isPresent, loopOver, typeOf } from "../analysis.js";
 import { literal, operation, type Expression } from "../expression.js";
 import {
   COUNT_TO,
@@ -17,7 +17,7 @@ import { strictlyEqual } from "./compare.js";
 import { block, branch, branchOn, jump, split, splitForks } from "./control.js";
 import { liftData, liftItems } from "./lift.js";
 import { append, cellOf, eachPart, readCell, store, writeCell } from "./loops.js";
-import { add, integerOf, isBetween, isGreater } from "./numbers.js";
+import { add, integerOf, isBetween, isGreater, readerOf } from "./numbers.js";
 import { changeError, ITEMS, noteChange, refuseOutdated } from "./copies.js";
 import { distinctEntries } from "./objects.js";
 import { birthOf, born, facts, refuseIf, state, stepsSince, testOf, touch, unsupported } from "./state.js";
@@ -78,7 +78,7 @@ export function itemsOf(input: unknown): readonly unknown[] {
       `${describe(value)} is not a list, but is gone through`,
       remedy,
     );
-    return [segmentOver(expression)];
+    return kindsOf(value) & KIND.list ? [segmentOver(expression)] : [];
   }
   if (value instanceof Map || value instanceof Set) {
     const entries = distinctEntries(partsOfObject(value), value instanceof Map ? "Map" : "Set");
@@ -238,6 +238,15 @@ export function itemAt(list: unknown, index: unknown): unknown {
     (!Number.isInteger(index) || !hasSegments(parts.slice(0, Math.max(0, index + 1))))
   )
     return settle(parts[index]);
+  const [only] = parts;
+  const loop =
+    parts.length === 1 && only instanceof Segment && only.parts.length === 1 ? only.step.loop : undefined;
+  // Of `version.split(".").map(Number)`, only the parts that the code takes need be numbers.
+  const read = loop && readerOf((only as Segment).parts[0], loop.item);
+  if (read && typeOf(loop.over).kinds === KIND.list) {
+    const text = liftData(itemAt(arrayOf(loop.over), index));
+    return branchOn(isPresent(text), () => read(cast(text, KIND.string)));
+  }
   if (!hasSegments(parts))
     return parts.reduceRight(
       (later, item, at) => fork(facts().simplify(strictlyEqual(index, at)), item, later),

@@ -1,5 +1,5 @@
 // Arithmetic. Helm computes integers exactly and fractions in decimal, so only what comes out the same is let through.
-import { cast, isKind, typeOf } from "../analysis.js";
+import { cast, choose, isKind, typeOf } from "../analysis.js";
 import { literal, operandsOf, operation, type Expression, type Operator } from "../expression.js";
 import { LIST_LENGTH } from "../operators/collections.js";
 import { allOf, AS_IS, negation } from "../operators/logic.js";
@@ -14,6 +14,7 @@ import {
   MAXIMUM,
   MINIMUM,
   MULTIPLY,
+  PLUS_HALF,
   QUOTIENT,
   REMAINDER,
   SAME_NUMBER,
@@ -66,8 +67,19 @@ export const leadingInteger = (text: Expression) =>
 function integerIn(text: Expression, pattern: string): Unknown {
   const fits = operation(MATCHES, [text, literal(pattern)]);
   const message = `${describe(new Unknown(text))} is read as a number, but is not an integer in plain digits`;
-  refuseIf(negation(fits), message, "Test it with a regular expression first.");
-  return new Unknown(operation(LEADING_INTEGER, [text]));
+  const integer = operation(LEADING_INTEGER, [text]);
+  refuseIf(negation(fits), message, "Test it with a regular expression first.", integer);
+  patterns.set(integer, pattern);
+  return new Unknown(integer);
+}
+
+const patterns = new WeakMap<Expression, string>();
+
+/** If a number was read from a text, the function that reads another text in the same way. */
+export function readerOf(number: unknown, text: Expression): ((other: Expression) => Unknown) | undefined {
+  const pattern = number instanceof Unknown ? patterns.get(number.expression) : undefined;
+  const [source] = (number instanceof Unknown && operandsOf(LEADING_INTEGER, number.expression)) || [];
+  return pattern !== undefined && source === text ? (other) => integerIn(other, pattern) : undefined;
 }
 
 const boundOf = (number: Expression) => typeOf(number).bound ?? Infinity;
@@ -84,11 +96,15 @@ export function integerOf(value: unknown): Expression {
   const number = numberOf(value);
   if (number.node === "literal" && !typeOf(number).whole) {
     const remedy =
-      "Helm has no floating point. Multiply and divide by integers, as in Math.floor((n * 8) / 10).";
+      "Helm has no floating point. Compute the result in derive(). If an integer is meant, write it as Math.floor((n * 8) / 10).";
     throw unsupported(`arithmetic with ${String(number.value)}`, remedy);
   }
   const message = `${describe(value)} has a fraction, but Helm computes only with integers`;
-  refuseIf(negation(isWhole(number)), message, "Round it with Math.floor() or Math.ceil() first.");
+  refuseIf(
+    negation(isWhole(number)),
+    message,
+    "Take the value in a unit that keeps it whole, such as percent, or compute the result in derive().",
+  );
   refuseLarge([number]);
   const type = {
     ...typeOf(number),
@@ -153,7 +169,8 @@ function quotient(a: Expression, b: Expression): Expression {
     natural: typeOf(a).natural && typeOf(b).natural,
   });
   if (b.node !== "literal" || binaryScale(1 / Number(b.value)) === undefined) {
-    const remedy = "Helm would round it differently. Put the division inside Math.floor() or Math.ceil().";
+    const remedy =
+      "Helm would round it differently. Compute it in derive(). If an integer is meant, put the division inside Math.floor() or Math.ceil().";
     refuseIf(operation(REMAINDER, [a, b]), "a division leaves a fraction", remedy, result);
   }
   return result;
@@ -215,13 +232,11 @@ function roundQuotient(how: Rounding, a: Expression, b: Expression): Expression 
 }
 
 function roundFraction(how: Rounding, number: Expression): Expression {
-  if (how === "round" || how === "trunc")
-    throw unsupported(`Math.${how}() of a number with a fraction`, "Use Math.floor() or Math.ceil().");
-  return operation(how === "floor" ? FLOOR : CEIL, [number], {
-    ...typeOf(number),
-    whole: true,
-    bound: boundOf(number) + 1,
-  });
+  const type = { ...typeOf(number), whole: true, bound: boundOf(number) + 1 };
+  const [down, up] = [operation(FLOOR, [number], type), operation(CEIL, [number], type)];
+  if (how === "trunc") return choose(operation(GREATER, [ZERO, number]), up, down);
+  if (how === "round") return choose(operation(GREATER, [operation(PLUS_HALF, [down]), number]), down, up);
+  return how === "floor" ? down : up;
 }
 
 export function extreme(which: "min" | "max", values: readonly unknown[]): unknown {

@@ -56,6 +56,7 @@ import {
   segmentOver,
 } from "./values.js";
 import { noteChange, refuseOutdated } from "./copies.js";
+import { isInherited } from "./inherited.js";
 import { holdingCopies, sharingGroups } from "./groups.js";
 
 /** The value under a key of an unknown map. */
@@ -382,6 +383,9 @@ function valueOfKnownKey(parts: readonly unknown[], key: Unknown): unknown {
 }
 
 function distinctOccurrences(all: readonly Occurrence[]): Occurrence[] {
+  const keys = new Set(all.map(({ entry }) => entry.key));
+  if (keys.size === all.length && ![...keys].some(isSymbolic))
+    return all.filter(({ entry }) => entry.value !== DELETED);
   const partsFor = (some: readonly Occurrence[]) =>
     some.map(({ test, entry }) => new Segment({ test }, [entry]));
   return all.flatMap((one, index) => {
@@ -464,6 +468,7 @@ export function hasProperty(value: unknown, key: unknown, own: boolean): unknown
       return Object.hasOwn(leaf, key as PropertyKey);
     }
     if (leaf instanceof Unknown && kindsOf(leaf) === KIND.list) throw listAsObject();
-    return fork(facts().simplify(isIn(spreadParts(leaf), key)), true, false);
+    const test = anyOf([isIn(spreadParts(leaf), key), own ? FALSE : isInherited(leaf, key)]);
+    return fork(facts().simplify(test), true, false);
   });
 }

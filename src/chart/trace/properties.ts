@@ -2,11 +2,11 @@
 import { isArgumentsObject } from "node:util/types";
 import { Construct } from "constructs";
 import { cast, isKind, typeOf } from "../analysis.js";
-import { operandsOf } from "../expression.js";
+import { operandsOf, TRUE } from "../expression.js";
 import { hasMarker, readMarkers, UNSET } from "../marker.js";
 import { BEFORE, isAscii, SPLIT } from "../operators/text.js";
 import { isTraced } from "../session.js";
-import { ASCII, KIND, NIL, OPAQUE } from "../value-type.js";
+import { ASCII, COLLECTION, KIND, NIL, OPAQUE } from "../value-type.js";
 import { split, splitForks } from "./control.js";
 import { compute, liftData } from "./lift.js";
 import { itemAt, itemsOf, lengthOf, onlyItem, setItem } from "./lists.js";
@@ -15,6 +15,7 @@ import { birthOf, born, hasBirth, refuseIf, state, stepsSince, unsupported } fro
 import { characterAt, textLength, toText } from "./text.js";
 import {
   appended,
+  DELETED,
   describe,
   flatten,
   Fork,
@@ -28,6 +29,8 @@ import {
   unknown,
   Unknown,
 } from "./values.js";
+import { readFromClone } from "./clone.js";
+import { refuseInherited, refusePrototypeKey } from "./inherited.js";
 import { changeError } from "./copies.js";
 import { append, eachPart, eachTarget } from "./loops.js";
 
@@ -60,8 +63,8 @@ const isIndex = (key: unknown) =>
   kindsOf(key) === KIND.number || (typeof key === "string" && /^(0|[1-9]\d*)$/.test(key));
 
 /** `object[key]` */
-export function get(object: unknown, name: unknown): unknown {
-  const [value, key] = [flatten(object), settle(name)];
+export function get(object: unknown, given: unknown): unknown {
+  const [value, key] = [flatten(object), settle(given)];
   if (value instanceof Fork) return splitForks(value, (leaf) => get(leaf, key));
   if (key instanceof Fork && !isSymbolic(key.yes)) return splitForks(key, (leaf) => get(value, leaf));
   if (
@@ -86,7 +89,11 @@ export function get(object: unknown, name: unknown): unknown {
   }
   if ((value instanceof Map || value instanceof Set) && key === "size")
     return lengthOf(distinctEntries(partsOfObject(value), "Set"));
-  if (isObject(value)) return revive(readProperty(value, propertyKey(key)));
+  if (isObject(value)) {
+    const name = propertyKey(key);
+    refuseInherited(value, name);
+    return revive(readFromClone(value, name, readProperty(value, name)));
+  }
   if (value === undefined || value === null)
     throw new TypeError(
       `Cannot read properties of ${value} (reading '${isSymbolic(key) ? "a key" : String(key)}')`,
@@ -121,6 +128,7 @@ function getOfUnknown(value: Unknown, key: unknown): unknown {
     `${describe(value)} is not set, so ${what} cannot be read`,
     "Use ?. or give it a default.",
   );
+  refuseInherited(value, key);
   const kinds = kindsOf(value);
   const isBuiltIn =
     !isSymbolic(key) &&
@@ -136,7 +144,9 @@ function getOfUnknown(value: Unknown, key: unknown): unknown {
   )
     return Reflect.get(prototype, key, value) as unknown;
   if (!isBuiltIn && !hasIndexes)
-    return typeof key === "symbol" ? undefined : settle(new Unknown(memberOf(expression, propertyKey(key))));
+    return typeof key === "symbol" || !(kinds & KIND.map)
+      ? undefined
+      : settle(new Unknown(memberOf(expression, propertyKey(key))));
 
   return split(value, (leaf) => {
     const kind = kindsOf(leaf);
@@ -157,12 +167,25 @@ function getOfUnknown(value: Unknown, key: unknown): unknown {
 /** `object[key] = value`. DELETED as the value deletes the key. */
 export function set(object: unknown, name: unknown, value: unknown): unknown {
   eachTarget(object, (target) => {
-    if (target instanceof Unknown) throw changeError(target, "{ ...object }");
-    if (!isObject(target)) throw new TypeError(`Cannot set properties of ${String(target)}`);
+    if (!(kindsOf(target) & COLLECTION))
+      throw new TypeError(
+        `Cannot set properties of ${target instanceof Unknown ? describe(target) : String(target)}`,
+      );
     const key = settle(name);
-    if (Array.isArray(target) && (key === "length" || isSymbolic(key) || isIndex(key)))
+    const isItem = key === "length" || isSymbolic(key) || isIndex(key);
+    if (
+      kindsOf(target) === KIND.list &&
+      !isItem &&
+      (target instanceof Unknown || stepsSince(birthOf(target as object)).length > 0)
+    )
+      refuseIf(TRUE, `a list is given the key ${String(key)}`, "Test with Array.isArray() first.");
+    else if (target instanceof Unknown) throw changeError(target, "{ ...object }");
+    else if (Array.isArray(target) && isItem)
       setItem(target, key, typeof value === "symbol" ? undefined : value);
-    else writeProperty(target, propertyKey(key), value);
+    else {
+      if (value !== DELETED) refusePrototypeKey(target as object, propertyKey(key));
+      writeProperty(target as object, propertyKey(key), value);
+    }
   });
   return value;
 }

@@ -31,6 +31,12 @@ const own = words.map((word) => ({ word })); const found = own.find((one) => one
 return [numbers.toSorted((a, b) => b - a), words.toSorted((a, b) => a.length - b.length), [port, 1, replicas].sort((a, b) => a - b)];
 return [hosts.toSorted((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : 0)), [...hosts].sort((a, b) => (b.port ?? 0) - (a.port ?? 0)).map((host) => host.name)];
 return [slug, "B_1", "b-1", "b_1", "a.", "A", "b/", "9", ""].toSorted((a, b) => a.localeCompare(b));
+const n = words.length; return [[...Array(n).keys()], Array(n).fill(name), new Array(n).fill(0).map((_, index) => index * 2), Array.from(Array(n), (_, index) => index), Array(n + 1).join("-"), [...Array(n)].map(() => 1)];
+const copy = structuredClone({ config: db ?? {} }).config; copy.pool ??= {}; copy.pool.size = port; return [copy, db];
+const [major, minor] = (words.length + "." + port + ".0-rc." + slug).split(".").map(Number); return [major, minor > 80];
+const [first, second] = (port + (debug ? ".1-a.b" : "")).split(".").map((part) => parseInt(part, 10)); return [first, second];
+return [Math.round(ratio ?? 2.5), Math.trunc(ratio ?? -2.5), Math.round(tls ? -1.5 : 0.49999999999999994)];
+return ["constructor", name].map((key) => (debug ? key : slug) in env);
 if (!debug) return helpers.shout("quiet"); const role = { verbs: ["get"] }; helpers.grant(role); return role;
 `
   .trim()
@@ -38,6 +44,7 @@ if (!debug) return helpers.shout("quiet"); const role = { verbs: ["get"] }; help
 
 /** These are refused when the chart is loaded, with a message that matches. */
 export const REFUSED = [
+  ["return Array(words.length).map(() => 1);", /empty slots.*fill/],
   [
     'const role = { verbs: ["get"] }; if (debug) helpers.grant(role); return role;',
     /grant\(\) changes an object.*peerDependencies/,

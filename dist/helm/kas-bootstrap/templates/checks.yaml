@@ -1,3 +1,6 @@
+{{- if regexMatch "[\\x7f-\\x9f\\x{fffe}\\x{ffff}]" (toJson $.Values) }}
+{{- fail "charts/kas-bootstrap/chart.ts:1:1: a value holds a control character from U+007F to U+009F. Remove it." }}
+{{- end }}
 {{- include "fleetc.v1.dropNulls" (list $.Values) }}
 {{- $caTest := all (eq $.Values.pki.keys.ca "ca.crt") (eq $.Values.pki.keys.cert "tls.crt") (eq $.Values.pki.keys.serviceAccountPublic "tls.crt") (eq $.Values.pki.keys.key "tls.key") (eq $.Values.pki.keys.serviceAccountPrivate "tls.key") }}
 {{- if all (eq $.Values.pki.mode "cert-manager") (any (not $caTest) $.Values.pki.clientCaConfigMap) }}

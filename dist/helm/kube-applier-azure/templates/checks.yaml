@@ -1,3 +1,6 @@
+{{- if regexMatch "[\\x7f-\\x9f\\x{fffe}\\x{ffff}]" (toJson $.Values) }}
+{{- fail "charts/kube-applier-azure/chart.ts:1:1: a value holds a control character from U+007F to U+009F. Remove it." }}
+{{- end }}
 {{- $registry := regexReplaceAll "^((?s:.*?))(/[^\\n\\r\\x{2028}\\x{2029}]*)" $.Values.deployment.imageName "${1}" }}
 {{- if all $.Values.pullBinding.registry (not (eq (toJson $.Values.pullBinding.registry) (toJson $registry))) }}
 {{- fail (printf "pullBinding.registry is %s, but the image needs %s. Leave it out, and it follows the image." (ternary "" $.Values.pullBinding.registry (kindIs "invalid" $.Values.pullBinding.registry)) $registry) }}
