@@ -6,11 +6,12 @@ import { hasMarker } from "./marker.js";
 import { ReleaseChart } from "./names.js";
 import { documentsOf } from "./objects.js";
 import { routeOf, Stated, underConditions, type ChartStatement } from "./scopes.js";
-import { withSession, type Session } from "./session.js";
+import { isTraced, withSession, type Session } from "./session.js";
 import { listOf, type Template, type TemplateObject } from "./template.js";
 import { sites } from "./trace/cdk8s.js";
 import { liftData, liftOutput } from "./trace/lift.js";
 import { forOf } from "./trace/lists.js";
+import { takeOutsideReads } from "./trace/outside.js";
 import { addFailure, resetState, state, within, type Failure } from "./trace/state.js";
 
 /** Runs a chart's code and collects what it made. `build` returns the notes. Throws what the code throws. */
@@ -55,6 +56,7 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
   const output = [
     ...objects.map(({ body }) => body),
     ...bootstrap.map(({ files }) => files),
+    ...failures.map(({ message }) => message),
     text ?? literal(""),
   ];
   return {
@@ -66,6 +68,7 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
     decisions: listOf(...state.decisions),
     branches: state.branches,
     suspects: state.suspects,
+    outsideReads: isTraced() ? takeOutsideReads() : [],
   };
 }
 

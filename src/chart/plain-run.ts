@@ -8,6 +8,7 @@ import type { Rendering, ResolvedApp } from "../model/app.js";
 import { bindingsOf, evaluateList } from "./fill.js";
 import { withSortedKeys } from "./operators/documents.js";
 import type { Template } from "./template.js";
+import type { Suspect } from "./trace/state.js";
 
 /** Values as a plain run gets them: with their keys in Helm's order, and frozen. */
 export function plainValues(values: Json): Json {
@@ -36,6 +37,9 @@ function byName({ objects, bootstrap }: Rendering): Map<string, Manifest> {
   return named;
 }
 
+export const likeliestOf = (suspects: readonly Suspect[]) =>
+  suspects.findLast(({ isLikely }) => isLikely) ?? suspects[0];
+
 /** Throws unless a filled template is what the plain run gave. */
 export function refuseDisagreement(
   template: Template,
@@ -60,7 +64,10 @@ export function refuseDisagreement(
             (one) => !firstDifference(one, traced),
           ),
       ) ?? template.objects.find(({ kind }) => kind === object.kind);
-    const suspect = template.suspects.find(({ isLikely }) => isLikely) ?? template.suspects[0];
+    const suspect = likeliestOf([
+      ...template.outsideReads.filter(({ isLikely }) => isLikely),
+      ...template.suspects,
+    ]);
     const cause = suspect
       ? `${suspect.reason} Make the result depend on the values alone, or`
       : "No statement is known to cause this, so please report it with the chart. Until then, write the field another way, or";

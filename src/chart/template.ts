@@ -17,6 +17,8 @@ export interface Template {
   readonly decisions: Expression;
   readonly branches: readonly BranchSide[];
   readonly suspects: readonly Suspect[];
+  /** Where the code read chance, the clock or the environment. */
+  readonly outsideReads: readonly Suspect[];
 }
 
 export interface TemplateObject {

@@ -30,6 +30,8 @@ async function run(name: string, { out }: { out: string }, command: Command): Pr
       `${name} is a concrete chart, and so has no Helm chart`,
       "Define it with f.chart().",
     );
+  const { refuseFrozenInput } = await import("../authoring/elsewhere.js");
+  await refuseFrozenInput(source, source.template);
   const file = `${name}-${source.template.chartInfo.Version}.tgz`;
   writeFiles(project.absolute(out), [[file, await packaged(project, printedChart(source), definition)]]);
   print(printable(join(out, file)));

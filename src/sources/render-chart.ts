@@ -14,6 +14,7 @@ import type { Session } from "../chart/session.js";
 import { unknownValues } from "../chart/symbolic.js";
 import type { Template } from "../chart/template.js";
 import { DEAD_END } from "../chart/trace/control.js";
+import { takeOutsideReads } from "../chart/trace/outside.js";
 import { resetState, state } from "../chart/trace/state.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { digestOfObject } from "../kubernetes/object-store.js";
@@ -69,8 +70,9 @@ function buildForAnyValues(session: Session, definition: TypedChartProps<unknown
 }
 
 /** Most charts never change what a search gave, so only one that does gets the longer templates for that. */
-async function trace(folder: ChartFolder, schema: Schema, session: Session): Promise<Template> {
+export async function trace(folder: ChartFolder, schema: Schema, session: Session): Promise<Template> {
   try {
+    takeOutsideReads();
     const definition = (await importTraced(folder)) as TypedChartProps<unknown>;
     return buildForAnyValues(session, definition, schema);
   } catch (thrown) {

@@ -10,7 +10,7 @@ import { printHelmChart } from "../chart/helm/print-chart.js";
 import type { Template } from "../chart/template.js";
 import type { Source } from "../model/app.js";
 import { importDefinition, schemaOfChart } from "./chart-definition.js";
-import { chartFolders, ruleFilesOf } from "./chart-folders.js";
+import { chartFolders, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
 import { recordCode } from "./code-reads.js";
 import { runChartCode } from "./import-chart.js";
 import { isolated } from "./isolate.js";
@@ -23,6 +23,7 @@ export interface TypeScriptChart extends Source {
   /** A typed chart, built once for any values. */
   readonly template: Template | undefined;
   readonly kubeVersion: string | undefined;
+  readonly folder: ChartFolder;
 }
 
 /** `at` is the config line that names the chart. */
@@ -57,6 +58,7 @@ export async function openTypeScriptChart(
     description: definition.description,
     schema,
     template,
+    folder,
     kubeVersion: definition.kind === "concrete" ? undefined : definition.kubeVersion,
     defaults: schema ? defaultsOf(schema) : {},
     cloud: cloud && ((...parameters) => run(() => cloud(...parameters))),

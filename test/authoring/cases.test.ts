@@ -14,7 +14,7 @@ const projectWith = (fields, body) =>
   folder({
     "charts/web/chart.ts": `import * as f from "fleetc";
 import { z } from "zod";
-let runs = 0;
+let runs = 0, chance = Math.random();
 export default f.chart({ description: "A test.", values: z.object({ ${fields} }), build(chart, v) {
 let out = "none";
 ${body}
@@ -83,9 +83,9 @@ if (f.hash(v.size) === "0") out = "never";`;
   });
 
   it("fail the command, with values that fail again as a fixture", async () => {
-    const cwd = projectWith(FIELDS, "if (v.hosts.length > 1) out = `${Math.random()}`;");
+    const cwd = projectWith(FIELDS, "if (v.hosts.length > 1) out = `${chance}`;");
     const { code, stdout, stderr } = await fleetc(["test", "--cases=12"], { cwd });
-    expect([code, stderr]).toEqual([1, expect.stringMatching(/chart.ts:6:\d+: .*data.out\n.*random\(\)/)]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/chart.ts:3:\d+: .*data.out\n.*random\(\)/)]);
     const [fixture] = /^# The smallest[^]*/m.exec(stdout);
     expect(parse(fixture).hosts).toHaveLength(2);
     writeTree(cwd, { "charts/web/fixtures/found.yaml": fixture });

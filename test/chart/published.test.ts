@@ -120,7 +120,7 @@ describe.skipIf(missing(...HELMS))("in Helm", () => {
     const props = `${JSON.stringify(about).slice(1, -1)},`;
     const { files, chart } = await open(body, { props });
     expect(parse(await helm("helm", "show", "chart", chart))).toMatchObject(about);
-    expect(Object.keys(files).filter((path) => /^templates.*yaml$/.test(path))).toEqual(
+    expect(Object.keys(files).filter((path) => /^templates.(?!checks).*yaml$/.test(path))).toEqual(
       ["job-migrate", "job-seed", "configmap", "configmap-hosts"].map((name) => `templates/${name}.yaml`),
     );
     await expect(open("", { props: 'keywords: "web",' })).rejects.toThrow(/keywords "web" is not a list/);
@@ -162,11 +162,6 @@ describe.skipIf(missing(...HELMS))("in Helm", () => {
 });
 
 it.each([
-  [
-    "const stamp = Math.random();\nconfigMap(chart, { stamp: `${stamp}` });",
-    "",
-    /random\(\) gives another result/,
-  ],
   ["runs.push(1);\nconfigMap(chart, { runs: `${runs.length}` });", "const runs = [];", /made outside build/],
 ])("a plain run that differs is blamed on its statement: %s", async (body, imports, remedy) => {
   const project = projectOf(body, { imports, schema: NO_VALUES });

@@ -9,7 +9,9 @@ import { folder } from "../support/files.js";
 import { missing } from "../support/programs.js";
 import { problemsOf } from "../support/project.js";
 import { SCHEMA } from "./law/harness.js";
-import { openSample, sampleChart } from "./support.js";
+import { helmTemplate } from "../support/helm.js";
+import { escapeCodeUnit } from "../../src/base/text.js";
+import { LEAST, openSample, sampleChart } from "./support.js";
 
 const open = (body, options, files = {}) => openSample(folder({ ...sampleChart(body, options), ...files }));
 const withValues = (properties) => ({
@@ -151,6 +153,32 @@ describe.skipIf(missing("helm"))("a typed chart", () => {
     }
   });
 
+  it("changes a clone of untyped values at any depth", async () => {
+    const body = `const copy = structuredClone(anything ?? {});
+      copy.server ??= {};
+      copy.server.tls ??= {};
+      copy.server.tls.name = name;
+      for (const route of copy.routes ?? []) route.port = port;
+      configMap(chart, { copy: f.json(copy), original: f.json(anything ?? {}) });`;
+    const { render } = await open(body);
+    const anything = { routes: [{ path: "/" }], server: { port: 1 } };
+    const { copy, original } = (await render({ anything })).get("ConfigMap").data;
+    expect(JSON.parse(copy)).toEqual({
+      routes: [{ path: "/", port: 80 }],
+      server: { port: 1, tls: { name: "a" } },
+    });
+    expect(JSON.parse(original)).toEqual(anything);
+    expect((await render()).get("ConfigMap").data.copy).toBe('{"server":{"tls":{"name":"a"}}}');
+  });
+
+  it.each(["\u007f", "\u0085"])("refuses %j in Helm, which would lose it", async (character) => {
+    const { chart } = await open("configMap(chart, { name });");
+    const values = JSON.stringify({ ...LEAST, name: "a?b" }).replace("?", escapeCodeUnit(character));
+    await expect(helmTemplate(chart, values)).rejects.toThrow(
+      /chart.ts:1:1: a value holds a control character/,
+    );
+  });
+
   it.each([
     [
       "if (replicas > 3) throw new Error(`${replicas} is too many`);",
@@ -166,6 +194,19 @@ describe.skipIf(missing("helm"))("a typed chart", () => {
     ["configMap(chart, { a: name.slice(0, 1) });", { name: "😀" }, "cut in the middle of a character"],
     ["configMap(chart, { a: name.toLowerCase() });", { name: "ΑΣ" }, "special upper or lower case"],
     ["configMap(chart, { a: `${Number(name)}` });", { name: "1e3" }, "not an integer in plain digits"],
+    [
+      "configMap(chart, { a: `${name.split('.').map(Number)[1]}` });",
+      { name: "1.x" },
+      "not an integer in plain digits",
+    ],
+    ["configMap(chart, { a: env[name] ? 'a' : 'b' });", { name: "constructor" }, "every object inherits"],
+    ["configMap(chart, { a: { a: 'x' }[name] });", { name: "toString" }, "every object inherits"],
+    ["const own = {}; own[name] = 'x'; configMap(chart, own);", { name: "__proto__" }, "is assigned to"],
+    [
+      "configMap(chart, { a: (anything || 'a').slice(1) });",
+      { anything: 5 },
+      "values.anything is of a type that has no method slice",
+    ],
   ])("refuses only some values, in Helm too: %s", async (body, values, message) => {
     const { fill, inHelm } = await open(body);
     expect(() => fill(values)).toThrow(new RegExp(`^charts/sample/chart.ts:(?=7:).*(${message})`));
@@ -205,6 +246,12 @@ describe("code that Helm has no equal of is refused at its line and column", () 
     ["const pattern = /a/g; if (debug) pattern.‸test('a');", /test\(\) under a condition/],
     ["const items = 'ab'[Symbol.iterator](); if (debug) items.‸next();", /next\(\) under a condition/],
     ["‸throw new Error('no luck');", /no luck/],
+    [
+      "configMap(chart, { a: tag ?? `${Math.‸random()}` });",
+      /random\(\) gives another result.*\n.*generatedPassword/,
+    ],
+    ["configMap(chart, { a: tag ?? crypto.‸randomUUID() });", /randomUUID\(\) gives another result/],
+    ["configMap(chart, { a: `${‸new Date().getFullYear()}` });", /Date\(\) gives another result/],
   ])("%s", async (marked, message) => {
     const refusal = await open(marked.replace("‸", "")).catch((thrown) => thrown);
     expect(refusal.message).toMatch(message);
@@ -242,12 +289,20 @@ describe("code that Helm has no equal of is refused at its line and column", () 
   });
 
   it("where the code gives something else each time", async () => {
-    const { fill } = await open("configMap(chart, { a: String(Math.random()) });");
-    expect(fill).toThrow(/chart.ts:7:\d+: ConfigMap app comes out differently .*: data.a/);
+    const { fill } = await open("configMap(chart, { a: String(chance) });", {
+      imports: "const chance = Math.random();",
+    });
+    expect(fill).toThrow(/chart.ts:3:\d+: ConfigMap app comes out differently .*: data.a/);
   });
 });
 
 describe("a chart's definition", () => {
+  it("cannot have a key that fleetc would ignore", async () => {
+    await expect(open("", { props: "dervie() {}," })).rejects.toThrow(
+      /chart.ts:5:\d+: .* no key "dervie"\n.*"derive"/,
+    );
+  });
+
   it.each(['version: "one",', 'version: "1.2",', "appVersion: 1.3,"])("cannot have %s", async (props) => {
     await expect(open("", { props })).rejects.toThrow(
       /chart.ts:5:\d+: the chart's \w+ .* is not (semver|text)/,

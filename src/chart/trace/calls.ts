@@ -34,6 +34,7 @@ import {
   Unknown,
 } from "./values.js";
 import { noteSuspect, REWRITE_REMEDY, withoutLastingEffect } from "./foreign.js";
+import { watchCall } from "./outside.js";
 
 /** The rewrite puts this name into every function and class. */
 export const RUNTIME = "$fleetc";
@@ -173,6 +174,7 @@ function callForeign(code: Callable, self: unknown, parameters: unknown[], unuse
     self instanceof Map ||
     self instanceof Set ||
     (isObject(self) && logs.has(self));
+  watchCall(code, parameters);
   if (!isTraced()) return adopt(Reflect.apply(code, self, parameters));
   if (ALWAYS_MODELLED.has(code) || holdsUnknown(parameters) || (isCollection && holdsUnknown(self))) {
     if (Object.values(console).includes(code)) return undefined;
@@ -247,6 +249,7 @@ export function construct(callee: unknown, given: readonly unknown[]): unknown {
     const isOwn = isRewritten(type) || aware.has(type);
     if (!isOwn && !isError && holdsUnknown(parameters)) throw foreignError(`new ${type.name}`);
     refuseSpread(type, parameters);
+    watchCall(type, parameters);
     const { route } = state;
     constructing.push({ prototype: type.prototype, route });
     try {

@@ -87,19 +87,9 @@ export function withoutLastingEffect({ code, self, parameters, unused }: Foreign
   return result;
 }
 
-const UNREPEATABLE = /^(now|random\w*|getRandomValues|hrtime|uptime|Date)$/;
-
 /** Remembers a call that a second run may answer differently, in case the plain run disagrees with the template. */
-export function noteSuspect({ code, self, parameters }: ForeignCall): void {
-  const isClock = UNREPEATABLE.test(code.name) && (code.name !== "Date" || parameters.length === 0);
-  const isPackage = !isNative(code) && !stateless.has(code) && !isTree(self);
-  if (!state.site || !(isClock || isPackage)) return;
-  const what = nameOfCall(code);
-  state.suspects.push({
-    at: state.site,
-    isLikely: isClock,
-    reason: isClock
-      ? `${what} gives another result in each run.`
-      : `${what} is from a package that fleetc cannot follow, and may keep state between calls.`,
-  });
+export function noteSuspect({ code, self }: ForeignCall): void {
+  if (!state.site || isNative(code) || stateless.has(code) || isTree(self)) return;
+  const reason = `${nameOfCall(code)} is from a package that fleetc cannot follow, and may keep state between calls.`;
+  state.suspects.push({ at: state.site, isLikely: false, reason });
 }

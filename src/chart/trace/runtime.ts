@@ -12,6 +12,7 @@ import { countTo, forOf, itemsOf, mapEntryParts, slice } from "./lists.js";
 import { Cell, readCell, writeCell } from "./loops.js";
 import { add, divide, isGreater, multiply, remainder, round, subtract, toNumber } from "./numbers.js";
 import { combine, distinctEntries, hasProperty, mapValues, objectOf, omit, spreadParts } from "./objects.js";
+import { watchEnvironment } from "./outside.js";
 import { get, propertyKey, set } from "./properties.js";
 import { along, born, facts, onUndo, state, unsupported } from "./state.js";
 import { concat, sortsBefore } from "./text.js";
@@ -310,6 +311,7 @@ export function runtimeFor(file: string | undefined) {
       if (isTraced()) noteBranches(name, parameters[0]);
     }
     const result = (OPERATIONS[name] as (...all: unknown[]) => unknown)(...parameters);
+    if (name === "get") watchEnvironment(parameters[0], parameters[1], result);
     // After a throw it stays, and says where that was.
     state.site = before;
     return result;
