@@ -1,16 +1,19 @@
 // The annotations by which an object steers Argo CD, and Helm's that Argo CD reads too.
 import { own, type Json, type JsonMap } from "../base/json.js";
+import { byIdentity } from "../base/memo.js";
 import { mapOf, textOf } from "../kubernetes/fields.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 
 export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
-const COMPARE_OPTIONS = "argocd.argoproj.io/compare-options";
+export const COMPARE_OPTIONS = "argocd.argoproj.io/compare-options";
 export const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
 export const ARGO_HOOK = "argocd.argoproj.io/hook";
 export const ARGO_DELETE_POLICY = "argocd.argoproj.io/hook-delete-policy";
 export const HELM_HOOK = "helm.sh/hook";
 export const HELM_WEIGHT = "helm.sh/hook-weight";
 export const HELM_DELETE_POLICY = "helm.sh/hook-delete-policy";
+/** `once`, on a task that was a hook of the install alone. */
+export const RUNS = "fleetc.dev/runs";
 
 export function annotationOf(object: JsonMap, key: string): string | undefined {
   return textOf(own(mapOf(mapOf(object.metadata).annotations), key));
@@ -48,9 +51,25 @@ export function withOption(object: Manifest, key: string, option: string): Manif
   return withAnnotations(object, { [key]: [...options, option].join(",") });
 }
 
-/** Argo CD leaves such an object on the cluster when it leaves the app, and still calls the app Synced. */
+/** The value that a list of options gives one of them. */
+export function optionValue(options: readonly Json[], name: string): string | undefined {
+  const option = options.map(textOf).find((one) => one?.startsWith(`${name}=`));
+  return option?.slice(name.length + 1);
+}
+
+/** The value that an object gives one of its sync options. */
+export const syncOptionOf = (object: JsonMap, name: string) =>
+  optionValue(annotationItems(object, SYNC_OPTIONS), name);
+
+/** Argo CD leaves such an object on the cluster when it leaves the app, and still calls the app Synced. Its own `Prune` wins. */
 export function neverPruned(object: Manifest): Manifest {
+  if ((syncOptionOf(object, "Prune") ?? "false") !== "false") return object;
   return withOption(withOption(object, SYNC_OPTIONS, "Prune=false"), COMPARE_OPTIONS, "IgnoreExtraneous");
+}
+
+/** Helm leaves such an object on the cluster, and Argo CD does not. */
+export function isKeptByHelm(object: JsonMap): boolean {
+  return annotationOf(object, "helm.sh/resource-policy")?.trim().toLowerCase() === "keep";
 }
 
 /** A hook's events, from Argo CD's annotation or else from Helm's. Empty for an ordinary object. */
@@ -64,10 +83,18 @@ export function hookEventsOf(object: JsonMap): string[] {
 
 export const isHook = (object: JsonMap) => hookEventsOf(object).length > 0;
 
+/** Whether a hook is deleted once the sync has succeeded. */
+export function isTemporary(hook: JsonMap): boolean {
+  const policies = [HELM_DELETE_POLICY, ARGO_DELETE_POLICY].flatMap((key) => annotationItems(hook, key));
+  return policies.includes("hook-succeeded") || policies.includes("HookSucceeded");
+}
+
+export const runsOnce = (object: JsonMap) => annotationOf(object, RUNS) === "once";
+
 export const BEFORE_SYNC = /^(?:pre-install|pre-upgrade|PreSync)$/;
 export const AFTER_SYNC = /^(?:post-install|post-upgrade|PostSync)$/;
 
-export const PHASES = ["PreSync", "Sync", "PostSync"] as const;
+const PHASES = ["PreSync", "Sync", "PostSync"] as const;
 
 /** The first phase of a sync that applies an object. Undefined for a hook that no successful sync runs. */
 export function firstPhaseOf(object: JsonMap): (typeof PHASES)[number] | undefined {
@@ -81,6 +108,21 @@ export function firstPhaseOf(object: JsonMap): (typeof PHASES)[number] | undefin
 export function waveOf(object: JsonMap): number {
   const waves = [SYNC_WAVE, HELM_WEIGHT].map((key) => Number.parseInt(annotationOf(object, key) ?? "", 10));
   return waves.find(Number.isInteger) ?? 0;
+}
+
+/** When a sync first applies an object. */
+export interface Turn {
+  readonly phase: (typeof PHASES)[number];
+  readonly wave: number;
+}
+
+export const turnOf = byIdentity((object: JsonMap): Turn | undefined => {
+  const phase = firstPhaseOf(object);
+  return phase && { phase, wave: waveOf(object) };
+});
+
+export function compareTurns(a: Turn, b: Turn): number {
+  return PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.wave - b.wave;
 }
 
 /** `Replace` wins over `ServerSideApply`. An object can opt out of its Application's `ServerSideApply`, but not of its `Replace`. */

@@ -1,12 +1,11 @@
 // A file of dist/apps says all about one Application but its repository and revision, so pinning a revision
 // pins all of it. Today's ApplicationSet reads the files of old commits: a key may be added, and none changed.
-import { digestOf } from "../base/digest.js";
 import { isMap, mapChildren, type Json, type JsonMap } from "../base/json.js";
-import { byIdentity } from "../base/memo.js";
 import { compareText } from "../base/text.js";
+import { writeYaml } from "../base/yaml/write.js";
 import { isLateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
 import { capabilitiesOf } from "../helm/template.js";
-import type { Manifest } from "../kubernetes/manifest.js";
+import type { ScaleTarget } from "../kubernetes/autoscalers.js";
 import {
   argoCdSettingsOf,
   helmLocationOf,
@@ -17,81 +16,132 @@ import {
 } from "../model/app.js";
 import type { Application } from "../model/fleet.js";
 import { isRemoved } from "../model/layer.js";
-import { paths, sharedCrdName } from "../model/layout.js";
+import { paths } from "../model/layout.js";
 import { sharedCrdsOf } from "../model/shared-crds.js";
-import { printManifest, settingsNeededBy } from "./adapt.js";
+import { sharedNameOf } from "./adapt.js";
+import { COMPARE_OPTIONS } from "./annotations.js";
+import { crdApplicationFiles, crdsWithResources } from "./crd-application.js";
+import { guardOf } from "./guard.js";
+import { hookDigestOf } from "./hook-digest.js";
 import { applicationName } from "./names.js";
-import { syncPolicyOf } from "./sync-policy.js";
+import { settingsNeededBy } from "./needed-settings.js";
+import { appliesOnServer, syncPolicyOf } from "./sync-policy.js";
 
-export function applicationOf(app: App, step = 1): Application {
-  const none = app.objects.length === 0;
-  const needed = settingsNeededBy(app);
-  const shared = sharedCrdsOf(app);
-  const crds = [...new Set(shared.map(sharedNameOf))].sort(compareText);
-  const order = step > 1 && { step };
-  return app.delivery === "helm"
-    ? { ...describe(app, { ...helmSource(app), ...order }, none, needed), empty: false }
-    : {
-        ...describe(
-          app,
-          { path: paths.manifests(app), ...(crds.length > 0 && { crds }), ...order },
-          none,
-          needed,
-        ),
-        empty: app.objects.length === shared.length,
-      };
+/** What an app's Application takes from the other apps of its cluster. */
+export interface Neighbours {
+  readonly step?: number;
+  readonly scaled: readonly ScaleTarget[];
 }
 
-export const sharedNameOf = byIdentity((crd: Manifest) => sharedCrdName(crd, digestOf(printManifest(crd))));
+export function applicationOf(app: App, { step = 1, scaled }: Neighbours): Application {
+  const needed = settingsNeededBy(app, scaled);
+  const policy = syncPolicyOf(app, app.objects.length === 0, needed.syncOptions);
+  const common = settingsOf(app, policy, needed.ignoreDifferences);
+  const metadata = { ...metadataOf(app, needed.serverSideDiff), ...(step > 1 && { step }) };
+  const source = app.delivery === "helm" ? helmSource(app) : renderedSource(app);
+  const crds = crdsWithResources(app, policy);
+  const application = guarded(app, { ...common, ...source.settings }, metadata, crds.map(sharedNameOf));
+  const forCrds = crds.length > 0 ? crdApplicationFiles(app, { ...common, ...metadata }, crds) : [];
+  return { ...application, aids: [...application.aids, ...source.aids, ...forCrds] };
+}
 
 /** A decommissioned app syncs an empty folder, whatever its delivery was. */
 export function emptiedApplicationOf(app: Placement): Application {
-  return describe(app, { decommission: true, path: paths.manifests(app) }, true);
+  const settings = {
+    ...settingsOf(app, syncPolicyOf(app, true)),
+    decommission: true,
+    path: paths.manifests(app),
+  };
+  const application = guarded(app, settings, metadataOf(app, false));
+  const note = "This app has no objects, so Argo CD deletes any that it had.";
+  return { ...application, aids: [...application.aids, noObjects(app, note)] };
 }
 
-function describe(
+/** A guard stops an Application until its set polls, so it leaves out the `metadata`, which decides nothing of a sync. */
+function guarded(
   app: Placement,
-  source: JsonMap,
-  empty: boolean,
-  needed?: ReturnType<typeof settingsNeededBy>,
+  settings: JsonMap,
+  metadata: JsonMap,
+  crds: readonly string[] = [],
 ): Application {
-  const name = applicationName(app);
+  // An Application that stayed at an earlier commit would put back the CRDs that the other has upgraded.
+  const { value, path, content } = guardOf(app, crds.length > 0 ? { ...settings, crdsOnly: crds } : settings);
+  // The generators have parameters of their own called `name`, `project` and `path`.
+  const file = { app: { ...settings, ...metadata, guard: value } };
+  return { name: applicationName(app), app, file, aids: [[path, content]] };
+}
+
+function settingsOf(app: Placement, syncPolicy: JsonMap, alsoIgnored: readonly JsonMap[] = []): JsonMap {
   const {
     project = "default",
     ignoreDifferences: ignored = [],
     preserveResourcesOnDeletion = true,
   } = argoCdSettingsOf(app);
-  const ignoreDifferences = [...ignored, ...(needed?.ignoreDifferences ?? [])];
-  const content = {
+  const ignoreDifferences = [...ignored, ...alsoIgnored];
+  return {
     name: app.name,
     namespace: app.namespace,
-    application: name,
-    ...metadataMap(app, "labels"),
-    ...metadataMap(app, "annotations"),
+    application: applicationName(app),
     project,
-    syncPolicy: syncPolicyOf(app, empty, needed?.syncOptions),
+    syncPolicy,
     ...(ignoreDifferences.length > 0 && { ignoreDifferences }),
     ...(!preserveResourcesOnDeletion && { finalizers: ["resources-finalizer.argocd.argoproj.io"] }),
-    ...source,
   };
-  // The generators have parameters of their own called `name`, `project` and `path`.
-  return { name, app, empty, file: { app: content } };
+}
+
+function metadataOf(app: Placement, serverSideDiff: boolean): JsonMap {
+  const [labels, annotations] = [metadataMap(app, "labels"), metadataMap(app, "annotations")];
+  // Client-side apply compares only what the app has set.
+  if (serverSideDiff && appliesOnServer(syncPolicyOf(app, false))) {
+    const options = annotations[COMPARE_OPTIONS];
+    if (!options?.includes("ServerSideDiff="))
+      annotations[COMPARE_OPTIONS] = [options, "ServerSideDiff=true"].filter(Boolean).join(",");
+  }
+  const maps = Object.entries({ labels, annotations }).filter(([, map]) => Object.keys(map).length > 0);
+  return Object.fromEntries(maps);
 }
 
 /** The cluster's labels or annotations, with the app's own over them. A null of the app's removes one of the cluster's. */
-function metadataMap({ cluster, name, settings }: Placement, key: "labels" | "annotations"): JsonMap {
+function metadataMap(
+  { cluster, name, settings }: Placement,
+  key: "labels" | "annotations",
+): Record<string, string> {
   const inherited = Object.entries(cluster.settings.argocd[key] ?? {}).filter(
     ([one]) => !isRemoved(cluster.layers, ["apps", name, "argocd", key, one]),
   );
-  const map = { ...Object.fromEntries(inherited), ...settings.argocd?.[key] };
-  return Object.keys(map).length > 0 ? { [key]: map } : {};
+  return { ...Object.fromEntries(inherited), ...settings.argocd?.[key] };
 }
 
-function helmSource(app: App): JsonMap {
+/** Where an Application finds its objects. */
+interface Source extends Pick<Application, "aids"> {
+  readonly settings: JsonMap;
+}
+
+function renderedSource(app: App): Source {
+  const shared = sharedCrdsOf(app);
+  const crds = [...new Set(shared.map(sharedNameOf))].sort(compareText);
+  const note =
+    crds.length > 0 ? "This app has only CRDs, which are in dist/crds." : "This app has no objects.";
+  return {
+    settings: { path: paths.manifests(app), ...(crds.length > 0 && { crds }) },
+    aids: app.objects.length === shared.length ? [noObjects(app, note)] : [],
+  };
+}
+
+/** kubectl refuses a folder that has no manifest. */
+function noObjects(app: Placement, note: string) {
+  return [
+    paths.noObjects(app),
+    `# ${note}\n${writeYaml({ apiVersion: "v1", kind: "List", items: [] })}`,
+  ] as const;
+}
+
+function helmSource(app: App): Source {
   const { source, helmValues } = app;
   const { version, apiVersions = [] } = (source.kind === "helm" && kubernetesOf(app)) || {};
   const location = helmLocationOf(source);
-  return {
+  const hookDigest = hookDigestOf(app);
+  const settings = {
     ...("path" in location ? location : { chart: repositoryChart(location) }),
     helm: {
       releaseName: releaseNameOf(app),
@@ -101,7 +151,9 @@ function helmSource(app: App): JsonMap {
     },
     values: paths.values(app),
     ...(isLateBound(helmValues) && { fromCluster: fromClusterOf(helmValues) }),
+    ...(hookDigest && { hooks: paths.besideChart(app) }),
   };
+  return { settings, aids: hookDigest ? [[paths.hookDigest(app), writeYaml(hookDigest)]] : [] };
 }
 
 function repositoryChart(location: { repoURL: string; chart: string; version: string }): JsonMap {

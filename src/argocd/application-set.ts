@@ -2,7 +2,7 @@ import type { JsonMap } from "../base/json.js";
 import { compareText } from "../base/text.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { groupClusters, type Cluster, type NonEmpty } from "../model/cluster.js";
-import { paths } from "../model/layout.js";
+import { crdAppName, paths } from "../model/layout.js";
 import { ARGOCD_API, argoCdNamespace, distFolder, regionName } from "./names.js";
 import { STEPS } from "./order.js";
 import { appRevisionsOf } from "./revisions.js";
@@ -77,9 +77,11 @@ function generatorOf(
         matchExpressions: [{ key: "cluster_name", operator: "In", values: clusters.map(({ name }) => name) }],
       };
   const folder = `${dist}/${paths.appFiles(first)}/${own ? first.name : "{{ .metadata.labels.cluster_name }}"}`;
+  const filesOf = (app: string) =>
+    (app === "*" ? [app] : [app, crdAppName(app)]).map((name) => `${folder}/${name}.yaml`);
   const files: JsonMap[] = [
-    { path: `${folder}/${apps}.yaml` },
-    ...except.map((app) => ({ path: `${folder}/${app}.yaml`, exclude: true })),
+    ...filesOf(apps).map((path) => ({ path })),
+    ...except.flatMap(filesOf).map((path) => ({ path, exclude: true })),
   ];
   return {
     matrix: {

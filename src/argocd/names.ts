@@ -22,6 +22,11 @@ export function applicationName({ name, cluster, settings }: Placement): string 
   return applicationNameOn(name, cluster, cluster.settings.argocd.topology);
 }
 
+/** The Application that keeps some of an app's CRDs current. */
+export function crdApplicationName(application: string): string {
+  return joined([application, "crds"]);
+}
+
 /** What an app's Application is called unless it says otherwise. */
 export function applicationNameOn(
   app: string,

@@ -1,5 +1,4 @@
 import type { Files } from "../base/files.js";
-import { valueAt } from "../base/json.js";
 import { groupBy } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
 import { writeYaml } from "../base/yaml/write.js";
@@ -10,6 +9,7 @@ import { paths } from "../model/layout.js";
 import { applicationOf, emptiedApplicationOf } from "./app-file.js";
 import { applicationSetOf } from "./application-set.js";
 import { checkApp, checkRegion } from "./check.js";
+import { scaledBy } from "./needed-settings.js";
 import { checkOrder, declaredDependencies, orderApps } from "./order.js";
 import { rootOf } from "./root.js";
 import { overlappingSelectors } from "./selector.js";
@@ -17,9 +17,11 @@ import { overlappingSelectors } from "./selector.js";
 export function planDelivery(fleet: RenderedFleet, problems: Problem[]): Delivery {
   // A region with no apps has its set too: the revision that it is pinned to may have some.
   const regions = groupClusters(fleet.clusters, ({ environment, region }) => [environment, region]);
-  const steps = planSteps(fleet, problems);
   const applications = [
-    ...fleet.apps.map((app) => applicationOf(app, steps.get(app))),
+    ...[...groupBy(fleet.apps, (app) => app.cluster)].flatMap(([cluster, apps]) => {
+      const [order, scaled] = [planOrder(cluster, apps, problems), scaledBy(apps)];
+      return apps.map((app) => applicationOf(app, { step: order?.stepOf(app.name), scaled }));
+    }),
     ...fleet.decommissioned.map(emptiedApplicationOf),
   ];
   for (const clusters of regions) problems.push(...checkRegion(clusters));
@@ -28,19 +30,15 @@ export function planDelivery(fleet: RenderedFleet, problems: Problem[]): Deliver
   return { objects: regions.flatMap(objectsOf), applications };
 }
 
-/** Each app's step, on the clusters that ask for an order. `dependsOn` is enough, so that a pin holds steps before they are enforced. */
-function planSteps(fleet: RenderedFleet, problems: Problem[]): Map<App, number> {
-  const steps = new Map<App, number>();
-  for (const [cluster, apps] of groupBy(fleet.apps, (app) => app.cluster)) {
-    const declared = declaredDependencies(cluster);
-    const { ordered } = cluster.settings.argocd;
-    problems.push(...declared.problems);
-    if (!ordered && declared.dependencies.length === 0) continue;
-    const order = orderApps(cluster, apps);
-    if (ordered) problems.push(...checkOrder(cluster, apps, order));
-    for (const app of apps) steps.set(app, order.stepOf(app.name));
-  }
-  return steps;
+/** Undefined unless the cluster asks for an order. `dependsOn` is enough, so that a pin holds steps before they are enforced. */
+function planOrder(cluster: Cluster, apps: readonly App[], problems: Problem[]) {
+  const declared = declaredDependencies(cluster);
+  const { ordered } = cluster.settings.argocd;
+  problems.push(...declared.problems);
+  if (!ordered && declared.dependencies.length === 0) return undefined;
+  const order = orderApps(cluster, apps);
+  if (ordered) problems.push(...checkOrder(cluster, apps, order));
+  return order;
 }
 
 function objectsOf(clusters: NonEmpty<Cluster>): DeliveryObject[] {
@@ -52,17 +50,11 @@ function objectsOf(clusters: NonEmpty<Cluster>): DeliveryObject[] {
   ];
 }
 
-/** Git keeps no empty folder, and Argo CD prunes nothing when a folder is missing. */
-const NO_OBJECTS = `# This app has no objects, so Argo CD deletes any that it had.
-${writeYaml({ apiVersion: "v1", kind: "List", items: [] })}`;
-
-const ONLY_CRDS = NO_OBJECTS.replace(/.*/, "# This app has only CRDs, which are in dist/crds.");
-
 export function printDelivery({ objects, applications }: Delivery): Files {
   const files = new Map(objects.map(({ path, object }) => [path, writeYaml(object)]));
-  for (const { app, file, empty } of applications) {
+  for (const { app, file, aids } of applications) {
     files.set(paths.appFile(app), writeYaml(file));
-    if (empty) files.set(paths.noObjects(app), valueAt(file, ["app", "crds"]) ? ONLY_CRDS : NO_OBJECTS);
+    for (const [path, content] of aids) files.set(path, content);
   }
   return files;
 }

@@ -1,8 +1,11 @@
 // What turns a cluster Secret and a file of dist/apps into an Application.
 // Argo CD renders a template once, so what arrives as a parameter stays text, `{{` included.
 import { lateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
+import { paths } from "../model/layout.js";
 import type { Settings } from "../model/settings.gen.js";
+import { GUARD_ARGUMENT } from "./guard.js";
 import { STEPS } from "./order.js";
+import { RETRIES } from "./sync-policy.js";
 
 export const TEMPLATE = {
   metadata: { name: "{{ .app.application }}" },
@@ -24,6 +27,9 @@ const GENERATE_PATHS = `\
 {{- if $helm }}
   {{- $reads = append $reads (printf "/%s/%s" .values.dist $app.values) }}
 {{- end }}
+{{- if hasKey $app "hooks" }}
+  {{- $reads = append $reads (printf "/%s/%s" .values.dist $app.hooks) }}
+{{- end }}
 {{- if not (contains ";" .values.dist) }}
   {{- $_ := set $annotations "argocd.argoproj.io/manifest-generate-paths" (join ";" $reads) }}
 {{- end }}
@@ -35,6 +41,35 @@ export const STEP_LABEL = "fleetc.dev/step";
 const STEP = `\
 {{- if hasKey $app.syncPolicy "automated" }}
   {{- $_ := set $labels "${STEP_LABEL}" (min (dig "step" 1 $app) ${STEPS} | toString) }}
+{{- end }}
+`;
+
+const SOURCES = `\
+{{- $repo := dict "repoURL" .values.repo "targetRevision" .values.revision }}
+{{- $own := merge (dict "path" (printf "%s/%s" .values.dist (dig "path" "" $app))) $repo }}
+{{- if $helm }}
+  {{- $_ := set $own "helm" $helm }}
+{{- else if hasKey $app "guard" }}
+  {{- $_ := set $own "directory" (dict "jsonnet" (dict "tlas" (list (dict "name" "${GUARD_ARGUMENT}" "value" $app.guard)))) }}
+{{- end }}
+{{- $sources := ternary list (list $own) (hasKey $app "crdsOnly") }}
+{{- if hasKey $app "chart" }}
+  {{- $sources = list (merge (dict "helm" $helm) $app.chart) (merge (dict "ref" "fleet") $repo) }}
+{{- end }}
+{{- with index $app "crds" }}
+  {{- $only := dict "include" (printf "{%s}" (join "," .)) }}
+  {{- $sources = append $sources (merge (dict "path" (printf "%s/${paths.sharedCrds}" $.values.dist) "directory" $only) $repo) }}
+{{- end }}
+{{- with index $app "hooks" }}
+  {{- $sources = append $sources (merge (dict "path" (printf "%s/%s" $.values.dist .)) $repo) }}
+{{- end }}
+`;
+
+/** A file without a guard is from a release whose default was to retry for ever. A cluster may still be pinned to it. */
+const FINITE_RETRIES = `\
+{{- $policy := deepCopy $app.syncPolicy }}
+{{- if and (not (hasKey $app "guard")) (lt (dig "retry" "limit" 0 $policy | int) 0) }}
+  {{- $_ := set $policy.retry "limit" ${RETRIES} }}
 {{- end }}
 `;
 
@@ -68,10 +103,14 @@ export const templatePatch = ({ generatePaths, ordered }: Settings["argocd"]) =>
   {{- $_ := set $helm "values" $values }}
 {{- end }}
 {{- if $helm }}
-  {{- $root := ternary "$fleet" "" (hasKey $app "chart") }}
-  {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
+  {{- $root := printf "%s/%s" (ternary "$fleet" "" (hasKey $app "chart")) (replace "$" "$$" .values.dist) }}
+  {{- $files := list (printf "%s/%s" $root $app.values) }}
+  {{- with index $app "guard" }}
+    {{- $files = append $files (printf "%s/%s" $root .) }}
+  {{- end }}
+  {{- $_ := set $helm "valueFiles" $files }}
 {{- end }}
-{{- $labels := deepCopy (dig "labels" dict $app) }}
+${SOURCES}${FINITE_RETRIES}{{- $labels := deepCopy (dig "labels" dict $app) }}
 {{- $annotations := deepCopy (dig "annotations" dict $app) }}
 ${generatePaths ? GENERATE_PATHS : ""}${ordered ? STEP : ""}\
 metadata:
@@ -79,28 +118,18 @@ metadata:
   annotations: {{ toJson $annotations }}
   finalizers: {{ dig "finalizers" list $app | toJson }}
 spec:
-  syncPolicy: {{ toJson $app.syncPolicy }}
+  syncPolicy: {{ toJson $policy }}
   ignoreDifferences: {{ dig "ignoreDifferences" list $app | toJson }}
 {{- if $missing }}
   {{- $cause := printf "%s needs the annotation %s on the Secret of cluster %s" $app.name (join " and " $missing) $.name }}
   info: {{ dict "name" "Stopped" "value" $cause | list | toJson }}
   source:
     path: {{ toJson $cause }}
-{{- else if hasKey $app "chart" }}
+{{- else if eq (len $sources) 1 }}
+  source: {{ first $sources | toJson }}
+{{- else }}
   source: null
-  sources:
-    - {{ merge (dict "helm" $helm) $app.chart | toJson }}
-    - {{ dict "ref" "fleet" "repoURL" .values.repo "targetRevision" .values.revision | toJson }}
-{{- else if hasKey $app "crds" }}
-  {{- $repo := dict "repoURL" .values.repo "targetRevision" .values.revision }}
-  {{- $only := dict "include" (printf "{%s}" (join "," $app.crds)) }}
-  source: null
-  sources:
-    - {{ merge (dict "path" (printf "%s/%s" .values.dist $app.path)) $repo | toJson }}
-    - {{ merge (dict "path" (printf "%s/crds" .values.dist) "directory" $only) $repo | toJson }}
-{{- else if $helm }}
-  source:
-    helm: {{ toJson $helm }}
+  sources: {{ toJson $sources }}
 {{- end }}
 `;
 

@@ -1,5 +1,4 @@
-import { printManifest } from "../argocd/adapt.js";
-import { sharedNameOf } from "../argocd/app-file.js";
+import { printManifest, sharedNameOf } from "../argocd/adapt.js";
 import { printDelivery } from "../argocd/plan.js";
 import { filesOf, type Content, type Files } from "../base/files.js";
 import { writeYaml } from "../base/yaml/write.js";
@@ -8,7 +7,7 @@ import { lastCopies } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
 import { dataFilesOf } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
-import { isSelected, manifestFileName, MARKER, paths } from "../model/layout.js";
+import { isSelected, isSharedCrd, manifestFileName, MARKER, paths } from "../model/layout.js";
 import { covers, type Selection } from "../model/selection.js";
 import { sharedCrdsOf } from "../model/shared-crds.js";
 import { printStacks } from "../terraform/print.js";
@@ -27,7 +26,7 @@ export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
     for (const [path, content] of source.helmFiles?.() ?? []) files.set(path, content);
   }
   for (const [path, content] of [...printDelivery(fleet.delivery), ...printStacks(fleet.stacks)]) {
-    if (isSelected(path, only)) files.set(path, content);
+    if (isSelected(path, only) || isSharedCrd(path)) files.set(path, content);
   }
   for (const cluster of fleet.clusters.filter(({ id }) => covers(only, id.split("/")))) {
     for (const [name, data] of Object.entries(dataFilesOf(cluster))) {

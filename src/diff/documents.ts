@@ -1,4 +1,4 @@
-import { isMap, type Json, type JsonMap } from "../base/json.js";
+import { isMap, withoutField, type Json, type JsonMap } from "../base/json.js";
 import { mapOf, textOf } from "../kubernetes/fields.js";
 import { describeObject, identityOf, isManifest, unwrapLists } from "../kubernetes/manifest.js";
 import { dataFileName, type Scope } from "../model/layout.js";
@@ -43,7 +43,7 @@ function structuredDocuments(scope: Scope, path: string, values: readonly Json[]
     Object.keys(only).length === 1
   ) {
     const object = `Application ${textOf(mapOf(only.app).name) ?? scope.app}`;
-    return [{ ...scope, id: "application", object, value: only.app }];
+    return [{ ...scope, id: "application", object, value: withoutField(only.app, ["guard"]) }];
   }
   const manifests = manifestDocuments(scope, values);
   return scope.area === "argocd" ? manifests?.flatMap(splitGenerators) : manifests;

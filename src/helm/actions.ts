@@ -52,6 +52,21 @@ export function withPipeline(chart: ChartContent, names: RegExp, pipeline: strin
   });
 }
 
+/** A chart in which each of some functions gives way to a text. Undefined when it calls none of them. */
+export function withCallsReplaced(
+  chart: ChartContent,
+  replacements: Readonly<Record<string, string>>,
+): ChartContent | undefined {
+  const names = new RegExp(String.raw`\b(?:${Object.keys(replacements).join("|")})\b`);
+  return rewritten(chart, (text, path) =>
+    (affectsObjects(path, text) ? [...callsIn(text, names)] : []).reduceRight(
+      (result, { name, start }) =>
+        result.slice(0, start) + (replacements[name] ?? name) + result.slice(start + name.length),
+      text,
+    ),
+  );
+}
+
 /** The notes are not printed, but they can define a template, or change the values that others see. */
 function affectsObjects(path: string, text: string): boolean {
   return (

@@ -15,6 +15,7 @@ import type { Finding, InRender } from "../model/finding.js";
 import { positionOf } from "../model/layer.js";
 import type { HelmChart } from "./chart.js";
 import { filesIn, type ChartContent } from "./content.js";
+import { madeUpFields } from "./made-up.js";
 import { outputReader, type OutputReader, type Printed } from "./output.js";
 import { problemsFor, refusesOnlyStandIns } from "./problems.js";
 import { HelmError, type Helm } from "./program.js";
@@ -40,6 +41,7 @@ interface RenderFacts {
   readonly notes: readonly Finding<InRender>[];
   readonly unread: readonly UnreadValue[];
   readonly repeated: Rendering["repeated"];
+  readonly madeUp: Rendering["madeUp"];
   /** When a render that depends on the date was made. */
   readonly hour?: number;
 }
@@ -52,16 +54,20 @@ export const renderRelease = cachedObjects("render", render, ({ hour = thisHour(
 
 async function render(input: RenderInput, cache: Cache): Promise<Stored<RenderFacts>> {
   const [files, read] = [filesIn(input.chart), readerOf(cache)];
+  const renderOnce = (chart: ChartContent) =>
+    runTemplate(chart, { ...input, values: writeYaml(input.values) });
+  const objectsIn = (printed: readonly Printed[]) =>
+    normalizeObjects(identified(printed, input), input.namespace);
   const { output, said, warnings, isDated } =
     input.purpose === "commit"
       ? await renderRepeatably(input.chart, input, read)
-      : {
-          ...(await runTemplate(input.chart, { ...input, values: writeYaml(input.values) })),
-          warnings: [],
-          isDated: false,
-        };
+      : { ...(await renderOnce(input.chart)), warnings: [], isDated: false };
   const printed = read(output);
-  const objects = normalizeObjects(identified(printed, input), input.namespace);
+  const objects = objectsIn(printed);
+  const madeUp =
+    input.purpose === "check"
+      ? await madeUpFields(input, objects, async (chart) => objectsIn(read((await renderOnce(chart)).output)))
+      : undefined;
   const notes = [
     ...helmWarnings(said, input.values),
     ...misprintedNumbers(objects, input.values, files),
@@ -80,6 +86,7 @@ async function render(input: RenderInput, cache: Cache): Promise<Stored<RenderFa
       notes,
       unread,
       repeated: repeatedObjects(objects, printed),
+      madeUp,
       hour: isDated ? thisHour() : undefined,
     },
   };
@@ -99,6 +106,7 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
       objects,
       notes,
       repeated: extra.repeated,
+      madeUp: extra.madeUp,
       bootstrap: new Map(),
       crds: [],
       blame: () => undefined,

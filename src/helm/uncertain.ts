@@ -13,7 +13,7 @@ export const KEYS = /\bkeys\b/;
 export const VALUES = /\bvalues\b/;
 
 /** No other word is spelt like one of these, so it counts wherever it stands. */
-const RANDOM =
+export const RANDOM =
   /\b(?:rand(?:AlphaNum|Alpha|Numeric|Ascii|Bytes|Int)|uuidv4|gen(?:CA|PrivateKey|(?:Self)?SignedCert)(?:WithKey)?|encryptAES)\b/;
 export const UNREPEATABLE = new RegExp(
   String.raw`${RANDOM.source}|\b(?:shuffle|htpasswd|bcrypt|now|ago|values)\b`,

@@ -91,7 +91,10 @@ export async function compareObjects(
         ? { outcome: "pruned", text: "runs, and would be pruned" }
         : { outcome: "different", text: "is missing" };
     }
-    if (before === undefined) return { outcome: "different", text: "is new" };
+    if (before === undefined)
+      return wanted
+        ? { outcome: "explained", text: "is new, as fleetc adapts the app to Argo CD" }
+        : { outcome: "different", text: "is new" };
     if (!manifests && named && !named.has(id) && !isUnseen(before))
       return { outcome: "different", text: "is new: the Application's status.resources lacks it" };
 

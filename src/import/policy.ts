@@ -1,6 +1,6 @@
 // An Application's own settings, as `argocd` for its cluster and for its entry.
 import { optionName } from "../argocd/annotations.js";
-import { isManual } from "../argocd/sync-policy.js";
+import { isManual, RETRIES } from "../argocd/sync-policy.js";
 import { STEP_LABEL } from "../argocd/template.js";
 import { isMap, valueAt, type Json, type Path } from "../base/json.js";
 import { isMajority, largestGroup } from "../base/votes.js";
@@ -74,7 +74,11 @@ export function ownPolicy(application: ExportedApplication, usual: readonly Leaf
     (leaf) => /^(?:labels|annotations)$/.test(String(leaf.path[1])) && !own.some(samePath(leaf)),
   );
   return [
-    ...own.map((leaf) => ({ ...leaf, fallback: usual.find(samePath(leaf))?.value })),
+    ...own.map((leaf) => {
+      const fallback = usual.find(samePath(leaf))?.value;
+      const value = leaf.path.at(-1) === "syncOptions" ? withOthersUndone(leaf.value, fallback) : leaf.value;
+      return { ...leaf, value, fallback };
+    }),
     ...unwanted.map(({ path }) => ({ path, value: null })),
   ];
 }
@@ -102,7 +106,7 @@ function policyOf({ spec }: ExportedApplication): PolicySetting[] {
     whenAutomated("selfHeal", true),
     whenAutomated("allowEmpty", false),
     setting("syncPolicy.syncOptions", optionsBesideAssumed(syncOptions), []),
-    setting("syncPolicy.retry.limit", limit, -1),
+    setting("syncPolicy.retry.limit", limit, RETRIES),
     whenRetrying("refresh", refresh, true),
     whenRetrying("backoff.duration", duration, "5s"),
     whenRetrying("backoff.factor", factor, 2),
@@ -121,4 +125,20 @@ function optionsBesideAssumed(syncOptions: Json | undefined): string[] {
     ...options.filter((option) => !ASSUMED.some((name) => option === `${name}=true`)),
     ...ASSUMED.filter((name) => !stated.includes(name)).map((name) => `${name}=false`),
   ];
+}
+
+/** What an option is unless it is stated, where that is not `false`. */
+const UNSTATED = new Map([
+  ...[...ASSUMED, "Prune", "Delete", "Validate", "ClientSideApplyMigration"].map(
+    (name) => [name, "true"] as const,
+  ),
+  ["PrunePropagationPolicy", "foreground"],
+]);
+
+/** An app's options merge with its cluster's, so it has to undo those that it lacks. */
+function withOthersUndone(own: Json, inherited: Json | undefined): Json {
+  const namesIn = (options: Json | undefined) =>
+    listOf(options).map((option) => optionName(textOf(option) ?? ""));
+  const lacking = namesIn(inherited).filter((name) => !namesIn(own).includes(name));
+  return [...listOf(own), ...lacking.map((name) => `${name}=${UNSTATED.get(name) ?? "false"}`)];
 }

@@ -1,8 +1,9 @@
 // The objects that a pod cannot start without.
 import type { JsonMap, Path } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
-import { itemsOf, itemUnder, textOf, type Item } from "./fields.js";
+import { itemsOf, itemUnder, namesOf, textOf, type Item } from "./fields.js";
 import { podOf } from "./pods.js";
+import { secretsProvidedBy } from "./secrets.js";
 
 /** An object in the pod's namespace. */
 export interface PodNeed {
@@ -54,3 +55,17 @@ export const podNeeds = byIdentity((object: JsonMap): readonly PodNeed[] => {
   }
   return needs;
 });
+
+/** Whether an object is what pods need, or makes an operator create it. Namespaces are not compared. */
+export function providesNeed(object: JsonMap, { type, name }: PodNeed): boolean {
+  const names = namesOf(object);
+  if (names.type === type) return names.name === name;
+  return type === "Secret" && secretsProvidedBy(object).some((secret) => secret.name === name);
+}
+
+/** What an object's pods cannot start without, and `provider` gives them. One without a namespace is in its app's. */
+export function needMetIn(user: JsonMap, provider: JsonMap): PodNeed | undefined {
+  const [here, there] = [namesOf(user).namespace, namesOf(provider).namespace];
+  if ((here ?? there) !== (there ?? here)) return undefined;
+  return podNeeds(user).find((need) => !need.optional && providesNeed(provider, need));
+}

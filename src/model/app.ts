@@ -61,6 +61,8 @@ export interface Rendering {
   readonly notes?: readonly Finding<InRender>[];
   /** For each object that a Helm chart renders more than once, by `identityOf`, the template of each copy. */
   readonly repeated?: Readonly<Record<string, readonly string[]>>;
+  /** Under helm delivery, the credentials that the chart makes up at each render, by `identityOf` their object. */
+  readonly madeUp?: Readonly<Record<string, readonly Path[]>>;
   /** The line behind a field of one of the objects, if a user wrote one. */
   blame(object: Manifest, path: Path): Position | undefined;
 }

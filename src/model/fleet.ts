@@ -41,8 +41,8 @@ export interface Application {
   readonly app: Placement;
   /** The content of its file in dist/apps. */
   readonly file: JsonMap;
-  /** Whether it syncs a folder that has no objects. */
-  readonly empty: boolean;
+  /** The other files that it needs, beside the app's objects, chart and values, by their paths within dist/. */
+  readonly aids: readonly (readonly [path: string, content: string])[];
 }
 
 export const appsByCluster = byIdentity(({ apps }: Fleet) => groupBy(apps, ({ cluster }) => cluster));

@@ -20,10 +20,20 @@ interface AppOnCluster {
 
 export const STACK_FILE = "main.tf.json";
 
+const GUARD_FILE = "settings.jsonnet";
+
+/** What stands for an app's name in the file of the Application for its CRDs. No app has a dot in its name. */
+export const crdAppName = (app: string) => `${app}.crds`;
+
 /** Paths within dist/. */
 export const paths = {
   manifests: ({ cluster, name }: AppOnCluster) => `clusters/${cluster.id}/${name}`,
   noObjects: (app: AppOnCluster): string => `${paths.manifests(app)}/empty.yaml`,
+  guard: (app: AppOnCluster): string => `${paths.manifests(app)}/${GUARD_FILE}`,
+  /** What an Application reads beside its Helm chart. */
+  besideChart: ({ cluster, name }: AppOnCluster) => `sync/${cluster.id}/${name}`,
+  helmGuard: (app: AppOnCluster, digest: string): string => `${paths.besideChart(app)}/settings-${digest}`,
+  hookDigest: (app: AppOnCluster): string => `${paths.besideChart(app)}/hooks.yaml`,
   values: ({ cluster, name }: AppOnCluster) => `values/${cluster.id}/${name}.yaml`,
   bootstrap: ({ cluster, name }: AppOnCluster) => `bootstrap/${cluster.id}/${name}`,
   dataFile: (cluster: { readonly id: string }, name: string) => `files/${cluster.id}/${name}`,
@@ -40,6 +50,12 @@ export const paths = {
 export const isSharedCrd = (path: string) => path.startsWith(`${paths.sharedCrds}/`);
 
 export const isAppFile = (path: string) => path.startsWith("apps/");
+
+/** Whether a file only makes a sync safe. It follows from its app's other files, so nothing compares or lists it. */
+export function isSyncAid(path: string): boolean {
+  if (isAppFile(path)) return path.endsWith(`${crdAppName("")}.yaml`);
+  return path.startsWith("sync/") || (path.startsWith("clusters/") && path.endsWith(`/${GUARD_FILE}`));
+}
 
 /** A data file's path without its cluster, which is how a diff names it on every cluster. */
 export const dataFileName = (path: string) => path.replace(/^files(?:\/[^/]+){3}/, "files");
@@ -97,6 +113,7 @@ const OURS = new RegExp(
   `^(?:${[
     String.raw`\.fleetc`,
     String.raw`clusters(?:/[^/]+){4}/.+`,
+    String.raw`sync(?:/[^/]+){4}/.+`,
     String.raw`bootstrap(?:/[^/]+){4}/.+\.(?:ya?ml|json)`,
     String.raw`(?:apps|values)(?:/[^/]+){4}\.yaml`,
     String.raw`argocd(?:/[^/]+){2}(?:\.root\.yaml|/.+)`,
@@ -115,7 +132,7 @@ export function isForeign(path: string): boolean {
 
 /** Whether nothing in a folder can be fleetc's. */
 export function isForeignFolder(path: string): boolean {
-  const isOurTop = /^(?:clusters|bootstrap|apps|values|argocd|crds|files|helm|cloud)(?:\/|$)/.test(path);
+  const isOurTop = /^(?:clusters|sync|bootstrap|apps|values|argocd|crds|files|helm|cloud)(?:\/|$)/.test(path);
   return !isOurTop || path.endsWith("/.git") || stackFolderOf(path) !== undefined;
 }
 
@@ -126,6 +143,7 @@ export function stackFolderOf(path: string): string | undefined {
 
 /** Whether a file in a folder that Argo CD syncs has a name that fleetc never gives. */
 export function isStray(path: string): boolean {
+  if (isSyncAid(path)) return false;
   const { area, app } = scopeOf(path);
   if (area === "manifests") return !/^(?:[^/]+\/){5}(?:[0-5]0_[^/]+_[^/]+|empty)\.yaml$/.test(path);
   return (
@@ -162,6 +180,13 @@ export function scopeOf(path: string): Scope {
   if (top === "helm" && below.length > 1) return { area: "chart", target: "", app: below[0] ?? "" };
   if ((top === "argocd" || top === "cloud") && target !== "") return { area: top, target, app: "" };
   return { area: "other", target: "", app: "" };
+}
+
+/** Where one of an app's files would be if the app had another name or cluster. */
+export function relocated(path: string, { target, app }: Scope): string {
+  const [top = "", ...below] = path.split("/");
+  const inside = below.slice(4);
+  return [top, target, inside.length > 0 ? app : `${app}.yaml`, ...inside].join("/");
 }
 
 export function isCluster(target: string): boolean {

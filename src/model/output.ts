@@ -1,7 +1,7 @@
 import type { Files } from "../base/files.js";
 import { entry, groupBy } from "../base/memo.js";
 import { compareText } from "../base/text.js";
-import { MARKER, scopeOf, type Scope } from "./layout.js";
+import { isSyncAid, MARKER, scopeOf, type Scope } from "./layout.js";
 import { withCrdsInPlace } from "./shared-crds.js";
 
 /** One side of a comparison. */
@@ -26,7 +26,7 @@ function keyOf({ area, target, app }: Scope): string {
 }
 
 export function indexOutput(stored: Files): Output {
-  const files = withCrdsInPlace(stored);
+  const files = withCrdsInPlace(new Map([...stored].filter(([path]) => !isSyncAid(path))));
   const scopes = new Map<string, Scope & { paths: string[] }>();
   for (const path of [...files.keys()].sort(compareText)) {
     if (path === MARKER.path) continue;

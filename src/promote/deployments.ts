@@ -3,7 +3,7 @@ import { valueAt, type JsonMap } from "../base/json.js";
 import { entry, groupBy } from "../base/memo.js";
 import { mapOf, textOf } from "../kubernetes/fields.js";
 import type { Cluster } from "../model/cluster.js";
-import { isAppFile, paths, scopeOf, type Scope } from "../model/layout.js";
+import { isAppFile, isSyncAid, paths, scopeOf, type Scope } from "../model/layout.js";
 import type { History } from "../stored/git.js";
 import { parseText } from "../stored/parse.js";
 
@@ -25,7 +25,10 @@ export function openDeployments(history: History): Deployments {
   const appsAt = ({ id }: Cluster, commit: string) =>
     entry(apps, `${commit} ${id}`, async () => {
       const byCluster = await entry(appFiles, commit, async () =>
-        groupBy(await history.output(commit, isAppFile), ([path]) => scopeOf(path).target),
+        groupBy(
+          await history.output(commit, (path) => isAppFile(path) && !isSyncAid(path)),
+          ([path]) => scopeOf(path).target,
+        ),
       );
       const files = byCluster.get(id) ?? [];
       return new Map(
@@ -36,8 +39,9 @@ export function openDeployments(history: History): Deployments {
   async function changedApps(cluster: Cluster, commit: string, other: string): Promise<string[]> {
     if (commit === other) return [];
     const changed = await entry(changes, `${commit} ${other}`, async () =>
-      groupBy((await history.changedOutput(commit, other)).map(scopeOf), ({ area, target }) =>
-        area === "chart" ? area : target,
+      groupBy(
+        (await history.changedOutput(commit, other)).filter((path) => !isSyncAid(path)).map(scopeOf),
+        ({ area, target }) => (area === "chart" ? area : target),
       ),
     );
     const own = (changed.get(cluster.id) ?? []).filter(({ area }) => PINNED_AREAS.includes(area));

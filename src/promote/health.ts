@@ -1,5 +1,5 @@
 // Compares what each Argo CD runs with what the config expects.
-import { argoCdNamespace, regionName } from "../argocd/names.js";
+import { argoCdNamespace, crdApplicationName, regionName } from "../argocd/names.js";
 import { appRevisionsOf, revisionFor, shortRevision } from "../argocd/revisions.js";
 import { InputError } from "../base/errors.js";
 import { valueAt, type JsonMap } from "../base/json.js";
@@ -66,7 +66,9 @@ export async function checkHealth(
         : "argocd.context is not set";
     if (typeof live === "string") return { judged: group.map((one) => unknown(one, live)), unmanaged: [] };
     const judged = await Promise.all(group.map((one) => judgeCluster(rollout, one, live, candidate)));
-    const known = new Set(judged.flatMap(({ apps }) => apps.map(({ application }) => application)));
+    // An app's own Application has its CRDs too, and so answers for the one that it may have for them.
+    const names = judged.flatMap(({ apps }) => apps.map(({ application }) => application));
+    const known = new Set([...names, ...names.map(crdApplicationName)]);
     const applications = live
       .filter((one) => !ids.has(ownerOfApplication(one)?.clusterId ?? ""))
       .map(applicationName)

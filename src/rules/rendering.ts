@@ -26,12 +26,13 @@ const TABLE: Record<InRender["rule"], Omit<Rule, "id">> = {
       "Remove one of them. In a rendered chart, one often comes from your values and one from the template.",
   },
   "helm-delivery-differs": {
-    severity: "warning",
-    summary: "Under `helm` delivery, Argo CD treats a hook or a kept object otherwise than Helm does.",
+    severity: "error",
+    summary:
+      "Under `helm` delivery, Argo CD deletes a hook that is meant to stay, repeats an install hook, or never starts a hook that pods wait for. A delete hook is only a warning.",
     reason:
       "The objects that Argo CD renders cannot be changed, and no setting of an Application helps. Data can be lost.",
     remedy:
-      "Use rendered delivery for the app, which corrects this, or set a value that turns the object off.",
+      "Set argocd.delivery: rendered for the app, which corrects this, or set a value that turns the hook off.",
   },
   "helm-warning": {
     severity: "warning",
@@ -78,9 +79,16 @@ export function renderingRule(id: InRender["rule"]): FleetRule {
     ...TABLE[id],
     *checkFleet({ apps }) {
       for (const app of apps) {
-        for (const { rule, message, remedy, at = chartLine(app) } of app.notes ?? []) {
+        for (const { rule, message, remedy, unsure, at = chartLine(app) } of app.notes ?? []) {
           if (rule !== id) continue;
-          yield { message: `${app.name}: ${message}`, remedy, at, cluster: app.cluster.id, app: app.name };
+          yield {
+            message: `${app.name}: ${message}`,
+            remedy,
+            unsure,
+            at,
+            cluster: app.cluster.id,
+            app: app.name,
+          };
         }
       }
     },

@@ -9,7 +9,7 @@ import { Project } from "../../base/project.js";
 import { count } from "../../base/text.js";
 import { helmLocationOf } from "../../model/app.js";
 import type { Fleet } from "../../model/fleet.js";
-import { isSharedCrd, MARKER, paths, scopeOf } from "../../model/layout.js";
+import { isSharedCrd, isSyncAid, MARKER, paths, scopeOf } from "../../model/layout.js";
 
 interface IgnoredFile {
   readonly path: string;
@@ -70,7 +70,9 @@ function readByArgoCd({ apps }: Fleet): (path: string) => boolean {
   return (path) => {
     const { area, app } = scopeOf(path);
     if (area === "chart") return charts.has(paths.helmChart(app));
-    return area === "manifests" || area === "argocd" || values.has(path) || isSharedCrd(path);
+    return (
+      area === "manifests" || area === "argocd" || values.has(path) || isSharedCrd(path) || isSyncAid(path)
+    );
   };
 }
 

@@ -1,4 +1,4 @@
-import { isHook } from "../../argocd/annotations.js";
+import { isHook, runsOnce } from "../../argocd/annotations.js";
 import { mapOf, namesOf } from "../../kubernetes/fields.js";
 import type { ManifestRule } from "../rule.js";
 
@@ -12,7 +12,7 @@ export const jobNeverRemoved: ManifestRule = {
     "Make the Job a hook, with argocd.argoproj.io/hook: Sync and argocd.argoproj.io/hook-delete-policy: HookSucceeded. Argo CD runs any other Job again once it is removed.",
 
   *checkObject(object) {
-    if (namesOf(object).type !== "Job.batch" || isHook(object)) return;
+    if (namesOf(object).type !== "Job.batch" || isHook(object) || runsOnce(object)) return;
     if (typeof mapOf(object.spec).ttlSecondsAfterFinished !== "number")
       yield { path: ["spec", "ttlSecondsAfterFinished"], message: "it has no ttlSecondsAfterFinished" };
   },

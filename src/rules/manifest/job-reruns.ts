@@ -4,12 +4,14 @@ import type { ManifestRule } from "../rule.js";
 
 export const jobReruns: ManifestRule = {
   id: "job-reruns",
-  severity: "warning",
+  severity: "error",
   readsPolicy: true,
-  summary: "A Job that is no hook has `ttlSecondsAfterFinished`, in an app with self-heal.",
+  summary:
+    "Under `helm` delivery, a Job that is no hook has `ttlSecondsAfterFinished`, in an app with self-heal.",
   reason:
     "Kubernetes removes the finished Job, and Argo CD creates it again. It runs again and again, for ever.",
-  remedy: "Remove ttlSecondsAfterFinished, or make the Job a hook with argocd.argoproj.io/hook: Sync.",
+  remedy:
+    "Set argocd.delivery: rendered for the app, which makes the Job a hook. Or remove ttlSecondsAfterFinished, or annotate the Job with argocd.argoproj.io/hook: Sync.",
 
   *checkCluster({ ofType }) {
     for (const subject of ofType("Job.batch")) {

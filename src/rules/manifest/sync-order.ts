@@ -1,13 +1,12 @@
 import {
   ARGO_HOOK,
   annotationOf,
-  firstPhaseOf,
+  compareTurns,
   hookEventsOf,
-  PHASES,
-  waveOf,
+  turnOf,
+  type Turn,
 } from "../../argocd/annotations.js";
-import type { JsonMap } from "../../base/json.js";
-import { byIdentity } from "../../base/memo.js";
+import { startsPodsLater } from "../../argocd/kinds.js";
 import { mapOf, namesOf, typeDefinedBy } from "../../kubernetes/fields.js";
 import { podNeeds } from "../../kubernetes/needs.js";
 import { chartLine, type App, type CrdUse } from "../../model/app.js";
@@ -17,30 +16,16 @@ import type { FleetRule, ManifestRule, OnCluster } from "../rule.js";
 import { providersFor } from "../shared/providers.js";
 import { lookups } from "../shared/selections.js";
 
-/** When a sync first applies an object. */
-interface Turn {
-  readonly phase: (typeof PHASES)[number];
-  readonly wave: number;
-}
-
-const turnOf = byIdentity((object: JsonMap): Turn | undefined => {
-  const phase = firstPhaseOf(object);
-  return phase && { phase, wave: waveOf(object) };
-});
-
 function isLater(a: Turn | undefined, b: Turn): boolean {
-  return a !== undefined && (PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.wave - b.wave) > 0;
+  return a !== undefined && compareTurns(a, b) > 0;
 }
 
 function describeTurn({ phase, wave }: Turn, other: Turn): string {
   return phase === other.phase ? `wave ${wave}` : `the ${phase} phase`;
 }
 
-/** Argo CD has no pod to wait for with these. */
-const NO_PODS_AT_FIRST = /^(?:CronJob\.batch|PodTemplate|ScaledJob\.keda\.sh)$/;
-
-function holdsUpSync({ type, object, origin }: Subject): boolean {
-  if (NO_PODS_AT_FIRST.test(type) || mapOf(object.spec).replicas === 0) return false;
+function holdsUpSync({ object, origin }: Subject): boolean {
+  if (startsPodsLater(object) || mapOf(object.spec).replicas === 0) return false;
   // `lint` may be looking at a chart for Helm, which runs no upgrade hook at an install.
   const events = annotationOf(object, ARGO_HOOK) === undefined ? hookEventsOf(object) : [];
   return origin.isApp === true || !events.includes("pre-upgrade") || events.includes("pre-install");
@@ -53,11 +38,11 @@ function isSameApp({ origin: a }: Subject, { origin: b }: Subject): boolean {
 
 export const syncOrder: ManifestRule & FleetRule = {
   id: "sync-order",
-  severity: "warning",
+  severity: "error",
   summary:
     "A hook or an early wave has pods that need a ServiceAccount, ConfigMap, Secret or claim which its app applies later. Or it is a custom resource whose CRD a later workload applies.",
   reason:
-    "Argo CD waits for the pods before it goes on, so the first sync on a cluster never finishes. It runs Helm's upgrade hooks at that sync too. A Namespace or CRD that the app ships is no such case: Argo CD moves it before the first object that needs it.",
+    "Argo CD waits for the pods before it goes on, so the first sync on a cluster never finishes. It runs Helm's upgrade hooks at that sync too. A Namespace or CRD that the app ships is no such case: Argo CD moves it before the first object that needs it. Under `rendered` delivery fleetc corrects the order itself.",
   remedy: "Apply what the pods need in the same phase, and in the same or an earlier wave.",
 
   *checkCluster(cluster) {
@@ -76,14 +61,19 @@ export const syncOrder: ManifestRule & FleetRule = {
         reported.add(provider);
         const name = describeSubject(provider.object);
         const needed = provider.type === need.type ? name : `the Secret "${need.name}" of ${name}`;
+        const remedy =
+          turn.phase === later.phase
+            ? `Give ${name} the annotation argocd.argoproj.io/sync-wave: "${turn.wave}".`
+            : "Make both part of the Sync phase: a hook with argocd.argoproj.io/hook: Sync, and with a sync-wave no lower than that of what it needs.";
         yield {
           subject,
           path: need.path,
           message: `it is applied in ${describeTurn(turn, later)} and needs ${needed}, which comes only in ${describeTurn(later, turn)}`,
-          remedy:
-            turn.phase === later.phase
-              ? `Give ${name} the annotation argocd.argoproj.io/sync-wave: "${turn.wave}".`
-              : "Make both part of the Sync phase: a hook with argocd.argoproj.io/hook: Sync, and with a sync-wave no lower than that of what it needs.",
+          remedy: subject.origin.isApp
+            ? `Set argocd.delivery: rendered for the app, which corrects the order, or change the chart. ${remedy}`
+            : remedy,
+          // `lint` does not know what will apply the objects.
+          unsure: !subject.origin.isApp,
         };
       }
     }
@@ -112,6 +102,8 @@ function* beforeTheirCrd(app: App, { definition, appliedBy }: CrdUse): Generator
       at: app.blame(object, ["metadata", "annotations"]) ?? chartLine(app),
       cluster: app.cluster.id,
       app: app.name,
+      // Another app, or an earlier commit, may have brought the CRD.
+      unsure: true,
     };
   }
 }

@@ -1,8 +1,8 @@
 // Objects that name other objects.
 import { byIdentity, entry } from "../../base/memo.js";
 import { closest } from "../../base/text.js";
-import { mapOf, textOf, typeName } from "../../kubernetes/fields.js";
-import { groupOf } from "../../kubernetes/manifest.js";
+import { AUTOSCALERS, scaleTargetOf } from "../../kubernetes/autoscalers.js";
+import { mapOf } from "../../kubernetes/fields.js";
 import { mayShareNamespace, type ClusterObjects, type Subject } from "../objects.js";
 import { Lookup } from "./lookup.js";
 import { lookups } from "./selections.js";
@@ -36,26 +36,15 @@ export function absence(cluster: ClusterObjects, type: string, namespace: string
   return { remedy: match === undefined ? undefined : `Did you mean "${match}"?` };
 }
 
-const AUTOSCALERS = ["HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh"];
-
 /** Each HorizontalPodAutoscaler and KEDA ScaledObject, and what it scales. */
 export const autoscalersOf = byIdentity((cluster: ClusterObjects) =>
-  AUTOSCALERS.flatMap(cluster.ofType).map((autoscaler) => {
+  AUTOSCALERS.flatMap(cluster.ofType).flatMap((autoscaler) => {
+    const scaled = scaleTargetOf(autoscaler.object);
+    if (scaled === undefined) return [];
     const spec = mapOf(autoscaler.object.spec);
-    const reference = mapOf(spec.scaleTargetRef);
-    // The defaults are KEDA's.
-    const kind = textOf(reference.kind) ?? "Deployment";
-    const type = typeName(groupOf(textOf(reference.apiVersion) ?? "apps/v1"), kind);
-    const name = textOf(reference.name) ?? "";
     const least = spec.minReplicas ?? spec.minReplicaCount ?? (autoscaler.type === AUTOSCALERS[0] ? 1 : 0);
-    return {
-      autoscaler,
-      kind,
-      type,
-      name,
-      least,
-      target: lookupOf(cluster, type).named(autoscaler.namespace, name),
-    };
+    const target = lookupOf(cluster, scaled.type).named(autoscaler.namespace, scaled.name);
+    return [{ ...scaled, autoscaler, least, target }];
   }),
 );
 

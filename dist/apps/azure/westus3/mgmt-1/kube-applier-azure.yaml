@@ -1,7 +1,10 @@
 app:
   name: kube-applier-azure
   namespace: kube-applier
+  annotations:
+    argocd.argoproj.io/compare-options: ServerSideDiff=true
   application: kube-applier-azure
+  guard: "71c16a797bab"
   path: clusters/azure/westus3/mgmt-1/kube-applier-azure
   project: default
   syncPolicy:
@@ -13,7 +16,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

@@ -2,6 +2,7 @@ app:
   name: hyperfleet-operator
   namespace: hyperfleet
   application: hyperfleet-operator
+  guard: sync/ephemeral/us-east-1/regional/hyperfleet-operator/settings-f21488bed236
   helm:
     releaseName: hyperfleet-operator
   path: helm/hyperfleet-operator
@@ -15,7 +16,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

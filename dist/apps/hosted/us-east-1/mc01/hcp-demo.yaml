@@ -2,6 +2,7 @@ app:
   name: hcp-demo
   namespace: clusters-demo
   application: hcp-demo
+  guard: ed1e3348ac41
   path: clusters/hosted/us-east-1/mc01/hcp-demo
   project: default
   syncPolicy:
@@ -13,7 +14,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

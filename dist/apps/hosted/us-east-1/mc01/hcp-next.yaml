@@ -2,6 +2,7 @@ app:
   name: hcp-next
   namespace: clusters-next
   application: hcp-next
+  guard: "90b196ef22ee"
   path: clusters/hosted/us-east-1/mc01/hcp-next
   project: default
   syncPolicy:
@@ -13,7 +14,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

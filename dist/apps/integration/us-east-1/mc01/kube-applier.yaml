@@ -2,6 +2,7 @@ app:
   name: kube-applier
   namespace: kube-applier
   application: kube-applier
+  guard: "11880b0e34e2"
   path: clusters/integration/us-east-1/mc01/kube-applier
   project: default
   syncPolicy:
@@ -13,7 +14,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

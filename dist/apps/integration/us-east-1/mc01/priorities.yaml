@@ -2,6 +2,7 @@ app:
   name: priorities
   namespace: kube-system
   application: priorities
+  guard: "477289b505e3"
   path: clusters/integration/us-east-1/mc01/priorities
   project: default
   syncPolicy:
@@ -13,7 +14,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

@@ -1,7 +1,10 @@
 app:
   name: kube-applier
   namespace: kube-applier
+  annotations:
+    argocd.argoproj.io/compare-options: ServerSideDiff=true
   application: kube-applier
+  guard: "45902b699614"
   path: clusters/production/eu-west-1/mc01/kube-applier
   project: default
   syncPolicy:
@@ -13,7 +16,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

@@ -3,6 +3,8 @@ kind: ConfigMap
 metadata:
   name: kas-bootstrap-bundle
   namespace: clusters-demo
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
   labels:
     app.kubernetes.io/instance: hcp-demo
     app.kubernetes.io/name: kas-bootstrap

@@ -3,9 +3,12 @@ kind: Secret
 metadata:
   name: localhost-kubeconfig
   namespace: clusters-demo
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
+    fleetc.dev/owns: data
   labels:
     app.kubernetes.io/instance: hcp-demo
     app.kubernetes.io/name: kas-bootstrap
     hypershift.openshift.io/kubeconfig: local
-stringData:
-  kubeconfig: '{"apiVersion":"v1","clusters":[{"cluster":{"certificate-authority":"/var/secrets/server-ca/ca.crt","server":"https://localhost:6443"},"name":"localhost"}],"contexts":[{"context":{"cluster":"localhost","user":"client"},"name":"localhost"}],"current-context":"localhost","kind":"Config","users":[{"name":"client","user":{"client-certificate":"/var/secrets/admin-client/tls.crt","client-key":"/var/secrets/admin-client/tls.key"}}]}'
+data:
+  kubeconfig: eyJhcGlWZXJzaW9uIjoidjEiLCJjbHVzdGVycyI6W3siY2x1c3RlciI6eyJjZXJ0aWZpY2F0ZS1hdXRob3JpdHkiOiIvdmFyL3NlY3JldHMvc2VydmVyLWNhL2NhLmNydCIsInNlcnZlciI6Imh0dHBzOi8vbG9jYWxob3N0OjY0NDMifSwibmFtZSI6ImxvY2FsaG9zdCJ9XSwiY29udGV4dHMiOlt7ImNvbnRleHQiOnsiY2x1c3RlciI6ImxvY2FsaG9zdCIsInVzZXIiOiJjbGllbnQifSwibmFtZSI6ImxvY2FsaG9zdCJ9XSwiY3VycmVudC1jb250ZXh0IjoibG9jYWxob3N0Iiwia2luZCI6IkNvbmZpZyIsInVzZXJzIjpbeyJuYW1lIjoiY2xpZW50IiwidXNlciI6eyJjbGllbnQtY2VydGlmaWNhdGUiOiIvdmFyL3NlY3JldHMvYWRtaW4tY2xpZW50L3Rscy5jcnQiLCJjbGllbnQta2V5IjoiL3Zhci9zZWNyZXRzL2FkbWluLWNsaWVudC90bHMua2V5In19XX0=

@@ -4,7 +4,7 @@ metadata:
   name: kas-client-ca
   namespace: clusters-demo
   annotations:
-    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true,PruneLast=true
   labels:
     app.kubernetes.io/instance: hcp-demo
     app.kubernetes.io/name: kas-bootstrap

@@ -3,6 +3,8 @@ kind: ConfigMap
 metadata:
   name: kas-bootstrap-bundle
   namespace: clusters-next
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
   labels:
     app.kubernetes.io/instance: hcp-next
     app.kubernetes.io/name: kas-bootstrap

@@ -4,7 +4,7 @@ metadata:
   name: system-admin-client
   namespace: clusters-next
   annotations:
-    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true,PruneLast=true
   labels:
     app.kubernetes.io/instance: hcp-next
     app.kubernetes.io/name: kas-bootstrap

@@ -4,6 +4,7 @@ metadata:
   name: hyperfleet-operator
   namespace: hyperfleet
   annotations:
+    fleetc.dev/owns: spec.updateStrategy
     image-variant.fleetc.dev/aws.messaging: streams
   labels:
     app.kubernetes.io/instance: hyperfleet-operator
@@ -79,3 +80,7 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {}
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate

@@ -4,6 +4,7 @@ metadata:
   name: hyperfleet-operator
   namespace: hyperfleet
   annotations:
+    fleetc.dev/owns: spec.updateStrategy
     image-variant.fleetc.dev/aws.messaging: sqs
   labels:
     app.kubernetes.io/instance: hyperfleet-operator
@@ -80,3 +81,7 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {}
+  updateStrategy:
+    rollingUpdate:
+      partition: 0
+    type: RollingUpdate
