@@ -11,6 +11,8 @@ export type SyncState =
   | "other-revision"
   | "out-of-sync"
   | "sync-failing"
+  | "sync-given-up"
+  | "sync-stuck"
   | "progressing"
   | "degraded"
   | "missing"
@@ -20,6 +22,8 @@ export interface AppVerdict {
   readonly state: SyncState;
   /** Argo CD's own message, where it has one. */
   readonly message?: string;
+  /** What a person must run, where Argo CD will not go on by itself. */
+  readonly command?: string;
 }
 
 export interface Expectation {
@@ -70,11 +74,10 @@ export function judgeApplication(application: JsonMap | undefined, expected: Exp
   if (text(application, "metadata", "deletionTimestamp"))
     return { state: "missing", message: "the Application is being deleted" };
   const status = mapOf(application.status);
-  const failure = syncFailure(status);
+  const failure = stuckSync(application) ?? syncFailure(application, status);
   const owner = ownerOfApplication(application)?.clusterId;
   // An Application that lacks an annotation of its cluster has no path in dist/, and its error says why.
-  if (failure !== undefined && (owner ?? expected.clusterId) === expected.clusterId)
-    return { state: "sync-failing", message: failure };
+  if (failure !== undefined && (owner ?? expected.clusterId) === expected.clusterId) return failure;
   if (owner !== expected.clusterId) {
     const reads = owner === undefined ? "does not read dist/" : `is for ${owner}. Check argocd.context`;
     return { state: "missing", message: `the Application of this name ${reads}` };
@@ -82,19 +85,44 @@ export function judgeApplication(application: JsonMap | undefined, expected: Exp
   return revisionVerdict(application, expected) ?? syncVerdict(application, status) ?? healthVerdict(status);
 }
 
-function syncFailure(status: JsonMap): string | undefined {
-  const condition = listOf(status.conditions).find((one) => text(one, "type").endsWith("Error"));
-  if (condition) return text(condition, "message");
-  const { phase, retryCount, syncResult, message } = mapOf(status.operationState);
-  // With unlimited retries, a sync that keeps failing stays Running.
-  const isRetrying = phase === "Running" && typeof retryCount === "number" && retryCount > 0;
+/** A sync keeps the revision and the settings that it began with. Unless its retries run out, no later commit gets a turn. */
+function stuckSync(application: JsonMap): AppVerdict | undefined {
+  const { operation, spec, status } = application;
+  const { phase, finishedAt, retryCount, syncResult, message } = mapOf(valueAt(status, ["operationState"]));
+  if (!operation || phase !== "Running") return undefined;
+  const held = sourcesOf(valueAt(operation, ["sync"]));
+  const hasOtherSources = held.length > 0 && !isDeepStrictEqual(held, sourcesOf(spec));
+  const revisions = oneOrMany(syncResult, "revision");
+  const hasOtherCommit =
+    revisions.length > 0 && !isDeepStrictEqual(revisions, oneOrMany(valueAt(status, ["sync"]), "revision"));
+  const isStuck =
+    finishedAt || retryCount
+      ? hasOtherSources && Number(valueAt(operation, ["retry", "limit"])) < 0
+      : hasOtherSources || (hasOtherCommit && text(status, "sync", "status") === "OutOfSync");
+  if (!isStuck) return undefined;
+  return {
+    state: "sync-stuck",
+    message: `the sync of an earlier commit has not ended: ${textOf(message) ?? ""}`,
+    command: `argocd app terminate-op ${applicationName(application)}`,
+  };
+}
+
+function syncFailure(application: JsonMap, status: JsonMap): AppVerdict | undefined {
+  const { phase, retryCount, syncResult, message = "" } = mapOf(status.operationState);
+  const errors = listOf(status.conditions).filter((one) => text(one, "type").endsWith("Error"));
   // A revert can leave the app in sync, with the failure of an earlier commit as its last operation.
   const isCurrent =
     text(status, "sync", "status") !== "Synced" ||
     isDeepStrictEqual(oneOrMany(syncResult, "revision"), oneOrMany(status.sync, "revision"));
-  return isRetrying || ((phase === "Failed" || phase === "Error") && isCurrent)
-    ? (textOf(message) ?? "")
-    : undefined;
+  const hasFailed = (phase === "Failed" || phase === "Error") && isCurrent && !application.operation;
+  // Another sync does not help while Argo CD cannot compare the app.
+  if (hasFailed && errors.every((one) => text(one, "type") === "SyncError")) {
+    const command = `argocd app sync ${applicationName(application)}`;
+    return { state: "sync-given-up", message: textOf(message), command };
+  }
+  if (errors.length > 0) return { state: "sync-failing", message: text(errors[0], "message") };
+  const isRetrying = phase === "Running" && typeof retryCount === "number" && retryCount > 0;
+  return isRetrying ? { state: "sync-failing", message: textOf(message) } : undefined;
 }
 
 function revisionVerdict(

@@ -64,12 +64,18 @@ function formatText(waves: ReturnType<typeof byWave>, { clusters, unmanaged }: H
     ];
   });
   const details = waves.flatMap((wave) => wave.clusters).flatMap(detailRows);
+  const commands = clusters.flatMap(({ cluster, apps }) =>
+    apps.flatMap(({ app, command }) =>
+      command ? [printable(`To restart ${app} on ${cluster}: ${command}`)] : [],
+    ),
+  );
   const others = unmanaged.map(({ context, applications }) =>
     printable(`Not in the config, and not judged, in the context ${context}: ${listSome(applications, 10)}`),
   );
   return [
     table([["WAVE", "EXPECTED", "CLUSTERS WELL", "APPS WELL"], ...summary]),
     details.length > 0 ? table([["CLUSTER", "APP", "STATE", "MESSAGE"], ...details]) : "",
+    commands.join("\n"),
     others.join("\n"),
     `${share(clusters)} ${clusters.length === 1 ? "cluster is" : "clusters are"} well.`,
   ]
