@@ -14,7 +14,8 @@ concurrency:
 
 env:
   # A pull request is checked out as its merge, whose first parent is the base branch as it is now.
-  BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
+  # A push starts from the commit before it, unless there is none or it was overwritten.
+  BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || !github.event.created && !github.event.forced && github.event.before || 'HEAD' }}
 
 jobs:
   synth:
@@ -88,8 +89,8 @@ jobs:
             echo "::error::These files are stale. Run npx cdk8s synth, and commit the result."
             exit 1
           fi
-      - name: Fail if a chart's generated types are stale
-        run: npm exec --no -- fleetc check
+      - name: Fail on a loss that nobody accepted, or if a chart's generated types are stale
+        run: npm exec --no -- fleetc check --base "$BASE"
       - name: Put the diff in the job summary
         id: diff
         if: ${{ !cancelled() && steps.synth.outcome == 'success' && github.event_name == 'pull_request' }}

@@ -12,13 +12,17 @@ export function check(program: Command): void {
   program
     .command("check")
     .description("compile in memory, and fail if dist/ or a chart's generated types are stale")
+    .option("--base <ref>", "also fail on a loss in the step from this git ref's dist/ (default: HEAD)")
     .addOption(onlyOption())
     .addOption(warningsOption())
-    .addHelpText("after", examples("fleetc check", "fleetc check --only production"))
+    .addHelpText(
+      "after",
+      examples("fleetc check", "fleetc check --base origin/main", "fleetc check --only production"),
+    )
     .action(run);
 }
 
-async function run({ only }: { only?: Selection[] }, command: Command): Promise<void> {
+async function run({ only, base }: { only?: Selection[]; base?: string }, command: Command): Promise<void> {
   const project = projectOf(command);
   const { confirmLastRun, recordCurrentTypes, recordRun } = await import("../compile/last-run.js");
   const staleTypes = async () => (await import("../compile/generated/files.js")).staleTypes(project);
@@ -28,7 +32,7 @@ async function run({ only }: { only?: Selection[] }, command: Command): Promise<
     throwIfErrors(outdated);
     report(`dist/ is current: ${count(files, "file")}.`);
   };
-  const unchanged = only ? undefined : await confirmLastRun(project, dist);
+  const unchanged = only || base !== undefined ? undefined : await confirmLastRun(project, dist);
   if (unchanged) {
     reportProblems(unchanged.warnings);
     conclude(unchanged.files, unchanged.hasCurrentTypes ? [] : await staleTypes());
@@ -40,12 +44,19 @@ async function run({ only }: { only?: Selection[] }, command: Command): Promise<
   const { compareFolder } = await import("../compile/publish/compare.js");
   const { ignoredFileProblems } = await import("../compile/publish/ignored.js");
   const { unlockedWarnings } = await import("../config/lock.js");
+  const { acceptancesOf } = await import("../config/accept.js");
+  const { checkLosses } = await import("../losses/check.js");
   const { fleet, files, lock, check: runRules } = await compileUnchecked(project, { only, progress });
   const warnings = runRules();
   const unlocked = unlockedWarnings(lock.added());
   const problems = [...warnings, ...unlocked, ...(await ignoredFileProblems(dist, files, fleet))];
+  const accepted = acceptancesOf(fleet.clusters);
+  const losses = await checkLosses(project, { files, only, accepted, base });
+  problems.push(...losses);
   const outdated = await staleTypes();
-  if (!only) recordRun({ fleet, files, warnings, lock }, outdated.length === 0);
+  // Whether a loss is refused, or an entry still needed, depends on git too.
+  if (!only && losses.length + accepted.length === 0)
+    recordRun({ fleet, files, warnings, lock }, outdated.length === 0);
   throwIfErrors(problems);
   reportProblems(problems);
   const { edited, missing, extra } = compareFolder(dist, files, { only, allowCrlf: true });

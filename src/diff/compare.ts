@@ -3,24 +3,28 @@ import { isCrdFile, paths, type Scope } from "../model/layout.js";
 import { differs, pathsIn, scopesOfEither, type Sides } from "../model/output.js";
 import { chartFiles } from "../stored/apps.js";
 import type { ReleaseRenderer } from "../stored/releases.js";
-import { applicationRisks, appPair, type AppPair } from "./apps.js";
+import { APP_AREAS, applicationRisks, appPair, type AppPair } from "./apps.js";
 import { changesOf, isChanged } from "./changes.js";
 import { joinDifferences, noDifferences, type Differences, type Pair } from "./differences.js";
 import { changedPairs, documentsIn } from "./documents.js";
 import { chartPairs } from "./helm/charts.js";
 import { compareReleases } from "./helm/compare.js";
 import { assess, assessApp } from "./risks/assess.js";
+import { departures } from "./risks/departures.js";
 import { unmetNeeds } from "./risks/needs.js";
-import { withMoves } from "./risks/sync.js";
 import { leavesSecret } from "./secrets.js";
 
-const APP_AREAS = ["manifests", "values", "argocd"] as const;
+export interface Comparer {
+  readonly render: ReleaseRenderer;
+  /** Leaves out the work that cannot find a loss. */
+  readonly isForLosses?: boolean;
+}
 
 /** All that differs between two outputs within the wanted scopes, as if no cluster were pinned. */
 export async function compareOutputs(
   sides: Sides,
   wanted: (scope: Scope) => boolean,
-  render: ReleaseRenderer,
+  { render, isForLosses }: Comparer,
 ): Promise<Differences> {
   const found: Differences[] = [];
   const scopes = scopesOfEither(sides).filter(wanted);
@@ -54,8 +58,8 @@ export async function compareOutputs(
       found.push(changesIn(pairs), assess(pairs, sides, { earlier: earlierIn(sides, scope) }));
   }
   const updates = [...found, ...releases].flatMap((part) => part.updates);
-  const all = joinDifferences([...found, ...releases, ...(await unmetNeeds(updates, sides, render))]);
-  return { ...all, risks: withMoves(all, sides) };
+  const needs = isForLosses ? [] : await unmetNeeds(updates, sides, render);
+  return joinDifferences([...found, ...releases, ...departures(updates, sides), ...needs]);
 }
 
 function compareRendered(app: AppPair, sides: Sides): Differences {

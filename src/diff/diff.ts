@@ -9,8 +9,9 @@ import { compareOutputs } from "./compare.js";
 import type { Differences, NewFinding } from "./differences.js";
 import { unversionedCharts } from "./helm/charts.js";
 import { applyPins, type PinOptions } from "./pins.js";
+import { withRenames } from "./renames.js";
 
-export interface DiffOptions extends Pick<PinOptions, "history" | "branchAt"> {
+export interface DiffOptions extends Pick<PinOptions, "history" | "branchAt" | "isForLosses"> {
   readonly only?: readonly Selection[];
   /** The project whose cache and lock serve Helm. @default - nothing is kept */
   readonly project?: Project;
@@ -33,11 +34,14 @@ export async function diffOutputs(before: Files, after: Files, options: DiffOpti
       diffOutputs(before, after, { ...options, project: new Project(folder) }),
     );
   const render = withProgress(releaseRenderer(project), options.progress);
-  const sides = { before: indexOutput(before), after: indexOutput(after) };
+  const sides = withRenames({ before: indexOutput(before), after: indexOutput(after) });
   const selected = (target: string) => covers(only, target.split("/"));
   // An ApplicationSet holds a part of each cluster, and a chart may be installed by any.
   const shared = ({ area, app }: Scope) => area === "chart" || (area === "argocd" && app === "");
-  const found = await compareOutputs(sides, (scope) => shared(scope) || selected(scope.target), render);
+  const found = await compareOutputs(sides, (scope) => shared(scope) || selected(scope.target), {
+    ...options,
+    render,
+  });
   const { risks, restarts, warnings, changes } = await applyPins(found, sides, {
     ...options,
     selected,

@@ -54,7 +54,9 @@ export const RISKS = [
   "feature-set",
   "emptied",
   "removed",
+  "claim-replaced",
   "still-needed",
+  "pruned-early",
   "moved",
   "claims-deleted",
   "crd-field-removed",
@@ -63,6 +65,8 @@ export const RISKS = [
   "orphaned",
   "immutable-field",
   "strategy-refused",
+  "key-stays",
+  "key-missing",
   "webhook-fails-closed",
   "image-variant",
   "rbac-widened",
@@ -76,6 +80,10 @@ export interface ObjectRisk {
   readonly id: RiskId;
   /** Follows the object's name: lower case, no full stop. */
   readonly message: string;
+  /** Whether it is a loss that `synth` refuses until `policy.accept` names it. */
+  readonly refused?: boolean;
+  /** The parts of the object that such an entry must name too. */
+  readonly fields?: readonly string[];
 }
 
 export type Risk = Place & ObjectRisk;
@@ -86,8 +94,7 @@ export interface DiffWarning extends Scope {
     | "not-checked"
     | "empty-base"
     | "chart-version"
-    | "hook-only"
-    | "key-stays"
+    | "kept"
     | "value-dropped"
     | "default-changed";
   readonly message: string;

@@ -1,4 +1,4 @@
-import { isMap, mapChildren, valueAt, type Json } from "../base/json.js";
+import { isMap, mapChildren, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Document } from "./differences.js";
 
@@ -60,4 +60,11 @@ export function revisionOf({ value }: Document): { revision: string; app?: strin
   const git = valueAt(value, ["git"]);
   const revision = textOf(valueAt(git, ["revision"]));
   return revision === undefined ? undefined : { revision, app: filesReadBy(git).app };
+}
+
+/** The labels by which a cluster's generator finds its Secret. */
+export function secretLabelsOf({ target, value }: Document): JsonMap {
+  const labels = mapOf(valueAt(value, ["clusters", "selector", "matchLabels"]));
+  const isOwnSelector = !filesReadBy(valueAt(value, ["git"])).folder.includes("{{");
+  return isOwnSelector ? labels : { ...labels, cluster_name: target.split("/").at(-1) ?? "" };
 }

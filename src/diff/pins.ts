@@ -1,16 +1,14 @@
-import { entry, groupBy } from "../base/memo.js";
-import { isCluster, isRootApplication, ownerOf, regionIdOf, scopeOf, type Scope } from "../model/layout.js";
+import { groupBy } from "../base/memo.js";
+import { isCluster, ownerOf, regionIdOf, scopeOf, type Scope } from "../model/layout.js";
 import { differs, indexOutput, type Output, type Sides } from "../model/output.js";
 import { pinsAmong, type History } from "../stored/git.js";
-import type { ReleaseRenderer } from "../stored/releases.js";
-import { compareOutputs } from "./compare.js";
+import { compareOutputs, type Comparer } from "./compare.js";
 import { noDifferences, type Differences, type DiffWarning, type Place } from "./differences.js";
-import { documentsIn } from "./documents.js";
-import { revisionOf } from "./generators.js";
+import { withRenames } from "./renames.js";
+import { revisionsIn, type Revisions } from "./revisions.js";
 
-export interface PinOptions {
+export interface PinOptions extends Comparer {
   readonly selected: (target: string) => boolean;
-  readonly render: ReleaseRenderer;
   /** Where pinned revisions are looked up. */
   readonly history?: History;
   /** The commit that a branch is at. @default - a branch has what the two sides have */
@@ -22,34 +20,13 @@ function followsPin({ area, app, target }: Scope): boolean {
   return isCluster(target) && app !== "" && area !== "cloud";
 }
 
-/** By cluster, and then by app. The cluster's own is under "". */
-type Revisions = Map<string, Map<string, string>>;
-
-function revisionsIn(output: Output): Revisions {
-  const sets = [...output.scopes.values()].filter(({ area, app }) => area === "argocd" && app === "");
-  const documents = sets.flatMap(({ paths, ...scope }) =>
-    documentsIn(
-      output,
-      scope,
-      paths.filter((path) => !isRootApplication(path)),
-    ),
-  );
-  const revisions: Revisions = new Map();
-  for (const document of documents) {
-    const { revision, app = "" } = revisionOf(document) ?? {};
-    if (revision !== undefined)
-      entry(revisions, document.target, () => new Map<string, string>()).set(app, revision);
-  }
-  return revisions;
-}
-
 function revisionIn(revisions: Revisions, target: string, app: string): string | undefined {
   return revisions.get(target)?.get(app) ?? revisions.get(target)?.get("");
 }
 
 /** Marks what a pin holds back, and adds what a moved pin deploys. */
 export async function applyPins(found: Differences, sides: Sides, options: PinOptions) {
-  const { selected, history, branchAt, render } = options;
+  const { selected, history, branchAt } = options;
   const [before, after] = [revisionsIn(sides.before), revisionsIn(sides.after)];
   const names = new Set([...before.values(), ...after.values()].flatMap((byApp) => [...byApp.values()]));
   const pins = await pinsAmong(names, history);
@@ -90,7 +67,11 @@ export async function applyPins(found: Differences, sides: Sides, options: PinOp
         return targets.has(target) && move.from === from && move.to === to;
       };
       const wanted = (scope: Scope) => scope.area === "chart" || (followsPin(scope) && isMoved(scope));
-      addPromotion(await compareOutputs({ before: old, after: now }, wanted, render), { from, to }, promoted);
+      addPromotion(
+        await compareOutputs(withRenames({ before: old, after: now }), wanted, options),
+        { from, to },
+        promoted,
+      );
     } else {
       const reason = history
         ? `this clone lacks ${old ? to : from}; fetch it`

@@ -317,6 +317,42 @@ export interface Settings {
    */
   policy: {
     /**
+     * Losses that may happen. `synth` prints the entry for each that it refuses. The entries of all layers count.
+     */
+    accept?: {
+      /**
+       * The id of the risk.
+       */
+      risk:
+        | "removed"
+        | "moved"
+        | "claim-replaced"
+        | "claims-deleted"
+        | "crd-field-removed"
+        | "emptied"
+        | "orphaned"
+        | "pruned-early"
+        | "strategy-refused"
+        | "key-stays"
+        | "key-missing";
+      /**
+       * The app.
+       */
+      app: string;
+      /**
+       * The object, as `diff` names it.
+       */
+      object: string;
+      /**
+       * The fields or keys that it loses, for a risk that has some.
+       */
+      fields?: string[];
+      /**
+       * Why the loss is acceptable.
+       */
+      reason: string;
+    }[];
+    /**
      * Which images may ship.
      */
     images?: {

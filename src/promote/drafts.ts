@@ -8,7 +8,9 @@ import { compile, type Compilation } from "../compile/compile.js";
 import { removalWarnings } from "../compile/publish/guard.js";
 import { ignoredFileProblems } from "../compile/publish/ignored.js";
 import { publish } from "../compile/publish/publish.js";
+import { acceptancesOf } from "../config/accept.js";
 import type { Diff } from "../diff/diff.js";
+import { checkLosses } from "../losses/check.js";
 
 /** The new content of files, by their paths within the project. `undefined` removes a file. */
 export type FileEdits = ReadonlyMap<string, Buffer | undefined>;
@@ -26,7 +28,7 @@ export interface EditResult {
   readonly notices: readonly string[];
 }
 
-/** No file changes until `write` is called. It resolves to warnings about what left dist/. */
+/** No file changes until `write` is called. It resolves to warnings about the step from the committed dist/. */
 export async function compileDrafts(
   project: Project,
   drafts: FileEdits,
@@ -36,11 +38,13 @@ export async function compileDrafts(
   const { fleet, files, lock } = compilation;
   const dist = project.absolute("dist");
   throwIfErrors(await ignoredFileProblems(dist, files, fleet));
+  const losses = await checkLosses(project, { files, accepted: acceptancesOf(fleet.clusters) });
+  throwIfErrors(losses);
   async function write() {
     const { extra } = await withFiles(project, drafts, () =>
       publish(dist, files, { onWait, alongside: () => lock.prepareSave(true) }),
     );
-    return removalWarnings(extra, fleet, "dist/");
+    return [...losses, ...removalWarnings(extra, "dist/")];
   }
   return { ...compilation, write };
 }

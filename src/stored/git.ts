@@ -1,6 +1,7 @@
+import { createHash } from "node:crypto";
 import { isPinned } from "../argocd/revisions.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
-import type { Files } from "../base/files.js";
+import { bytesOf, type Files } from "../base/files.js";
 import { runGit } from "../base/git.js";
 import { entry } from "../base/memo.js";
 import type { ProgramResult } from "../base/programs.js";
@@ -21,6 +22,8 @@ export interface History {
   readonly isShallow: boolean;
   /** The paths within dist/ that differ between two commits. */
   changedOutput(commit: string, other: string): Promise<string[]>;
+  /** The wanted paths within dist/ that a commit or `files` lacks, or has with other bytes. No stored file is read. */
+  differingOutput(commit: string, files: Files, wanted: (path: string) => boolean): Promise<string[]>;
   /** Whether the clone has remote branches, and none of them has the commit. */
   isUnpushed(commit: string): Promise<boolean>;
   /** One of the project's text files at a ref, if it had it. */
@@ -64,14 +67,19 @@ export async function openHistory({ root }: Project): Promise<History> {
     return found?.code === 0 ? found.stdout : undefined;
   }
 
-  const tree: History["tree"] = async (id, folder, wanted) => {
+  async function blobsIn(id: string, folder: string, wanted: (path: string) => boolean) {
     // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
     const listing = await text("ls-tree", "-r", "-z", id, "--", `${folder}/`);
-    const blobs = listing.split("\0").flatMap((line) => {
+    return listing.split("\0").flatMap((line) => {
       const [, blob, file = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
       const path = file.slice(folder.length + 1);
       return blob && wanted(path) ? [{ blob, path }] : [];
     });
+  }
+
+  const tree: History["tree"] = async (id, folder, wanted) => {
+    const blobs = await blobsIn(id, folder, wanted);
+    if (blobs.length === 0) return [];
     const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
     const batch = await runIn(root, ["cat-file", "--batch", "--buffer"], distinct.join(""));
     const contents = splitBatch(outputOf(batch));
@@ -94,6 +102,15 @@ export async function openHistory({ root }: Project): Promise<History> {
         .filter(Boolean)
         .map((path) => path.slice("dist/".length));
     },
+    async differingOutput(id, files, wanted) {
+      const blobs = await blobsIn(id, "dist", (path) => wanted(path) && !isForeign(path));
+      const stored = new Map(blobs.map(({ path, blob }) => [path, blob]));
+      const ids = new Map<string, string>();
+      return [...new Set([...stored.keys(), ...[...files.keys()].filter(wanted)])].filter((path) => {
+        const [blob, content] = [stored.get(path), files.get(path)];
+        return !blob || content === undefined || blob !== entry(ids, content, () => blobId(content, id));
+      });
+    },
     async isUnpushed(id) {
       const remoteBranch = (...flags: string[]) =>
         text("for-each-ref", "--count=1", ...flags, "refs/remotes");
@@ -108,6 +125,13 @@ export async function openHistory({ root }: Project): Promise<History> {
       return new Map(files.map(([path, content]) => [path, storedContent(path, content)]));
     },
   };
+}
+
+/** The id that git gives a file's content, in a repository whose ids are as long as `sample`. */
+function blobId(content: string, sample: string): string {
+  const bytes = bytesOf(content);
+  const hash = createHash(sample.length > 40 ? "sha256" : "sha1");
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }
 
 function runIn(cwd: string, args: readonly string[], input?: string): Promise<ProgramResult> {
@@ -139,15 +163,20 @@ function splitBatch(batch: Buffer): Map<string, Buffer> {
   return blobs;
 }
 
-/** The output at `ref`. A repository with no commit yet has none at HEAD. */
+/** The output at `ref`. */
 export async function outputAt(
   history: History,
   ref: string,
   wanted: (path: string) => boolean,
 ): Promise<Files> {
+  const commit = await baseCommit(history, ref);
+  return commit === undefined ? new Map() : history.output(commit, wanted);
+}
+
+/** The commit that `--base` names. A repository with no commit yet has none at HEAD. */
+export async function baseCommit(history: History, ref: string): Promise<string | undefined> {
   const commit = await history.commit(ref);
-  if (commit !== undefined) return history.output(commit, wanted);
-  if (ref === "HEAD") return new Map();
+  if (commit !== undefined || ref === "HEAD") return commit;
   throw new UsageError(
     `--base "${ref}" names no commit in this repository. Check its spelling, or fetch it if the clone is shallow.`,
   );

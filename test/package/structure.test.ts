@@ -7,7 +7,7 @@ import { ROOT } from "../support/programs.js";
 
 /** Each entry of src/ imports only from those before it. `index.ts` is what a chart imports as "fleetc". */
 const ORDER = `base kubernetes model config terraform chart index.ts helm sources argocd rules compile
-  testing.ts authoring stored finding-formats diff inventory page api-server promote import commands`.split(
+  testing.ts authoring stored finding-formats diff losses inventory page api-server promote import commands`.split(
   /\s+/,
 );
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { throwIfErrors } from "../../base/errors.js";
+import { realPathOf } from "../../base/files.js";
 import { once } from "../../base/memo.js";
 import { Project } from "../../base/project.js";
 import { listSome, printable } from "../../base/text.js";
@@ -8,7 +9,9 @@ import { recordRun, withDigests } from "../../compile/last-run.js";
 import { removalWarnings } from "../../compile/publish/guard.js";
 import { ignoredFileProblems } from "../../compile/publish/ignored.js";
 import { publish } from "../../compile/publish/publish.js";
+import { acceptancesOf } from "../../config/accept.js";
 import { formatDiff } from "../../diff/formats/format.js";
+import { checkLosses } from "../../losses/check.js";
 import { covers } from "../../model/selection.js";
 import { readFolder } from "../../stored/folder.js";
 import { colorsFor, print, progress, report, reportProblems, reportWait } from "../terminal.js";
@@ -45,13 +48,6 @@ export async function compileInto(
   }
 
   const warnings = once(check);
-  const approve = async () => {
-    // git works while the rules run.
-    const ignored = ignoredFileProblems(folder, files, fleet);
-    const problems = [...warnings(), ...(await ignored)];
-    throwIfErrors(problems);
-    reportProblems(problems);
-  };
   const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
   const onWait = () => reportWait(name);
   const added = overlays ? [] : lock.added();
@@ -59,6 +55,16 @@ export async function compileInto(
   const shared =
     only && (await import("../../diff/application-sets.js")).setsOfSelection(fleet, only, folder);
   const written = shared?.own.size ? new Map([...files, ...shared.own]) : withDigests(files);
+  const accepted = acceptancesOf(fleet.clusters);
+  const isDist = realPathOf(folder) === realPathOf(project.absolute("dist"));
+  const approve = async () => {
+    // git works while the rules run.
+    const ignored = ignoredFileProblems(folder, files, fleet);
+    const problems = [...warnings(), ...(await ignored)];
+    if (isDist) problems.push(...(await checkLosses(project, { files: written, only, accepted })));
+    throwIfErrors(problems);
+    reportProblems(problems);
+  };
   const { missing, edited, extra } = await publish(folder, written, {
     only,
     allowRemoval,
@@ -68,8 +74,10 @@ export async function compileInto(
   });
   if (added.length > 0) report(printable(`Locked ${listSome(added)}. Commit fleetc.lock.`));
   reportProblems(shared?.warnings ?? []);
-  if (isWhole(flags)) recordRun({ fleet, files: written, warnings: warnings(), lock });
-  reportProblems(removalWarnings(extra, fleet, name));
+  // Whether an entry is still needed depends on git too.
+  if (isWhole(flags) && accepted.length === 0)
+    recordRun({ fleet, files: written, warnings: warnings(), lock });
+  reportProblems(removalWarnings(extra, name));
 
   const changes = Object.entries({ added: missing, changed: edited, removed: extra })
     .filter(([, paths]) => paths.length > 0)

@@ -3,11 +3,10 @@ import { attempt, InputError, throwIfErrors } from "../../base/errors.js";
 import { readIfPossible, type Files } from "../../base/files.js";
 import { valueAt } from "../../base/json.js";
 import { groupBy } from "../../base/memo.js";
-import { consolidate, error, startOf, type Problem } from "../../base/problem.js";
+import { error, startOf, type Problem } from "../../base/problem.js";
 import { count } from "../../base/text.js";
 import { readData } from "../../base/yaml/read.js";
 import { textOf } from "../../kubernetes/fields.js";
-import type { RenderedFleet } from "../../model/fleet.js";
 import { isAppFile, isSelected, isStray, ownerOf, paths, scopeOf } from "../../model/layout.js";
 import type { Selection } from "../../model/selection.js";
 import type { Comparison } from "./compare.js";
@@ -60,26 +59,11 @@ export function refuseSharedChartChange(
 }
 
 /** What a user must know of the files that a run removed from `folder`. */
-export function removalWarnings(removed: readonly string[], fleet: RenderedFleet, folder: string): Problem[] {
-  const strays = removed.filter(isStray).map((path): Problem => ({
+export function removalWarnings(removed: readonly string[], folder: string): Problem[] {
+  return removed.filter(isStray).map((path): Problem => ({
     severity: "warning",
     at: startOf(posix.join(folder, path)),
     message: "fleetc did not write this file, and removed it: Argo CD syncs its folder",
     remedy: "To deploy plain manifests, make them an app with chart: {manifests: ./folder}.",
   }));
-  return [...strays, ...orphanWarnings(removed, fleet)];
-}
-
-/** Warns of each app that left a cluster's config in one step. Argo CD lets go of it, and it keeps running. */
-function orphanWarnings(removed: readonly string[], fleet: RenderedFleet): Problem[] {
-  const emptied = new Set(fleet.decommissioned.map(paths.values));
-  const clusters = new Set(fleet.clusters.map(({ id }) => id));
-  const warnings = removed.flatMap((path): Problem[] => {
-    const { area, target: id, app } = scopeOf(path);
-    if (area !== "values" || !clusters.has(id) || emptied.has(path)) return [];
-    const message = `${app} is orphaned: its Application goes, and by default its objects keep running`;
-    const remedy = `To delete them, keep the app with apps.${app}.decommission: true until Argo CD has pruned it.`;
-    return [{ severity: "warning", message, remedy, clusters: [id] }];
-  });
-  return consolidate(warnings);
 }

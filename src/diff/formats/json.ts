@@ -18,7 +18,10 @@ export function formatJson(diff: Diff): string {
   };
   const report = {
     version: 1,
-    risks: entries(diff.risks).map((risk) => placed(risk, { id: risk.id, message: risk.message })),
+    risks: entries(diff.risks).map((risk) => {
+      const { id, message, refused = false, fields } = risk;
+      return placed(risk, { id, message, refused, fields });
+    }),
     warnings: entries(diff.warnings).map((one) => ({
       app: one.app,
       id: one.id,

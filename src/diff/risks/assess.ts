@@ -3,7 +3,7 @@ import { textOf } from "../../kubernetes/fields.js";
 import { isCluster } from "../../model/layout.js";
 import type { Output, Sides } from "../../model/output.js";
 import type { AppState } from "../../stored/apps.js";
-import { emptiedRisks, isOrphaned, type AppPair } from "../apps.js";
+import { emptiedRisks, isOrphaned, syncOptionsOf, type AppPair } from "../apps.js";
 import { isChanged } from "../changes.js";
 import {
   noDifferences,
@@ -13,11 +13,12 @@ import {
   type Pair,
 } from "../differences.js";
 import { documentsIn } from "../documents.js";
+import { replacedClaims } from "./claims.js";
 import { cloudRisks } from "./cloud.js";
 import { dataRisks } from "./data.js";
 import { objectRisks, removalOf, restarts } from "./objects.js";
 import { newRegistries } from "./registries.js";
-import { hookWarnings, strategyRisks, stringDataWarnings, syncOptionsOf } from "./sync.js";
+import { syncRisks } from "./sync.js";
 import { trafficRisks } from "./traffic.js";
 
 interface Surroundings {
@@ -44,7 +45,6 @@ export function assess(
       ...(place.area === "cloud"
         ? cloudRisks(pair)
         : [...objectRisks(pair, syncOptionsOf(state)), ...dataRisks(pair), ...trafficRisks(pair, earlier)]),
-      ...(state ? strategyRisks(pair, state) : []),
       ...(removal && !isHeldElsewhere(pair, after) ? [removal] : []),
       ...newRegistries(pair, earlier, before),
     ];
@@ -64,8 +64,12 @@ export function assessApp(
   const found = assess(isOrphaned(app) ? [] : changed, sides, { earlier, state: app.after });
   return {
     ...found,
-    risks: [...found.risks, ...(isEmptied ? emptiedRisks(app, changed) : [])],
-    warnings: [...hookWarnings(app, changed), ...stringDataWarnings(app, changed)],
+    risks: [
+      ...found.risks,
+      ...(isEmptied ? emptiedRisks(app, changed) : []),
+      ...replacedClaims(app, changed, earlier),
+      ...changed.flatMap((pair) => syncRisks(app, pair)),
+    ],
     updates: changed.length > 0 ? [{ scope: app.scope("manifests"), pairs: changed }] : [],
   };
 }

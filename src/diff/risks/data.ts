@@ -17,7 +17,9 @@ function claimRisks(before: JsonMap, after: JsonMap | undefined): ObjectRisk[] {
   if (listOf(at(before, "spec.volumeClaimTemplates")).length === 0) return [];
   const deletes = (set: JsonMap, when: string) =>
     at(set, `spec.persistentVolumeClaimRetentionPolicy.${when}`) === "Delete";
-  const risk = (message: string): ObjectRisk[] => [{ id: "claims-deleted", message }];
+  const risk = (message: string, refused = true): ObjectRisk[] => [
+    { id: "claims-deleted", message, refused },
+  ];
   if (after === undefined)
     return deletes(before, "whenDeleted") && isPruned(before)
       ? risk("is removed or renamed, and its claims are deleted with it")
@@ -35,7 +37,9 @@ function claimRisks(before: JsonMap, after: JsonMap | undefined): ObjectRisk[] {
   const occasions = Object.entries({ whenDeleted: "deleted", whenScaled: "scaled down" })
     .filter(([when]) => deletes(after, when) && !deletes(before, when))
     .map(([, occasion]) => occasion);
-  return occasions.length > 0 ? risk(`now deletes its claims when it is ${occasions.join(" or ")}`) : [];
+  return occasions.length > 0
+    ? risk(`now deletes its claims when it is ${occasions.join(" or ")}`, false)
+    : [];
 }
 
 function schemaRisks(before: JsonMap, after: JsonMap): ObjectRisk[] {
@@ -44,6 +48,10 @@ function schemaRisks(before: JsonMap, after: JsonMap): ObjectRisk[] {
     if (!served.has(version)) return [{ id: "removed", message: `no longer serves ${version}` }];
     const fields = prunedFields(schema, served.get(version));
     const message = `loses ${listSome(fields)} in ${version}: the server drops what objects have stored there`;
-    return fields.length > 0 ? [{ id: "crd-field-removed", message }] : [];
+    // A controller writes the status again.
+    const stored = fields.filter((field) => !/^status\b/.test(field));
+    return fields.length > 0
+      ? [{ id: "crd-field-removed", message, refused: stored.length > 0, fields: stored }]
+      : [];
   });
 }

@@ -1,20 +1,48 @@
-// A CRD or Namespace that leaves a cluster's apps while one of them still needs it.
+// A CRD, Namespace, Secret or ConfigMap that leaves a cluster's apps while one of them still needs it.
 import { needMetBy, needsOf } from "../../argocd/needs.js";
 import { isMap, type JsonMap } from "../../base/json.js";
 import { groupBy } from "../../base/memo.js";
 import { listSome } from "../../base/text.js";
-import { textOf } from "../../kubernetes/fields.js";
+import { namesOf, textOf } from "../../kubernetes/fields.js";
+import { podNeeds } from "../../kubernetes/needs.js";
+import { secretsProvidedBy } from "../../kubernetes/secrets.js";
 import type { Sides } from "../../model/output.js";
+import type { AppState } from "../../stored/apps.js";
 import type { ReleaseRenderer } from "../../stored/releases.js";
-import { appPair } from "../apps.js";
+import { appPair, isOrphaned } from "../apps.js";
 import { noDifferences, type Differences, type Update } from "../differences.js";
 import { documentsIn } from "../documents.js";
+import { isPruned } from "./objects.js";
 
 interface RemainingApp {
   readonly name: string;
   readonly namespace: string;
-  /** Its objects, or why it could not be rendered. */
-  readonly objects: readonly JsonMap[] | string;
+  readonly objects: readonly JsonMap[];
+}
+
+const namespaceOf = (app: AppState | undefined, name: string) => textOf(app?.settings.namespace) ?? name;
+
+/** The Secrets and ConfigMaps that an object is, or that an operator makes of it. */
+function configFrom(object: JsonMap, appNamespace: string): string[] {
+  const { type, name, namespace = appNamespace } = namesOf(object);
+  if (type === "Secret" || type === "ConfigMap") return [`the ${type} ${namespace}/${name}`];
+  return secretsProvidedBy(object).map((secret) => `the Secret ${namespace}/${secret.name}`);
+}
+
+function needsMetBy(object: JsonMap, appNamespace: string): string[] {
+  const need = needMetBy(object);
+  return need ? [need] : configFrom(object, appNamespace);
+}
+
+/** Who in an app has each need: the app itself, or for config the workload. */
+function usersIn({ name, namespace: appNamespace, objects }: RemainingApp) {
+  const ofPods = objects.flatMap((object) => {
+    const { name: workload, namespace = appNamespace } = namesOf(object);
+    const user = `${textOf(object.kind) ?? ""} ${namespace}/${workload}`;
+    const needs = podNeeds(object).filter(({ optional }) => !optional);
+    return needs.map((need) => ({ need: `the ${need.type} ${namespace}/${need.name}`, user }));
+  });
+  return [...[...needsOf(objects, appNamespace)].map((need) => ({ need, user: name })), ...ofPods];
 }
 
 export async function unmetNeeds(
@@ -22,26 +50,36 @@ export async function unmetNeeds(
   sides: Sides,
   render: ReleaseRenderer,
 ): Promise<Differences[]> {
-  const losses = updates.flatMap(({ pairs = [] }) =>
-    pairs.flatMap(({ place, before, after }) => {
-      const need = place.area === "manifests" && isMap(before) && after === undefined && needMetBy(before);
-      return need ? [{ place, need }] : [];
-    }),
-  );
+  const losses = updates.flatMap(({ scope, pairs = [] }) => {
+    const app = appPair(sides, scope);
+    return pairs.flatMap(({ place, before, after }) => {
+      if (!isMap(before)) return [];
+      const isConfig = needMetBy(before) === undefined;
+      if (isConfig && after === undefined && (isOrphaned(app) || !isPruned(before))) return [];
+      const kept = isMap(after) ? needsMetBy(after, namespaceOf(app.after, scope.app)) : [];
+      const lost = needsMetBy(before, namespaceOf(app.before, scope.app)).filter(
+        (need) => !kept.includes(need),
+      );
+      return lost.map((need) => ({ place, need }));
+    });
+  });
   const byCluster = groupBy(losses, ({ place }) => place.target);
   return Promise.all(
     [...byCluster].map(async ([target, lost]) => {
       const found = noDifferences();
-      const apps = (await remainingApps(target, sides, render)).flatMap(({ name, namespace, objects }) => {
-        if (typeof objects !== "string")
-          return [{ name, needs: needsOf(objects, namespace), meets: objects.map(needMetBy) }];
+      const apps = (await remainingApps(target, sides, render)).flatMap(({ objects, ...app }) => {
+        if (typeof objects !== "string") return [{ ...app, objects }];
         const message = `was not checked for its use of ${listSome(lost.map(({ need }) => need))}: ${objects}`;
-        found.warnings.push({ area: "values", target, app: name, id: "not-checked", message });
+        found.warnings.push({ area: "values", target, app: app.name, id: "not-checked", message });
         return [];
       });
+      const met = new Set(
+        apps.flatMap(({ objects, namespace }) => objects.flatMap((one) => needsMetBy(one, namespace))),
+      );
+      const uses = groupBy(apps.flatMap(usersIn), ({ need }) => need);
       for (const { place, need } of lost) {
-        const users = apps.filter(({ needs }) => needs.has(need)).map(({ name }) => name);
-        if (users.length === 0 || apps.some(({ meets }) => meets.includes(need))) continue;
+        const users = [...new Set(uses.get(need)?.map(({ user }) => user))];
+        if (users.length === 0 || met.has(need)) continue;
         const message = `no longer comes from ${place.app} or any other app, but is still used by ${listSome(users)}`;
         found.risks.push({ ...place, id: "still-needed", message });
       }
@@ -50,8 +88,8 @@ export async function unmetNeeds(
   );
 }
 
-/** Every app that a cluster has after the change, whether it changes or not. */
-function remainingApps(target: string, sides: Sides, render: ReleaseRenderer): Promise<RemainingApp[]> {
+/** Every app that a cluster has after the change, whether it changes or not, with its objects or why it could not be rendered. */
+function remainingApps(target: string, sides: Sides, render: ReleaseRenderer) {
   const output = sides.after;
   const names = new Set(output.byTarget.get(target)?.map(({ app }) => app));
   return Promise.all(
@@ -64,7 +102,7 @@ function remainingApps(target: string, sides: Sides, render: ReleaseRenderer): P
           : documentsIn(output, scope)
               .map(({ value }) => value)
               .filter(isMap);
-      return { name, namespace: textOf(state?.settings.namespace) ?? name, objects };
+      return { name, namespace: namespaceOf(state, name), objects };
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { annotationItems, isRecreated, SYNC_OPTIONS } from "../../argocd/annotations.js";
+import { annotationItems, isRecreated, runsOnce, SYNC_OPTIONS } from "../../argocd/annotations.js";
 import { isMap, valueAt, type Json, type JsonMap } from "../../base/json.js";
 import { CRD, mapOf, textOf, typeOf } from "../../kubernetes/fields.js";
 import { at, IMMUTABLE_FIELDS, withoutEmpty } from "../../kubernetes/immutable.js";
@@ -8,7 +8,7 @@ import type { ObjectRisk, Pair } from "../differences.js";
 import { rbacGains } from "./rbac.js";
 
 function immutableChanges(before: JsonMap, after: JsonMap, syncOptions: readonly Json[]): ObjectRisk[] {
-  if (isRecreated(after, syncOptions)) return [];
+  if (isRecreated(after, syncOptions) || runsOnce(after)) return [];
   const type = typeOf(after);
   return IMMUTABLE_FIELDS.filter((one) => one.type === type)
     .filter(({ field, stored = (value) => value, when }) => {
@@ -21,11 +21,9 @@ function immutableChanges(before: JsonMap, after: JsonMap, syncOptions: readonly
     }));
 }
 
-/** What goes with an object of each type. */
+/** What goes with an object of each type. Those that hold data are in departures.ts. */
 const LOSSES = new Map([
-  ["Namespace", "deleting it deletes everything in it"],
   [CRD, "deleting it deletes every object of its kind"],
-  ["PersistentVolumeClaim", "deleting it can delete its data"],
   ["Application.argoproj.io", "what it deployed is deleted, or left running with no owner"],
   ["ApplicationSet.argoproj.io", "deleting it deletes its Applications"],
 ]);
