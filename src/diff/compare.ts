@@ -10,7 +10,7 @@ import { changedPairs, documentsIn } from "./documents.js";
 import { chartPairs } from "./helm/charts.js";
 import { compareReleases } from "./helm/compare.js";
 import { assess, assessApp } from "./risks/assess.js";
-import { departures } from "./risks/departures.js";
+import { withDepartures } from "./risks/departures.js";
 import { unmetNeeds } from "./risks/needs.js";
 import { leavesSecret } from "./secrets.js";
 
@@ -59,7 +59,7 @@ export async function compareOutputs(
   }
   const updates = [...found, ...releases].flatMap((part) => part.updates);
   const needs = isForLosses ? [] : await unmetNeeds(updates, sides, render);
-  return joinDifferences([...found, ...releases, ...departures(updates, sides), ...needs]);
+  return withDepartures(joinDifferences([...found, ...releases, ...needs]), sides);
 }
 
 function compareRendered(app: AppPair, sides: Sides): Differences {

@@ -9,14 +9,7 @@ import { needMetIn } from "../../kubernetes/needs.js";
 import { asksForStorage } from "../../kubernetes/storage.js";
 import type { Sides } from "../../model/output.js";
 import { applicationPlace, appPair, isOrphaned, syncOptionsOf, syncPolicyOf, type AppPair } from "../apps.js";
-import {
-  noDifferences,
-  type Differences,
-  type ObjectRisk,
-  type Pair,
-  type Risk,
-  type Update,
-} from "../differences.js";
+import type { Differences, DiffWarning, ObjectRisk, Pair, Place, Risk } from "../differences.js";
 import { kubectlTarget } from "./kubectl.js";
 
 /** Whether deleting an object deletes data. */
@@ -25,7 +18,7 @@ export function holdsData(object: JsonMap): boolean {
 }
 
 interface Departure {
-  readonly place: Pair["place"];
+  readonly place: Place;
   readonly object: JsonMap;
   /** The app that has it from now on. */
   readonly takenBy?: string;
@@ -33,31 +26,42 @@ interface Departure {
 
 const identityOf = ({ place, before, after }: Pair) => `${typeOf(mapOf(before ?? after))} ${place.object}`;
 
-export function departures(updates: readonly Update[], sides: Sides): Differences[] {
-  return [...groupBy(updates, ({ scope }) => scope.target).values()].flatMap((onCluster) => {
+/** Adds that to what a comparison has found. A move explains an object's removal, and replaces the risks of it. */
+export function withDepartures(found: Differences, sides: Sides): Differences {
+  const byApp = [...groupBy(found.updates, ({ scope }) => scope.target).values()].flatMap((onCluster) => {
     const added = onCluster.flatMap(({ pairs = [] }) => pairs.filter(({ before }) => before === undefined));
     const takers = new Map(added.map((pair) => [identityOf(pair), pair.place.app]));
-    return onCluster.map(({ scope, pairs }) => {
-      const leaving = pairs?.flatMap((pair) =>
+    return onCluster.map(({ scope, pairs }) => ({
+      app: appPair(sides, scope),
+      pairs,
+      leaving: pairs?.flatMap((pair): Departure[] =>
         isMap(pair.before) && pair.after === undefined
           ? [{ place: pair.place, object: pair.before, takenBy: takers.get(identityOf(pair)) }]
           : [],
-      );
-      const app = appPair(sides, scope);
-      if (isOrphaned(app)) return { ...noDifferences(), risks: orphanRisks(app, leaving) };
-      const risks = (leaving ?? []).flatMap((one) =>
-        departureRisks(app, one, pairs ?? []).map((risk) => ({ ...one.place, ...risk })),
-      );
-      const warnings = (leaving ?? [])
-        .filter((one) => isKept(app, one))
-        .map(({ place, object }) => ({
-          ...scope,
-          id: "kept" as const,
-          message: `no longer has ${place.object}, which stays on the cluster. To delete it: kubectl delete ${kubectlTarget(object, app)}`,
-        }));
-      return { ...noDifferences(), risks, warnings };
-    });
+      ),
+    }));
   });
+  const placeOf = ({ target, app, object }: Place) => [target, app, object].join("\0");
+  const moves = byApp.flatMap(({ leaving = [] }) => leaving.filter(({ takenBy }) => takenBy));
+  const moved = new Set(moves.map(({ place }) => placeOf(place)));
+  const risks = found.risks.filter((risk) => !moved.has(placeOf(risk)));
+  const warnings = [...found.warnings];
+  for (const { app, pairs = [], leaving } of byApp) {
+    if (isOrphaned(app)) {
+      risks.push(...orphanRisks(app, leaving));
+      continue;
+    }
+    for (const one of leaving ?? []) {
+      risks.push(...departureRisks(app, one, pairs).map((risk) => ({ ...one.place, ...risk })));
+      if (isKept(app, one)) warnings.push(keptWarning(app, one));
+    }
+  }
+  return { ...found, risks, warnings };
+}
+
+function keptWarning(app: AppPair, { place, object }: Departure): DiffWarning {
+  const message = `no longer has ${place.object}, which stays on the cluster. To delete it: kubectl delete ${kubectlTarget(object, app)}`;
+  return { ...app.scope("manifests"), id: "kept", message };
 }
 
 /** `leaving` is undefined for a release that could not be rendered. */
