@@ -160,7 +160,6 @@ const failed = (revision) => ({
 });
 
 it.each([
-  [failed("new"), "sync-failing", "why"],
   [failed("reverted"), "well", undefined],
   [{ operationState: { phase: "Running", retryCount: 2, message: "why" } }, "sync-failing", "why"],
   [
@@ -189,6 +188,29 @@ it.each([
   [{ sync: {} }, "progressing", "Argo CD has not compared it yet"],
 ])("an Application with %j is %s", (status, state, message) => {
   expect(judge(application("e/r/c", "web", "new", status))).toEqual({ state, message });
+});
+
+it("names the command that restarts a sync which has given up, or which holds an earlier pin for ever", () => {
+  const gaveUp = {
+    state: "sync-failing",
+    message: "Argo CD has given up: why",
+    command: "argocd app sync web",
+  };
+  expect(judge(application("e/r/c", "web", "new", failed("new")))).toEqual(gaveUp);
+
+  const retrying = application("e/r/c", "web", "new", {
+    operationState: { phase: "Running", retryCount: 2, message: "why" },
+  });
+  const holding = (targetRevision, limit) => ({
+    ...retrying,
+    operation: { retry: { limit }, sync: { source: { ...retrying.spec.source, targetRevision } } },
+  });
+  expect(judge(holding("old", -1))).toMatchObject({
+    state: "sync-failing",
+    command: "argocd app terminate-op web",
+  });
+  for (const endsByItself of [holding("old", 10), holding("main", -1)])
+    expect(judge(endsByItself)).toEqual({ state: "sync-failing", message: "why" });
 });
 
 it("does not take another cluster's Application, or an old chart with new values", () => {

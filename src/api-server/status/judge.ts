@@ -11,8 +11,6 @@ export type SyncState =
   | "other-revision"
   | "out-of-sync"
   | "sync-failing"
-  | "sync-given-up"
-  | "sync-stuck"
   | "progressing"
   | "degraded"
   | "missing"
@@ -95,13 +93,13 @@ function stuckSync(application: JsonMap): AppVerdict | undefined {
   const revisions = oneOrMany(syncResult, "revision");
   const hasOtherCommit =
     revisions.length > 0 && !isDeepStrictEqual(revisions, oneOrMany(valueAt(status, ["sync"]), "revision"));
-  const isStuck =
-    finishedAt || retryCount
-      ? hasOtherSources && Number(valueAt(operation, ["retry", "limit"])) < 0
-      : hasOtherSources || (hasOtherCommit && text(status, "sync", "status") === "OutOfSync");
+  const isRetrying = Boolean(finishedAt) || Boolean(retryCount);
+  const isStuck = isRetrying
+    ? hasOtherSources && Number(valueAt(operation, ["retry", "limit"])) < 0
+    : hasOtherSources || (hasOtherCommit && text(status, "sync", "status") === "OutOfSync");
   if (!isStuck) return undefined;
   return {
-    state: "sync-stuck",
+    state: isRetrying ? "sync-failing" : "progressing",
     message: `the sync of an earlier commit has not ended: ${textOf(message) ?? ""}`,
     command: `argocd app terminate-op ${applicationName(application)}`,
   };
@@ -118,7 +116,7 @@ function syncFailure(application: JsonMap, status: JsonMap): AppVerdict | undefi
   // Another sync does not help while Argo CD cannot compare the app.
   if (hasFailed && errors.every((one) => text(one, "type") === "SyncError")) {
     const command = `argocd app sync ${applicationName(application)}`;
-    return { state: "sync-given-up", message: textOf(message), command };
+    return { state: "sync-failing", message: `Argo CD has given up: ${textOf(message) ?? ""}`, command };
   }
   if (errors.length > 0) return { state: "sync-failing", message: text(errors[0], "message") };
   const isRetrying = phase === "Running" && typeof retryCount === "number" && retryCount > 0;
