@@ -134,12 +134,12 @@ export interface Settings {
          */
         selfHeal?: boolean;
         /**
-         * Prune even when nothing is left. Defaults to true only for an app with no objects.
+         * Prune even when nothing is left. Defaults to true only for a decommissioned app.
          */
         allowEmpty?: boolean;
       };
       /**
-       * Options such as `Prune=confirm`. `ServerSideApply=true` and `CreateNamespace=true` stay unless named here.
+       * Options such as `Prune=confirm`. They merge by name: an app's over its cluster's, over `ServerSideApply=true` and `CreateNamespace=true`.
        */
       syncOptions?: string[];
       /**
@@ -147,7 +147,7 @@ export interface Settings {
        */
       retry?: {
         /**
-         * The number of retries. Defaults to -1, which is no limit.
+         * The number of retries. Defaults to 10. With -1, which is no limit, a pin cannot move off a commit that fails.
          */
         limit?: number;
         /**
@@ -655,12 +655,12 @@ export interface Settings {
              */
             selfHeal?: boolean;
             /**
-             * Prune even when nothing is left. Defaults to true only for an app with no objects.
+             * Prune even when nothing is left. Defaults to true only for a decommissioned app.
              */
             allowEmpty?: boolean;
           };
           /**
-           * Options such as `Prune=confirm`. `ServerSideApply=true` and `CreateNamespace=true` stay unless named here.
+           * Options such as `Prune=confirm`. They merge by name: an app's over its cluster's, over `ServerSideApply=true` and `CreateNamespace=true`.
            */
           syncOptions?: string[];
           /**
@@ -668,7 +668,7 @@ export interface Settings {
            */
           retry?: {
             /**
-             * The number of retries. Defaults to -1, which is no limit.
+             * The number of retries. Defaults to 10. With -1, which is no limit, a pin cannot move off a commit that fails.
              */
             limit?: number;
             /**
