@@ -5,7 +5,7 @@ import { builtInApis } from "../../src/kubernetes/catalog.js";
 import { configMap, fleet, HELM_DELIVERY } from "../sources/fleet.js";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.js";
 import { missing, PATH } from "../support/programs.js";
-import { project } from "../support/project.js";
+import { problemsOf, project } from "../support/project.js";
 import { caseApp, CASES } from "./cases.js";
 import { HOOK, job, WAVE } from "./support.js";
 
@@ -43,7 +43,9 @@ const claim = (annotations) =>
   object("PersistentVolumeClaim", annotations, {
     spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } },
   });
-const annotationsOf = ({ objects }) => objects.map(({ metadata }) => metadata.annotations);
+const isHookDigest = ({ metadata }) => metadata.name === "fleetc-hooks-app";
+const annotationsOf = ({ objects }) =>
+  objects.filter((one) => !isHookDigest(one)).map(({ metadata }) => metadata.annotations);
 const KEPT = {
   "argocd.argoproj.io/sync-options": "Prune=false",
   "argocd.argoproj.io/compare-options": "IgnoreExtraneous",
@@ -154,13 +156,15 @@ describe.skipIf(missing("helm"))("a Helm chart", () => {
   });
 
   it.each([
-    ["delete-hook", "runs the delete hook Job app/wipe"],
-    ["resource-policy-keep", "prunes Secret app/master-key, PersistentVolumeClaim app/data"],
-    ["hook-claim", "deletes the hook PersistentVolumeClaim app/data"],
-    ["hook-twin", "deletes the hook ServiceAccount app/web"],
-  ])("%s gets a warning under helm delivery", async (name, says) => {
-    expect((await ofCase(name, HELM_DELIVERY)).warnings).toEqual([
-      expect.stringContaining(`helm-delivery-differs: app: Argo CD ${says}`),
+    ["delete-hook", "warning", "runs the delete hook Job app/wipe"],
+    ["hook-claim", "error", "deletes the hook PersistentVolumeClaim app/data"],
+    ["hook-twin", "error", "deletes the hook ServiceAccount app/web"],
+  ])("%s gets a %s under helm delivery", async (name, severity, says) => {
+    const policy = { images: { requireDigest: false } };
+    expect(
+      await problemsOf({ ...fleet({ app: caseApp(name, HELM_DELIVERY) }, { policy }), ...CASES }),
+    ).toMatchObject([
+      { rule: "helm-delivery-differs", severity, message: expect.stringContaining(`app: Argo CD ${says}`) },
     ]);
   });
 

@@ -64,7 +64,7 @@ describe("the example fleet", () => {
     expect(parse(text).metadata.finalizers).toBeUndefined();
   });
 
-  test("points a rendered app at its manifests, with pruning and endless retries", async () => {
+  test("points a rendered app at its manifests, with pruning and ten retries", async () => {
     const text = dist["apps/production/us-east-1/regional/hyperfleet-operator.yaml"];
     await snapshot(text, "app-rendered");
     const { app } = parse(text);
@@ -73,7 +73,7 @@ describe("the example fleet", () => {
     expect(app.syncPolicy).toEqual({
       automated: { prune: true, selfHeal: true },
       syncOptions: ["ServerSideApply=true", "CreateNamespace=true"],
-      retry: { limit: -1, refresh: true, backoff: { duration: "5s", factor: 2, maxDuration: "1m" } },
+      retry: { limit: 10, refresh: true, backoff: { duration: "5s", factor: 2, maxDuration: "1m" } },
     });
   });
 
@@ -89,8 +89,9 @@ describe("the example fleet", () => {
     expect(below(dist, "clusters/ephemeral/")).toEqual([]);
   });
 
-  test("has only manifests in the folders that are synced", () => {
-    for (const path of [...below(dist, "clusters/"), ...below(dist, "argocd/")])
+  test("has only manifests and guards in the folders that are synced", () => {
+    const synced = [...below(dist, "clusters/"), ...below(dist, "argocd/")];
+    for (const path of synced.filter((one) => !one.endsWith("/settings.jsonnet")))
       expect(Object.keys(parse(dist[path])), path).toEqual(
         expect.arrayContaining(["apiVersion", "kind", "metadata"]),
       );
@@ -182,16 +183,15 @@ test.each(["rendered", "helm"])(
     const text = dist["apps/test/one/mc01/old.yaml"];
     await snapshot(text, "app-decommissioned");
     const { path, syncPolicy } = parse(text).app;
-    expect(below(dist, `${path}/`).map((file) => parse(dist[file]))).toEqual([
-      { apiVersion: "v1", kind: "List", items: [] },
-    ]);
+    expect(below(dist, `${path}/`).sort()).toEqual([`${path}/empty.yaml`, `${path}/settings.jsonnet`]);
+    expect(parse(dist[`${path}/empty.yaml`])).toEqual({ apiVersion: "v1", kind: "List", items: [] });
     expect(syncPolicy.automated).toMatchObject({ allowEmpty: true, prune: true });
     expect(syncPolicy.syncOptions).not.toContain("CreateNamespace=true");
     expect(below(dist, "values/")).toEqual([]);
   },
 );
 
-test("a chart that renders nothing has a folder to sync too", async () => {
+test("a chart that renders nothing has a folder too, and Argo CD will not empty it", async () => {
   const chart =
     'import { chart } from "fleetc";\nexport default chart({ description: "Nothing.", build() {} });';
   const dist = await compiled({
@@ -199,8 +199,8 @@ test("a chart that renders nothing has a folder to sync too", async () => {
     "charts/none/chart.ts": chart,
   });
   const { path, syncPolicy } = parse(dist["apps/test/one/mc01/none.yaml"]).app;
-  expect(below(dist, `${path}/`)).toEqual([`${path}/empty.yaml`]);
-  expect(syncPolicy.automated.allowEmpty).toBe(true);
+  expect(below(dist, `${path}/`)).toContain(`${path}/empty.yaml`);
+  expect(syncPolicy.automated).not.toHaveProperty("allowEmpty");
 });
 
 describe("names on a hub", () => {

@@ -72,6 +72,16 @@ export function plainFleet(objectsByApp, settingsByApp = {}, region = {}) {
   return { ...Object.fromEntries(needed), ...files };
 }
 
+/** The same with one app, `app`, under helm delivery. `template` is its objects, or its chart's one template. */
+export function releaseFleet(template, settings = {}, region = {}) {
+  const app = { chart: { helm: "./chart" }, ...settings, argocd: { delivery: "helm", ...settings.argocd } };
+  return {
+    ...plainFleet({}, {}, { ...region, apps: { app } }),
+    "chart/Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n",
+    "chart/templates/all.yaml": typeof template === "string" ? template : yamlOf(template),
+  };
+}
+
 /** A project's files, from the content of each region's file by `<environment>/<region>`. */
 export function fleetFiles(regions, git = { repo: REPO }) {
   const files = Object.entries(regions).map(([id, config]) => [

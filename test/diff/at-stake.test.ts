@@ -160,44 +160,30 @@ describe.skipIf(missing("helm")).each(["rendered", "helm"])("under %s delivery",
     return diffOf(await fleet(before), await fleet(after));
   }
 
-  it("a claim that moves between apps is a risk, unless nothing prunes it", async () => {
+  it("a claim that moves between apps is a risk only where it would be pruned", async () => {
     const sides = [
       { one: { claim: true }, two: { claim: false } },
       { one: { claim: false }, two: { claim: true } },
     ];
-    expect((await change("movable-claim", ...sides)).risks).toMatchObject([
-      {
-        id: "moved",
-        object: "PersistentVolumeClaim shared/data",
-        message: expect.stringMatching(/from one to two.*Prune=false/),
-      },
-    ]);
+    const moved = {
+      id: "moved",
+      object: "PersistentVolumeClaim shared/data",
+      message: expect.stringMatching(/from one to two.*Prune=false/),
+      refused: true,
+    };
+    expect((await change("movable-claim", ...sides)).risks).toMatchObject(delivery === "helm" ? [moved] : []);
     expect(
       (await change("movable-claim", ...sides, { syncPolicy: { automated: { prune: false } } })).risks,
     ).toEqual([]);
   });
 
-  it("a strategy that the server refuses is a risk, unless it is applied client-side", async () => {
+  it("a change to Recreate is a risk only where the server would refuse it", async () => {
     const sides = [{ web: {} }, { web: { strategy: "Recreate" } }];
-    expect(ids((await change("strategy", ...sides)).risks)).toEqual(["strategy-refused"]);
+    expect(ids((await change("strategy", ...sides)).risks)).toEqual(
+      delivery === "helm" ? ["strategy-refused"] : [],
+    );
     expect(
       (await change("strategy", ...sides, { syncPolicy: { syncOptions: ["ServerSideApply=false"] } })).risks,
     ).toEqual([]);
   });
-
-  it("a change in hooks alone gets a warning", async () => {
-    expect(
-      (await change("hook-only", { a: { mode: "old" } }, { a: { mode: "new" } })).warnings,
-    ).toMatchObject([
-      { id: "hook-only", app: "a", message: expect.stringContaining("ConfigMap shared/settings waits") },
-    ]);
-  });
-});
-
-it("does not warn of a hook that changes with another object", async () => {
-  const hook = (mode) =>
-    annotated(object("v1", "ConfigMap", { data: { mode } }), { "helm.sh/hook": "pre-upgrade" });
-  expect(
-    (await diffObjects([hook("a"), workload()], [hook("b"), workload({ args: ["b"] })])).warnings,
-  ).toEqual([]);
 });

@@ -52,10 +52,12 @@ describe.each(["integration", "ephemeral"])("removing an app in %s", (environmen
   });
 
   it.skipIf(missing("helm"))("deletes its objects with decommission, after which it may go", async () => {
-    expect(inCluster(await diffConfigs(running, emptied))).toEqual([
-      "removed Namespace kube-applier",
-      "removed Application kube-applier",
-    ]);
+    const found = await diffConfigs(running, emptied);
+    // Only helm delivery cannot keep the Namespace.
+    const isKept = environment === "integration";
+    const namespace = isKept ? [] : ["removed Namespace kube-applier"];
+    expect(inCluster(found)).toEqual([...namespace, "removed Application kube-applier"]);
+    expect(ids(found.warnings)).toEqual(isKept ? ["kept"] : []);
     expect(inCluster(await diffConfigs(emptied, gone))).toEqual([]);
   });
 });
@@ -142,7 +144,11 @@ describe.skipIf(missing("helm"))("Helm delivery", () => {
     const after = changed(before, "defaults.yaml", (fleet) => (fleet.argocd = { delivery: "helm" }));
     const found = await diffConfigs(before, after);
     expect(found).toMatchObject({ risks: [], restarts: [], warnings: [] });
-    expect(new Set(found.changes.map(({ area }) => area))).toEqual(new Set(["argocd"]));
+    // Only what fleetc writes into an object for Argo CD's sake is missing under helm delivery.
+    const inObjects = found.changes.filter(({ area }) => area !== "argocd").map(({ field }) => field);
+    expect(
+      inObjects.filter((field) => !/^(?:metadata\.annotations|spec\.updateStrategy)/.test(field)),
+    ).toEqual([]);
   });
 
   it("checks a large fleet whose releases differ only by their own names", async () => {

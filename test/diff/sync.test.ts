@@ -5,7 +5,7 @@ import { diffOutputs } from "../../src/diff/diff.js";
 import { widgetCrd, yamlOf } from "../rules/support.js";
 import { folder } from "../support/files.js";
 import { missing } from "../support/programs.js";
-import { diffObjects, diffOf, ids, object, tree } from "./support.js";
+import { diffObjects, diffOf, ids, object, tree, workload } from "./support.js";
 
 const CLUSTER = "prod/us/mc01";
 const rendered = (app, objects) => ({ [`clusters/${CLUSTER}/${app}/all.yaml`]: yamlOf(objects) });
@@ -24,16 +24,46 @@ describe.for([
 ])("under %s delivery", ([delivery, app]) => {
   const test = it.skipIf(delivery === "helm" && missing("helm"));
 
-  test("a key that leaves stringData stays, and the warning says how to remove it", async () => {
+  test("a key that leaves stringData stays, and the risk says how to remove it", async () => {
     const [before, after] = [{ A: "plum-otter", OLD: "walks-far" }, { A: "plum-otter" }];
-    const { warnings, all } = await diffOf(
+    const { risks, all } = await diffOf(
       app("shop", secret({ stringData: before })),
       app("shop", secret({ stringData: after })),
     );
-    expect(messagesOf(warnings, "key-stays")).toEqual([
+    expect(messagesOf(risks, "key-stays")).toEqual([
       expect.stringContaining(`kubectl patch secret thing -n shop -p '{"data":{"OLD":null}}'`),
     ]);
     expect(all).not.toContain("walks-far");
+  });
+
+  test("pods that still read another app's Secret, ExternalSecret or ConfigMap are named when it goes", async () => {
+    const placed = (one) => ({ ...one, metadata: { ...one.metadata, namespace: "shop" } });
+    const external = object(
+      "external-secrets.io/v1",
+      "ExternalSecret",
+      { spec: { target: { name: "thing" } } },
+      "x",
+    );
+    const stays = object("v1", "ServiceAccount");
+    const needed = async (given, source, replacement = []) => {
+      const user = app("shop", workload({ envFrom: [source] }));
+      const sides = [[given], replacement].map((objects) => ({
+        ...app("base", [stays, ...objects.map(placed)]),
+        ...user,
+      }));
+      return messagesOf((await diffOf(...sides)).risks, "still-needed");
+    };
+    const named = ["no longer comes from base or any other app, but is still used by Deployment shop/thing"];
+    const secretRef = { name: "thing" };
+    expect(await needed(note, { configMapRef: { name: "thing" } })).toEqual(named);
+    expect(await needed(secret({}), { secretRef })).toEqual(named);
+    expect(await needed(external, { secretRef })).toEqual(named);
+    expect(
+      await needed(external, { secretRef }, [{ ...external, spec: { target: { name: "other" } } }]),
+    ).toEqual(named);
+    expect(await needed(external, { secretRef }, [secret({})])).toEqual([]);
+    expect(await needed(secret({}), { secretRef: { ...secretRef, optional: true } })).toEqual([]);
+    expect(await needed(note, { secretRef })).toEqual([]);
   });
 
   test("an app that still uses a CRD or a Namespace is named when its provider drops it or goes", async () => {
@@ -50,7 +80,7 @@ describe.for([
   });
 });
 
-it("does not warn of a key that goes, or that moves to data", async () => {
+it("finds no risk in a key that goes, or that moves to data", async () => {
   const replaced = {
     metadata: { name: "thing", annotations: { "argocd.argoproj.io/sync-options": "Replace=true" } },
   };
@@ -59,7 +89,7 @@ it("does not warn of a key that goes, or that moves to data", async () => {
     [{ stringData: { A: "a" } }, { data: { A: "YQ==" } }],
     [{ stringData: { A: "a" } }, replaced],
   ])
-    expect((await diffObjects(secret(before), secret(after))).warnings).toEqual([]);
+    expect((await diffObjects(secret(before), secret(after))).risks).toEqual([]);
 });
 
 it("reads Replace on the Application too, and Force only on the object", async () => {

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -197,6 +197,13 @@ it("promotes one app past a pin, and shows only that", async () => {
     { app: "api", targets: ["prod/eu/a"] },
   ]);
 
+  // The cluster b would lose api in one step.
+  await expect(promote(commits[2])).rejects.toThrow("api: when the pin moves, Application api is removed");
+  expect(pins("web")).toBe("1 1 1 1 HEAD");
+  const accept = [
+    { risk: "orphaned", app: "api", object: "Application api", reason: "It moves to another owner" },
+  ];
+  appendFileSync(join(dir, "config/prod/eu.yaml"), stringify({ policy: { accept } }));
   const { diff: rest, notices } = await promote(commits[2]);
   expect(new Set(rest.changes.map(({ app, target }) => `${app} ${target.at(-1)}`))).toEqual(
     new Set(["web a", "web b", "api b"]),

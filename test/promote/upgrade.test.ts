@@ -81,7 +81,7 @@ describe.skipIf(missing("helm", "helm3", "crane"))("keeping charts current", () 
   async function deployed(dir) {
     const { files, lock } = await compile(dir);
     expect([readTree(join(dir, "dist")), lock.isCurrent()]).toEqual([Object.fromEntries(files), true]);
-    const manifests = [...files].filter(([path]) => path.startsWith("clusters/")).sort();
+    const manifests = [...files].filter(([path]) => /^clusters\/.*\.yaml$/.test(path)).sort();
     return manifests.map(([, text]) => parse(text).data.version).join(" ");
   }
 

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
-import { HOOK, job, plainFleet, WAVE } from "../argocd/support.js";
+import { expect, test, vi } from "vitest";
+import { HOOK, job, plainFleet, releaseFleet, WAVE } from "../argocd/support.js";
 import { crdFleet, SELF_APPLIED } from "../sources/crd-charts.js";
+import { missing, PATH } from "../support/programs.js";
 import { problemsOf } from "../support/project.js";
 import {
   casesFor,
@@ -73,12 +74,21 @@ accepts("a CronJob", [
 accepts("a hook before its CRD, which Argo CD moves", [widget({}, { annotations: PRE_SYNC }), widgetCrd()]);
 accepts("an upgrade hook of a chart for plain Helm", [seed({ "helm.sh/hook": "pre-upgrade" }), account()]);
 
-test("an app's upgrade hook counts, and another app's objects do not", async () => {
-  const hook = seed({ "helm.sh/hook": "pre-upgrade" });
-  const settings = { agents: {}, other: { namespace: "agents" } };
-  const rules = async (apps) => (await problemsOf(plainFleet(apps, settings))).map(({ rule }) => rule);
-  expect(await rules({ agents: [hook, account()] })).toEqual(["sync-order"]);
-  expect(await rules({ agents: [hook], other: [account()] })).toEqual([]);
+test.skipIf(missing("helm"))(
+  "an app's upgrade hook counts under helm delivery, and is an error",
+  async () => {
+    vi.stubEnv("PATH", PATH);
+    const objects = [seed({ "helm.sh/hook": "pre-upgrade" }), account()];
+    expect(await problemsOf(releaseFleet(objects, { namespace: "agents" }))).toMatchObject([
+      { rule: "sync-order", severity: "error", remedy: expect.stringContaining("argocd.delivery: rendered") },
+    ]);
+    expect(await problemsOf(plainFleet({ agents: objects }))).toEqual([]);
+  },
+);
+
+test("another app's objects do not count", async () => {
+  const apps = { agents: [seed({ "helm.sh/hook": "pre-upgrade" })], other: [account()] };
+  expect(await problemsOf(plainFleet(apps, { other: { namespace: "agents" } }))).toEqual([]);
 });
 
 test("a custom resource must not come before the workload that applies its CRD", async () => {

@@ -3,6 +3,7 @@ app:
   namespace: old
   application: old
   decommission: true
+  guard: b26bb6df0076
   path: clusters/test/one/mc01/old
   project: default
   syncPolicy:
@@ -15,7 +16,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

@@ -10,6 +10,7 @@ app:
       global:
         aws_account_id: "${fleet.fromCluster.aws_account_id}"
         rc_aws_account_id: "${fleet.fromCluster.rc_aws_account_id}"
+  guard: sync/ephemeral/us-east-1/mc01/kube-applier/settings-baadc7ba1afe
   helm:
     releaseName: kube-applier
   path: helm/kube-applier
@@ -23,7 +24,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

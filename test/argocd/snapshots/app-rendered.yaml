@@ -2,6 +2,7 @@ app:
   name: hyperfleet-operator
   namespace: hyperfleet
   application: hyperfleet-operator
+  guard: "473af599c0db"
   path: clusters/production/us-east-1/regional/hyperfleet-operator
   project: default
   syncPolicy:
@@ -13,7 +14,7 @@ app:
         duration: 5s
         factor: 2
         maxDuration: 1m
-      limit: -1
+      limit: 10
       refresh: true
     syncOptions:
       - ServerSideApply=true

@@ -4,6 +4,7 @@ app:
   application: app
   finalizers:
     - resources-finalizer.argocd.argoproj.io
+  guard: "445b64154a6a"
   ignoreDifferences:
     - kind: Deployment
       group: apps

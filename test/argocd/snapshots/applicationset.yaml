@@ -66,8 +66,34 @@ spec:
       {{- $_ := set $helm "values" $values }}
     {{- end }}
     {{- if $helm }}
-      {{- $root := ternary "$fleet" "" (hasKey $app "chart") }}
-      {{- $_ := set $helm "valueFiles" (list (printf "%s/%s/%s" $root (replace "$" "$$" .values.dist) $app.values)) }}
+      {{- $root := printf "%s/%s" (ternary "$fleet" "" (hasKey $app "chart")) (replace "$" "$$" .values.dist) }}
+      {{- $files := list (printf "%s/%s" $root $app.values) }}
+      {{- with index $app "guard" }}
+        {{- $files = append $files (printf "%s/%s" $root .) }}
+      {{- end }}
+      {{- $_ := set $helm "valueFiles" $files }}
+    {{- end }}
+    {{- $repo := dict "repoURL" .values.repo "targetRevision" .values.revision }}
+    {{- $own := merge (dict "path" (printf "%s/%s" .values.dist (dig "path" "" $app))) $repo }}
+    {{- if $helm }}
+      {{- $_ := set $own "helm" $helm }}
+    {{- else if hasKey $app "guard" }}
+      {{- $_ := set $own "directory" (dict "jsonnet" (dict "tlas" (list (dict "name" "settings" "value" $app.guard)))) }}
+    {{- end }}
+    {{- $sources := ternary list (list $own) (hasKey $app "crdsOnly") }}
+    {{- if hasKey $app "chart" }}
+      {{- $sources = list (merge (dict "helm" $helm) $app.chart) (merge (dict "ref" "fleet") $repo) }}
+    {{- end }}
+    {{- with index $app "crds" }}
+      {{- $only := dict "include" (printf "{%s}" (join "," .)) }}
+      {{- $sources = append $sources (merge (dict "path" (printf "%s/crds" $.values.dist) "directory" $only) $repo) }}
+    {{- end }}
+    {{- with index $app "hooks" }}
+      {{- $sources = append $sources (merge (dict "path" (printf "%s/%s" $.values.dist .)) $repo) }}
+    {{- end }}
+    {{- $policy := deepCopy $app.syncPolicy }}
+    {{- if and (not (hasKey $app "guard")) (lt (dig "retry" "limit" 0 $policy | int) 0) }}
+      {{- $_ := set $policy.retry "limit" 10 }}
     {{- end }}
     {{- $labels := deepCopy (dig "labels" dict $app) }}
     {{- $annotations := deepCopy (dig "annotations" dict $app) }}
@@ -76,26 +102,16 @@ spec:
       annotations: {{ toJson $annotations }}
       finalizers: {{ dig "finalizers" list $app | toJson }}
     spec:
-      syncPolicy: {{ toJson $app.syncPolicy }}
+      syncPolicy: {{ toJson $policy }}
       ignoreDifferences: {{ dig "ignoreDifferences" list $app | toJson }}
     {{- if $missing }}
       {{- $cause := printf "%s needs the annotation %s on the Secret of cluster %s" $app.name (join " and " $missing) $.name }}
       info: {{ dict "name" "Stopped" "value" $cause | list | toJson }}
       source:
         path: {{ toJson $cause }}
-    {{- else if hasKey $app "chart" }}
+    {{- else if eq (len $sources) 1 }}
+      source: {{ first $sources | toJson }}
+    {{- else }}
       source: null
-      sources:
-        - {{ merge (dict "helm" $helm) $app.chart | toJson }}
-        - {{ dict "ref" "fleet" "repoURL" .values.repo "targetRevision" .values.revision | toJson }}
-    {{- else if hasKey $app "crds" }}
-      {{- $repo := dict "repoURL" .values.repo "targetRevision" .values.revision }}
-      {{- $only := dict "include" (printf "{%s}" (join "," $app.crds)) }}
-      source: null
-      sources:
-        - {{ merge (dict "path" (printf "%s/%s" .values.dist $app.path)) $repo | toJson }}
-        - {{ merge (dict "path" (printf "%s/crds" .values.dist) "directory" $only) $repo | toJson }}
-    {{- else if $helm }}
-      source:
-        helm: {{ toJson $helm }}
+      sources: {{ toJson $sources }}
     {{- end }}
