@@ -1,4 +1,5 @@
 // The order of a cluster's apps: what each one waits for, and the step of a RollingSync that this puts it in.
+import { findCircles } from "../base/circles.js";
 import { own } from "../base/json.js";
 import { byIdentity, entry, groupBy } from "../base/memo.js";
 import { error, type Position, type Problem } from "../base/problem.js";
@@ -41,14 +42,21 @@ export const declaredDependencies = byIdentity((cluster: Cluster) => {
     return settings !== undefined && isSelected(settings, cluster.settings) && !settings.decommission;
   };
 
+  const whole = (name: string) => own(apps, name)?.partOf ?? name;
+  const circleOf = indexCircles(
+    Object.entries(apps).flatMap(([name, { dependsOn = [] }]) =>
+      dependsOn.map((on) => ({ app: whole(name), on: whole(on) })),
+    ),
+  );
+
   for (const [name, { dependsOn = [], partOf: app = name }] of Object.entries(apps)) {
     for (const [index, wanted] of runs(name) ? dependsOn.entries() : []) {
       const at = positionOf(cluster.layers, ["apps", name, "dependsOn", index]) ?? cluster.at;
       const refuse = (fact: string, remedy: string) =>
         problems.push({ ...error(at, `apps.${name}.dependsOn ${fact}`, remedy), clusters: [cluster.id] });
       const settings = own(apps, wanted);
-      const on = settings?.partOf ?? wanted;
-      const wayBack = chainOf(dependencies, on, app);
+      const on = whole(wanted);
+      const wayBack = circleOf.get(app) === circleOf.get(on) ? chainOf(dependencies, on, app) : undefined;
 
       if (settings === undefined) {
         const others = Object.keys(apps).filter((other) => other !== name);
@@ -71,22 +79,23 @@ export const declaredDependencies = byIdentity((cluster: Cluster) => {
 
 /** The apps along a shortest chain of dependencies from one app to another, if there is one. */
 function chainOf(dependencies: readonly AppDependency[], from: string, to: string): string[] | undefined {
-  return chainsFrom(
-    groupBy(dependencies, ({ app }) => app),
-    from,
-  ).get(to);
+  const byApp = groupBy(dependencies, ({ app }) => app);
+  const reachedBy = new Map<string, string | undefined>([[from, undefined]]);
+  for (const app of reachedBy.keys()) {
+    for (const { on } of byApp.get(app) ?? []) if (!reachedBy.has(on)) reachedBy.set(on, app);
+  }
+  if (!reachedBy.has(to)) return undefined;
+  const chain: string[] = [];
+  for (let app: string | undefined = to; app !== undefined; app = reachedBy.get(app)) chain.push(app);
+  return chain.reverse();
 }
 
-/** A shortest chain to each app that `from` depends on, directly or not, and to itself. */
-function chainsFrom(
-  byApp: ReadonlyMap<string, readonly AppDependency[]>,
-  from: string,
-): Map<string, string[]> {
-  const chains = new Map([[from, [from]]]);
-  for (const [app, chain] of chains) {
-    for (const { on } of byApp.get(app) ?? []) entry(chains, on, () => [...chain, on]);
-  }
-  return chains;
+/** For each app, those that it is in a circle with, itself included. An app comes after those that it waits for. */
+function indexCircles(
+  dependencies: readonly Pick<AppDependency, "app" | "on">[],
+): Map<string, readonly string[]> {
+  const circles = findCircles(dependencies.map(({ app, on }) => [app, on]));
+  return new Map(circles.flatMap((circle) => circle.map((app) => [app, circle])));
 }
 
 function inferredDependencies(apps: readonly App[]): AppDependency[] {
@@ -98,14 +107,17 @@ function inferredDependencies(apps: readonly App[]): AppDependency[] {
       return need === undefined ? [] : [{ on: app.name, need }];
     }),
   );
+  const byNeed = groupBy(given, ({ need }) => need);
+  const positions = new Map(given.map((one, index) => [one, index]));
   return apps.flatMap((app) => {
     const needs = needsOf(app.objects, app.namespace);
     for (const need of definitions(app, "external").flatMap((crd) => needMetBy(crd) ?? [])) needs.add(need);
-    for (const { on, need } of given) if (on === app.name) needs.delete(need);
-    const byProvider = groupBy(
-      given.filter(({ need }) => needs.has(need)),
-      ({ on }) => on,
-    );
+    const ofOthers = [...needs]
+      .map((need) => byNeed.get(need) ?? [])
+      .filter((providers) => !providers.some(({ on }) => on === app.name))
+      .flat()
+      .sort((a, b) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0));
+    const byProvider = groupBy(ofOthers, ({ on }) => on);
     return [...byProvider].map(([on, met]) => ({ app: app.name, on, needs: met.map(({ need }) => need) }));
   });
 }
@@ -117,19 +129,20 @@ function inferredDependencies(apps: readonly App[]): AppDependency[] {
 export function orderApps(cluster: Cluster, apps: readonly App[]): Order {
   const all = [...declaredDependencies(cluster).dependencies, ...inferredDependencies(apps)];
   const byApp = groupBy(all, ({ app }) => app);
-  const reached = new Map<string, ReadonlyMap<string, unknown>>();
-  const reachedFrom = (app: string) => entry(reached, app, () => chainsFrom(byApp, app));
-  const isInCircle = ({ app, on }: AppDependency) => reachedFrom(on).has(app);
+  const circleOf = indexCircles(all);
+  const isInCircle = ({ app, on }: AppDependency) => circleOf.get(app) === circleOf.get(on);
   const isDropped = (dependency: AppDependency) => dependency.at === undefined && isInCircle(dependency);
 
   const steps = new Map<string, number>();
   const stepOf = (app: string): number =>
     entry(steps, app, () => {
-      const circle = [...reachedFrom(app).keys()].filter((other) => reachedFrom(other).has(app));
+      const circle = circleOf.get(app) ?? [];
       const ofCircle = circle.flatMap((member) => byApp.get(member) ?? []).filter((one) => !isInCircle(one));
       const ofItself = (byApp.get(app) ?? []).filter((one) => !isDropped(one));
       return 1 + Math.max(0, ...[...ofCircle, ...ofItself].map(({ on }) => stepOf(on)));
     });
+  // In this order a long chain needs no deep recursion.
+  for (const app of circleOf.keys()) stepOf(app);
   return { dependencies: all.filter((one) => !isDropped(one)), dropped: all.filter(isDropped), stepOf };
 }
 
