@@ -29,7 +29,6 @@ const BUNDLED = [
   "execa",
   "fast-json-patch",
   "fastest-levenshtein",
-  "js-tokens",
   "js-yaml",
   "p-limit",
   "picocolors",
@@ -46,7 +45,7 @@ const { metafile } = await build({
     index: "src/index.ts",
     testing: "src/testing.ts",
     "cli/main": "src/commands/main.ts",
-    "output/fill-folder": "src/compile/publish/fill-folder.ts",
+    "cli/worker": "src/commands/worker.ts",
   },
   outdir: "lib",
   // As deep as the modules that find the package's files from their own URL.

@@ -10,15 +10,11 @@ export default f.defineRule<Values>({
     "With aws.messaging: streams, a status stream has at most two readers, and each replica is one.",
   severity: "error",
 
-  check({ apps, cluster, fleet, report }) {
+  check({ apps, cluster, region, report }) {
     if (cluster.aws.messaging !== "streams" || cluster.name !== cluster.regionalCluster) return;
     const statusStreamsIn = (type: string, argument: string) =>
-      fleet
+      region
         .resources(type)
-        .filter(
-          ({ app }) =>
-            app.cluster.environment === cluster.environment && app.cluster.region === cluster.region,
-        )
         .map(({ args }) => args[argument])
         .filter((arn) => typeof arn === "string" && STATUS_STREAM.test(arn));
 

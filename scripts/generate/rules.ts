@@ -96,5 +96,5 @@ ${section(
     "Matters of taste",
     "These manifest rules are off until `policy.rules` or `--rule` gives them a severity.",
     MANIFEST_RULES.filter((rule) => rule.offByDefault),
-  )}${section("Fleet rules", "These need the whole compiled fleet, so `lint` does not run them.", FLEET_RULES, declared)}${ofCharts}${section("The server's verdict", "Only [`fleetc verify --local`](verify.md) reports these.", SERVER_RULES)}${section("Suppression rules", "These cannot be suppressed themselves.", SUPPRESSION_RULES)}${kubeLinterSection(RULES)}`;
+  )}${section("Fleet rules", "These need a compiled fleet, so `lint` does not run them.", FLEET_RULES, declared)}${ofCharts}${section("The server's verdict", "Only [`fleetc verify --local`](verify.md) reports these.", SERVER_RULES)}${section("Suppression rules", "These cannot be suppressed themselves.", SUPPRESSION_RULES)}${kubeLinterSection(RULES)}`;
 }

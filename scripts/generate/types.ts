@@ -2,7 +2,8 @@ import { Project } from "../../src/base/project.js";
 import { readFileSync } from "node:fs";
 import { packagePath } from "../../src/base/package.js";
 import { kubernetesForms } from "../../src/chart/values/forms.js";
-import { generatedFiles, typesFor } from "../../src/compile/generated/files.js";
+import { generatedFiles } from "../../src/compile/generated/files.js";
+import { typesFor } from "../../src/compile/generated/types.js";
 import { coreSettingsSchema, settingsDeclarations, withDeclarations } from "../../src/config/settings.js";
 
 /** The Kubernetes types by name, since TypeScript cannot map over the types of a namespace. */

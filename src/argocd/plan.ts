@@ -12,7 +12,7 @@ import { checkApp, checkRegion } from "./check.js";
 import { scaledBy } from "./needed-settings.js";
 import { checkOrder, declaredDependencies, orderApps } from "./order.js";
 import { rootOf } from "./root.js";
-import { overlappingSelectors } from "./selector.js";
+import { describeSelector, overlappingSelectors } from "./selector.js";
 
 export function planDelivery(fleet: RenderedFleet, problems: Problem[]): Delivery {
   // A region with no apps has its set too: the revision that it is pinned to may have some.
@@ -25,7 +25,7 @@ export function planDelivery(fleet: RenderedFleet, problems: Problem[]): Deliver
     ...fleet.decommissioned.map(emptiedApplicationOf),
   ];
   for (const clusters of regions) problems.push(...checkRegion(clusters));
-  problems.push(...overlappingSelectors(fleet.clusters));
+  problems.push(...overlappingSelectors(fleet.clusters.map(describeSelector)));
   for (const { app } of applications) problems.push(...checkApp(app));
   return { objects: regions.flatMap(objectsOf), applications };
 }

@@ -1,9 +1,10 @@
 // Which Secrets a cluster's apps go to.
 import { isMap, own, valueAt } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
-import { error, type Problem } from "../base/problem.js";
+import { error, type Position, type Problem } from "../base/problem.js";
 import type { Cluster } from "../model/cluster.js";
 import { isRemoved, latestPositionOf } from "../model/layer.js";
+import { regionIdOf } from "../model/layout.js";
 
 type MatchLabels = Readonly<Record<string, string>>;
 
@@ -38,23 +39,41 @@ export function overlap(a: MatchLabels, b: MatchLabels): boolean {
   return Object.entries(a).every(([key, value]) => (own(b, key) ?? value) === value);
 }
 
-/** Two clusters' apps on one Secret would fight. A region's set goes to each of its clusters, and a hub gets every set. */
-export function overlappingSelectors(clusters: readonly Cluster[]): Problem[] {
-  const isHub = ({ settings }: Cluster) => settings.argocd.topology === "hub";
-  const shareArgoCd = (a: Cluster, b: Cluster) =>
-    (a.environment === b.environment && a.region === b.region) || (isHub(a) && isHub(b));
+/** A cluster's selector, as data. */
+export interface ClusterSelector {
+  readonly id: string;
+  readonly labels: MatchLabels;
+  readonly isOnHub: boolean;
+  /** Set when the labels are not the usual three, which no two clusters share. */
+  readonly at?: Position;
+}
 
-  const reported = new Set<Cluster>();
-  return clusters.filter(ownSelectorOf).flatMap((cluster) => {
-    const rival = clusters.find(
-      (other) =>
-        other !== cluster && shareArgoCd(cluster, other) && overlap(selectorOf(cluster), selectorOf(other)),
-    );
+export function describeSelector(cluster: Cluster): ClusterSelector {
+  const at = ownSelectorOf(cluster) && (latestPositionOf(cluster.layers, [SETTING]) ?? cluster.at);
+  return {
+    id: cluster.id,
+    labels: selectorOf(cluster),
+    isOnHub: cluster.settings.argocd.topology === "hub",
+    at,
+  };
+}
+
+/** Two clusters' apps on one Secret would fight. A region's set goes to each of its clusters, and a hub gets every set. */
+export function overlappingSelectors(clusters: readonly ClusterSelector[]): Problem[] {
+  const shareArgoCd = (a: ClusterSelector, b: ClusterSelector) =>
+    (a.isOnHub && b.isOnHub) || regionIdOf(a.id) === regionIdOf(b.id);
+
+  const reported = new Set<ClusterSelector>();
+  return clusters.flatMap((cluster) => {
+    const rival =
+      cluster.at &&
+      clusters.find(
+        (other) => other !== cluster && shareArgoCd(cluster, other) && overlap(cluster.labels, other.labels),
+      );
     if (rival === undefined || reported.has(rival)) return [];
     reported.add(cluster);
-    const at = latestPositionOf(cluster.layers, [SETTING]) ?? cluster.at;
     const message = `argocd.clusterSelector lets one Secret match both ${cluster.id} and ${rival.id}`;
     const remedy = "Give both a label on which they differ, such as cluster_type: ${fleet.role}.";
-    return [{ ...error(at, message, remedy), clusters: [cluster.id, rival.id] }];
+    return [{ ...error(cluster.at, message, remedy), clusters: [cluster.id, rival.id] }];
   });
 }

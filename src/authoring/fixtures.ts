@@ -75,7 +75,7 @@ export async function testFixture(
     source.compareWithPlainRun?.(resolved);
 
     const fleet = { project, clusters: [app.cluster], apps: [app], decommissioned: [], stacks: [] };
-    const findings = checkFleet({ ...fleet, delivery: { objects: [], applications: [] } }, { partial: true });
+    const findings = checkFleet({ ...fleet, delivery: { objects: [], applications: [] } }).problems;
     const problems = consolidate([
       ...findings,
       ...(await helmProblems(source, resolved, fixture, options.helmVersion)),

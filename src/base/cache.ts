@@ -16,12 +16,19 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { digestOf, digestOfInput, memoised } from "./digest.js";
 import { errorCode } from "./errors.js";
+import { takeLock } from "./file-lock.js";
 import { listFiles } from "./files.js";
 import { once } from "./memo.js";
 import { packagePath } from "./package.js";
 
-/** The command line sets these. */
-export const caching = { enabled: true, mayCreate: true, mostBytes: 1024 * 2 ** 20 };
+/** The command line sets these, for the whole process. */
+export const caching: {
+  enabled: boolean;
+  mayCreate: boolean;
+  mostBytes: number;
+  /** In a worker, the folder in which the run's workers claim the entries that they are making. */
+  claims?: string;
+} = { enabled: true, mayCreate: true, mostBytes: 1024 * 2 ** 20 };
 
 /** Stands for this very build of fleetc, with its schemas, its charts and the versions of its libraries. */
 const ownVersion = once(() => {
@@ -92,6 +99,22 @@ export class Cache {
     });
   }
 
+  /** What `find` finds, or else what `make` makes and stores. Workers that want one entry make it once between them. */
+  async findOrMake<Result>(
+    key: string,
+    find: () => Result | undefined,
+    make: () => Promise<Result>,
+  ): Promise<Result> {
+    const found = find();
+    if (found !== undefined || caching.claims === undefined) return found ?? make();
+    const release = await takeLock(join(caching.claims, key));
+    try {
+      return find() ?? (await make());
+    } finally {
+      release();
+    }
+  }
+
   /** Drops the entries that have gone unused the longest, until the cache is within its limit. */
   trim(): void {
     if (!this.hasGrown) return;
@@ -131,14 +154,21 @@ export function cachedData<Input, Data>(name: string, step: (input: Input, cache
 /** As `cachedData`, for bytes that another program makes. They outlast an upgrade of fleetc. A failure is not stored. */
 export function cachedBytes<Input>(name: string, step: (input: Input) => Promise<Buffer>) {
   const keyOf = (input: Input) => digestOfInput([name, input]);
-  async function renew(cache: Cache, input: Input): Promise<Buffer> {
+  const renew = memoised(async (cache: Cache, input: Input) => {
     const content = await step(input);
     cache.put(keyOf(input), content);
     return content;
-  }
-  const load = memoised(async (cache: Cache, input: Input) => cache.get(keyOf(input)) ?? renew(cache, input));
+  });
+  const load = memoised((cache: Cache, input: Input) => {
+    const key = keyOf(input);
+    return cache.findOrMake(
+      key,
+      () => cache.get(key),
+      () => renew(cache, input),
+    );
+  });
   return Object.assign(load, {
-    /** Runs the step whatever is stored. */
+    /** Runs the step whatever is stored, once in a run. */
     renew,
     /** Stores what the step is known to give. */
     seed: (cache: Cache, input: Input, content: Buffer) => cache.put(keyOf(input), content),

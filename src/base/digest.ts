@@ -1,4 +1,7 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { errorCode } from "./errors.js";
+import { bytesOf, isBinary } from "./files.js";
 import { byIdentity, entry } from "./memo.js";
 
 export function digestOf(content: string | Buffer): string {
@@ -6,6 +9,38 @@ export function digestOf(content: string | Buffer): string {
 }
 
 export const digestOfBytes = byIdentity((content: Buffer) => digestOf(content));
+
+/** The id that git gives a file with this content, so that a commit's files can be compared without reading them. */
+export function blobIdOf(content: string, algorithm: "sha1" | "sha256" = "sha1"): string {
+  const bytes = isBinary(content) ? bytesOf(content) : content;
+  return createHash(algorithm)
+    .update(`blob ${Buffer.byteLength(bytes)}\0`)
+    .update(bytes)
+    .digest("hex");
+}
+
+const CHUNK = Buffer.allocUnsafeSlow(2 ** 18);
+
+/** The same for a file, through one small buffer. Undefined if it cannot be read. */
+export function blobIdOfFile(path: string): string | undefined {
+  try {
+    const descriptor = openSync(path, "r");
+    try {
+      const next = () => CHUNK.subarray(0, readSync(descriptor, CHUNK));
+      const first = next();
+      const isWhole = first.length < CHUNK.length;
+      const id = createHash("sha1").update(`blob ${isWhole ? first.length : fstatSync(descriptor).size}\0`);
+      id.update(first);
+      if (!isWhole) for (let part = next(); part.length > 0; part = next()) id.update(part);
+      return id.digest("hex");
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (thrown) {
+    if (errorCode(thrown) === undefined) throw thrown;
+    return undefined;
+  }
+}
 
 /** A hash of some files' paths and bytes. */
 export function digestOfFiles(files: Iterable<readonly [string, Buffer]>): string {

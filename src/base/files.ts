@@ -20,14 +20,17 @@ export interface Files extends Iterable<[string, string]> {
   keys(): Iterable<string>;
   has(path: string): boolean;
   get(path: string): string | undefined;
+  /** Set where `blobIdOf` a file is known without reading it. */
+  readonly blobId?: (path: string) => string | undefined;
 }
 
 /** A file's text, or a function that prints it when it is read, so that a large fleet's is never all in memory. */
 export type Content = string | (() => string);
 
-export function filesOf(contents: ReadonlyMap<string, Content>): Files {
+export function filesOf(contents: ReadonlyMap<string, Content>, blobId?: Files["blobId"]): Files {
   const read = (content: Content) => (typeof content === "string" ? content : content());
   return {
+    blobId,
     size: contents.size,
     keys: () => contents.keys(),
     has: (path) => contents.has(path),
@@ -36,6 +39,29 @@ export function filesOf(contents: ReadonlyMap<string, Content>): Files {
       for (const [path, content] of contents) yield [path, read(content)];
     },
   };
+}
+
+/** Those of some files that are wanted. None is read yet. */
+export function someFiles(files: Files, isWanted: (path: string) => boolean): Files {
+  const wanted = [...files.keys()]
+    .filter(isWanted)
+    .map((path) => [path, () => files.get(path) ?? ""] as const);
+  return filesOf(new Map(wanted), files.blobId);
+}
+
+/** Some files, with others added or put in their place. None is read yet. */
+export function withFiles(files: Files, others: Files): Files {
+  const holder = (path: string) => (others.has(path) ? others : files);
+  const paths = [...files.keys(), ...others.keys()];
+  const contents = new Map(paths.map((path) => [path, () => holder(path).get(path) ?? ""]));
+  return filesOf(contents, (path) => holder(path).blobId?.(path));
+}
+
+/** Whether two trees have the same content at a path, or both lack it. */
+export function isSameFile(one: Files, other: Files, path: string): boolean {
+  if (!one.has(path) || !other.has(path)) return one.has(path) === other.has(path);
+  const id = one.blobId?.(path);
+  return (id !== undefined && id === other.blobId?.(path)) || one.get(path) === other.get(path);
 }
 
 /**
@@ -72,12 +98,32 @@ export function bytesOf(content: string): Buffer {
 /** Stands for the bytes of a link that leads nowhere, or in a circle. Whether that matters is for Helm to say. */
 export const BROKEN_LINK = Buffer.from("\0a broken link");
 
-/** Every file below a folder, in order, with links followed. `.git` is left out, and each real path that `skips`. */
-export function readFiles(
+/** The most that Helm loads of a whole chart. */
+export const LARGEST_FILE = 100 * 2 ** 20;
+
+/** A file is measured before it is read. One past `most` bytes is refused with the code EFBIG. */
+export function readAtMost(path: string, most = LARGEST_FILE): Buffer {
+  if (statSync(path).size <= most) return readFileSync(path);
+  const message = `${basename(path)} is larger than the limit of ${most / 2 ** 20} MiB`;
+  throw Object.assign(new Error(message), { code: "EFBIG" });
+}
+
+/** An entry of a folder: its path from where the walk began, and its real path. */
+export interface FolderEntry {
+  readonly name: string;
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+/**
+ * The real path of every file below a folder, in order, with links followed. A link that leads nowhere, or in a circle,
+ * has none. `.git` is left out, and each entry that `skips`.
+ */
+export function walkFiles(
   root: string,
-  skips: (path: string, isFolder: boolean) => boolean = () => false,
-): Map<string, Buffer> {
-  const files = new Map<string, Buffer>();
+  skips?: (entry: FolderEntry) => boolean,
+): Map<string, string | undefined> {
+  const files = new Map<string, string | undefined>();
   const visit = (prefix: string, real: string, above: readonly string[]) => {
     const items = readdirSync(real, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
     for (const item of items) {
@@ -86,14 +132,24 @@ export function readFiles(
       const isLink = item.isSymbolicLink();
       const path = isLink && existsSync(named) ? realpathSync.native(named) : named;
       const stats = !isLink ? item : path === named ? undefined : statSync(path);
-      if (stats === undefined || path === real || above.includes(path)) files.set(name, BROKEN_LINK);
-      else if (skips(path, stats.isDirectory())) continue;
+      if (stats === undefined || path === real || above.includes(path)) files.set(name, undefined);
+      else if (skips?.({ name, path, isFolder: stats.isDirectory() })) continue;
       else if (stats.isDirectory()) visit(`${name}/`, path, [...above, real]);
-      else if (stats.isFile()) files.set(name, readFileSync(path));
+      else if (stats.isFile()) files.set(name, path);
     }
   };
   visit("", realpathSync.native(root), []);
   return files;
+}
+
+/** The bytes of what `walkFiles` finds. */
+export function readFiles(root: string, skips?: (entry: FolderEntry) => boolean): Map<string, Buffer> {
+  return new Map(
+    [...walkFiles(root, skips)].map(([name, path]) => [
+      name,
+      path === undefined ? BROKEN_LINK : readAtMost(path),
+    ]),
+  );
 }
 
 /** Writes files below a folder. A commit or an archive can hold a path with `..` in it, and that is left out. */

@@ -10,18 +10,21 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, errorMessage, InputError } from "./errors.js";
-import { realPathOf } from "./files.js";
+import { isWithin, realPathOf } from "./files.js";
 import { packagePath } from "./package.js";
 import {
   BYTES,
   KIND,
   NAMES,
+  PROGRAM_QUESTIONS,
+  QUICK_QUESTIONS,
   REAL_PATH,
   summarizeError,
   TREE,
+  TREE_DIGEST,
   type FileKind,
-  type Question,
   type Read,
+  type SomeQuestion,
 } from "./questions.js";
 import { LIMITS } from "./yaml/limits.js";
 import type { YamlNode } from "./yaml/node.js";
@@ -33,43 +36,85 @@ export interface PendingWrite {
   discard(): void;
 }
 
+/** What a question gave or threw. The summary of a program's answer is there once `settled` is. */
+export interface Reply {
+  readonly answer: () => unknown;
+  summary: string;
+  readonly settled?: Promise<unknown>;
+}
+
 /** Reads the files below a path, and records each question with its answer, absent files included. */
 export class Folder {
-  private readonly recorded = new Map<string, Read>();
+  private readonly recorded = new Map<string, { question: string; parameters: string[]; reply: Reply }>();
 
   /** `root` is absolute. Every other path is relative to it, and may lead out of it. */
   constructor(readonly root: string) {}
 
   get reads(): readonly Read[] {
-    return [...this.recorded.values()];
+    return [...this.recorded.values()].map(({ question, parameters, reply }) => [
+      question,
+      parameters,
+      reply.summary,
+    ]);
   }
 
-  /** The only way to the disk and to other programs. */
-  ask<Answer>(question: Question<Answer>, ...parameters: string[]): Answer {
+  /** The only way to the disk, the environment and other programs. */
+  ask<Asked extends SomeQuestion>(question: Asked, ...parameters: string[]): ReturnType<Asked["ask"]> {
     const key = [question.name, ...parameters].join("\0");
-    const record = (summary: string) => {
-      // A file that changed during the run matches no later answer.
-      const isSteady = (this.recorded.get(key)?.[2] ?? summary) === summary;
-      this.recorded.set(key, [question.name, parameters, isSteady ? summary : "changed"]);
-    };
-    const [answered, failed] = [
-      (answer: unknown) => record(question.summarize(answer as Awaited<Answer>)),
-      (thrown: unknown) => record(summarizeError(thrown)),
-    ];
+    const reply = this.replyTo(question, parameters);
+    this.recorded.set(key, { question: question.name, parameters, reply });
+    return reply.answer() as ReturnType<Asked["ask"]>;
+  }
+
+  /** Whether the answers that need no other program are still those of an earlier record. */
+  hasSameFiles(reads: readonly Read[]): boolean {
+    return reads.every(([name, parameters, summary]) => {
+      const question = QUICK_QUESTIONS.get(name);
+      return question === undefined || this.replyTo(question, parameters).summary === summary;
+    });
+  }
+
+  /** The same for the answers of other programs. */
+  async hasSamePrograms(reads: readonly Read[]): Promise<boolean> {
+    const verdicts = reads
+      .filter(([name]) => !QUICK_QUESTIONS.has(name))
+      .map(async ([name, parameters, summary]) => {
+        const question = PROGRAM_QUESTIONS.get(name);
+        const reply = question && this.replyTo(question, parameters);
+        await reply?.settled;
+        return reply?.summary === summary;
+      });
+    return (await Promise.all(verdicts)).every(Boolean);
+  }
+
+  protected answerTo(question: SomeQuestion, parameters: readonly string[]): unknown {
+    return question.ask(this.root, ...parameters);
+  }
+
+  protected replyTo(question: SomeQuestion, parameters: readonly string[]): Reply {
     try {
-      const answer = question.ask(this.root, ...parameters);
-      if (answer instanceof Promise) answer.then(answered, failed);
-      else answered(answer);
-      return answer;
+      const answer = this.answerTo(question, parameters);
+      if (!(answer instanceof Promise))
+        return { answer: () => answer, summary: question.summarize(answer as never) };
+      const reply: Reply = {
+        answer: () => answer,
+        summary: "pending",
+        settled: answer
+          .then((given) => question.summarize(given as never), summarizeError)
+          .then((summary) => (reply.summary = summary)),
+      };
+      return reply;
     } catch (thrown) {
-      failed(thrown);
-      throw thrown;
+      const answer = () => {
+        throw thrown;
+      };
+      return { answer, summary: summarizeError(thrown) };
     }
   }
 
   /**
    * Gets ready to replace a file, or to remove it. All that can fail for want of space happens here, and `commit` is
-   * one rename. A link is written through, but removed itself. The record then has the file as it is now.
+   * one rename. A link is written through, but removed itself.
    */
   prepareWrite(path: string, content: string | Buffer | undefined): PendingWrite {
     const target = realPathOf(this.absolute(path));
@@ -94,8 +139,6 @@ export class Folder {
       if (content === undefined) rmSync(this.absolute(path), { force: true });
       else renameSync(draft, target);
       discard();
-      for (const question of [KIND, BYTES]) this.recorded.delete([question.name, path].join("\0"));
-      if (this.kind(path) === "file") this.bytes(path);
     };
     return { commit, discard };
   }
@@ -126,16 +169,28 @@ export class Folder {
     return this.ask(BYTES, path);
   }
 
-  /** Every file below a folder, in order, with links followed. */
-  tree(path: string, skipped: readonly string[] = []): ReadonlyMap<string, Buffer> {
-    return this.ask(TREE, path, ...skipped);
+  /** Every file of a chart that its .helmignore does not hide, in order, with links followed. */
+  tree(path: string): ReadonlyMap<string, Buffer> {
+    return this.ask(TREE, path, ...this.leftOutOf(path));
+  }
+
+  /** A digest of every file below a folder. */
+  treeDigest(path: string): string {
+    return this.ask(TREE_DIGEST, path, ...this.leftOutOf(path));
+  }
+
+  private leftOutOf(path: string): string[] {
+    return this.unreadPaths().filter((one) => isWithin(this.absolute(path), this.absolute(one)));
+  }
+
+  /** What is in no tree. */
+  protected unreadPaths(): string[] {
+    return [];
   }
 
   /** A user's text file, however it was saved. `file` is its name in messages. */
   text(path: string, file = path, limits = LIMITS): string {
-    // A file that is missing or too large is not read, and must be in the record all the same.
-    this.kind(path);
-    return readText(this.absolute(path), file, limits, () => this.bytes(path));
+    return readText(path, file, limits, (_, most) => this.ask(BYTES, path, String(most)));
   }
 
   /** A YAML file of at most one document. */

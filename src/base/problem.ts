@@ -47,11 +47,14 @@ export function hasErrors(problems: readonly Problem[]): boolean {
   return problems.some((problem) => problem.severity === "error");
 }
 
+/** Equal for one problem on different clusters. */
+export function causeOf({ at, rule, severity, message }: Problem): string {
+  return [at && formatPosition(at), rule, severity, message].join("\n");
+}
+
 /** Reports each cause once, with every cluster that it reaches, in file order. No message repeats a key or a token. */
 export function consolidate<P extends Problem>(problems: readonly P[]): P[] {
-  const cause = ({ at, rule, severity, message }: P) =>
-    [at && formatPosition(at), rule, severity, message].join("\n");
-  return [...groupBy(problems, cause).values()]
+  return [...groupBy(problems, causeOf).values()]
     .flatMap((same) => {
       const clusters = [...new Set(same.flatMap((problem) => problem.clusters ?? []))];
       return same.slice(0, 1).map((first) => ({

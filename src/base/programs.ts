@@ -1,12 +1,23 @@
 // The one runner of other programs, so that none hangs in silence and none outlives this one.
+import { availableParallelism } from "node:os";
 import { execa, type Options } from "execa";
+import pLimit from "p-limit";
 import { onExit } from "signal-exit";
 import { TimeoutError } from "./errors.js";
+import { once } from "./memo.js";
 
 /** The command line sets these, for the whole process. */
-export const supervision: { milliseconds: number; onSlow?: (task: string) => void } = {
-  milliseconds: 120_000,
-};
+export const supervision: {
+  milliseconds: number;
+  onSlow?: (task: string) => void;
+  /** How many programs `inTurn` lets run. One more than there are cores, so that none idles while a result is read. */
+  atOnce: number;
+} = { milliseconds: 120_000, atOnce: Math.min(8, availableParallelism() + 1) };
+
+const queue = once(() => pLimit(supervision.atOnce));
+
+/** For programs that run by the hundred. */
+export const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => queue()(work);
 
 const SLOW_MILLISECONDS = 5000;
 const LONGEST_TIMER = 2 ** 31 - 1;

@@ -1,10 +1,11 @@
 // The questions that a run can ask of the world. Each can be asked again later, to see whether its answer has changed.
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import { digestOf, digestOfBytes, digestOfFiles } from "./digest.js";
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { blobIdOfFile, digestOf, digestOfBytes, digestOfFiles } from "./digest.js";
 import { errorCode, errorMessage } from "./errors.js";
-import { readFiles, realPathOf } from "./files.js";
+import { readAtMost, readFiles, readIfPossible, realPathOf, walkFiles, type FolderEntry } from "./files.js";
 import { runGit } from "./git.js";
+import { HELMIGNORE, helmIgnores } from "./helmignore.js";
 import { runProgram, type ProgramResult } from "./programs.js";
 import { compareText } from "./text.js";
 
@@ -41,9 +42,11 @@ export const NAMES: Question<string[]> = {
   summarize: (names) => digestOf(names.join("/")),
 };
 
+/** A second parameter is the most bytes to read. */
 export const BYTES: Question<Buffer> = {
   name: "bytes",
-  ask: (root, path) => readFileSync(resolve(root, path)),
+  ask: (root, path, most?: string) =>
+    readAtMost(resolve(root, path), most === undefined ? undefined : Number(most)),
   summarize: digestOfBytes,
 };
 
@@ -53,16 +56,44 @@ export const REAL_PATH: Question<string> = {
   summarize: String,
 };
 
-/** The further parameters are paths to leave out. fleetc's outputs, caches and workspaces are left out wherever they are. */
+/** Makes a test of what a tree leaves out: some paths, and fleetc's outputs, caches and workspaces wherever they are. */
+function leftOut(root: string, skipped: readonly string[]): (entry: FolderEntry) => boolean {
+  const left = skipped.map((one) => realPathOf(resolve(root, one)));
+  return ({ path, isFolder }) =>
+    left.includes(path) ||
+    /\/\.(?:[^/]+\.)?fleetc$/.test(path) ||
+    (isFolder && kindAt(`${path}/.fleetc`) === "file");
+}
+
+/** A chart's files, without what its .helmignore hides. The further parameters are paths to leave out. */
 export const TREE: Question<ReadonlyMap<string, Buffer>> = {
   name: "tree",
   ask(root, path, ...skipped) {
-    const left = skipped.map((one) => realPathOf(resolve(root, one)));
-    const isOurs = (real: string, isFolder: boolean) =>
-      /\/\.(?:[^/]+\.)?fleetc$/.test(real) || (isFolder && kindAt(`${real}/.fleetc`) === "file");
-    return readFiles(resolve(root, path), (real, isFolder) => left.includes(real) || isOurs(real, isFolder));
+    const isLeftOut = leftOut(root, skipped);
+    const isHidden = helmIgnores(readIfPossible(resolve(root, path, HELMIGNORE)) ?? "");
+    return readFiles(
+      resolve(root, path),
+      (entry) => isHidden(entry.name, entry.isFolder) || isLeftOut(entry),
+    );
   },
   summarize: digestOfFiles,
+};
+
+/** One digest of every file below a folder, none of which is kept in memory. The parameters are as for `TREE`. */
+export const TREE_DIGEST: Question<string> = {
+  name: "tree digest",
+  ask(root, path, ...skipped) {
+    const files = [...walkFiles(resolve(root, path), leftOut(root, skipped))];
+    return digestOf(JSON.stringify(files.map(([name, real]) => [name, real && blobIdOfFile(real)])));
+  },
+  summarize: String,
+};
+
+/** Only a digest is recorded, since a variable may hold a secret. */
+export const VARIABLE: Question<string | undefined> = {
+  name: "variable",
+  ask: (_, name) => process.env[name],
+  summarize: (value) => (value === undefined ? "unset" : digestOf(value)),
 };
 
 /** What depends on the date is cached while this stays the same. */
@@ -71,7 +102,7 @@ export const thisHour = () => Math.floor(Date.now() / 3_600_000);
 export const HOUR: Question<number> = { name: "hour", ask: thisHour, summarize: String };
 
 /** The questions whose first parameter is a path. */
-export const FILE_QUESTIONS = [KIND, NAMES, BYTES, REAL_PATH, TREE];
+export const FILE_QUESTIONS = [KIND, NAMES, BYTES, REAL_PATH, TREE, TREE_DIGEST];
 
 /** A question's name, its parameters, and the summary of its answer. */
 export type Read = readonly [question: string, parameters: readonly string[], answer: string];
@@ -97,9 +128,13 @@ export const HELM_VERSION = programQuestion("helm version", () =>
   runProgram(helmProgram(), ["version", "--template={{.Version}}"], { task: "helm version" }),
 );
 
-/** A kustomization can name any file, and other repositories. Only Kustomize knows what it reads. */
-export const KUSTOMIZE_BUILD = programQuestion("kustomize build", (root, path) =>
-  runProgram("kustomize", ["build", join(root, path)], { task: `kustomize build of ${path}` }),
+/** The names and URLs that `helm repo add` has stored, without their logins. */
+export const HELM_REPOSITORIES = programQuestion("helm repositories", () =>
+  runProgram(helmProgram(), ["repo", "list", "--output=json"], { task: "helm repo list" }),
+);
+
+export const KUSTOMIZE_VERSION = programQuestion("kustomize version", () =>
+  runProgram("kustomize", ["version"], { task: "kustomize version" }),
 );
 
 /** The line ends that git holds for the files in a folder. */
@@ -108,29 +143,13 @@ export const GIT_LINE_ENDS = programQuestion("git line ends", (root, path) =>
 );
 
 /** Any question, for a list of them. */
-interface SomeQuestion {
-  readonly name: string;
-  readonly ask: Question<unknown>["ask"];
+export type SomeQuestion = Omit<Question<unknown>, "summarize"> & {
   readonly summarize: (answer: never) => string;
-}
+};
 
-/** Asks every question again. Those about files come first, since they are quick, and the usual cause of a change. */
-export async function areUnchanged(root: string, reads: readonly Read[]): Promise<boolean> {
-  const quick: SomeQuestion[] = [...FILE_QUESTIONS, HOUR];
-  async function holds([name, parameters, summary]: Read): Promise<boolean> {
-    const question = [...quick, HELM_VERSION, KUSTOMIZE_BUILD, GIT_LINE_ENDS].find(
-      (one) => one.name === name,
-    );
-    try {
-      return question?.summarize((await question.ask(root, ...parameters)) as never) === summary;
-    } catch (thrown) {
-      return summarizeError(thrown) === summary;
-    }
-  }
-  const isQuick = ([name]: Read) => quick.some((question) => question.name === name);
-  // Helm starts now, and answers while the files are read.
-  const helm = Promise.all(reads.filter(([name]) => name === HELM_VERSION.name).map(holds));
-  for (const read of reads.filter(isQuick)) if (!(await holds(read))) return false;
-  const others = reads.filter((read) => !isQuick(read) && read[0] !== HELM_VERSION.name).map(holds);
-  return [...(await helm), ...(await Promise.all(others))].every(Boolean);
-}
+const byName = (questions: readonly SomeQuestion[]) => new Map(questions.map((one) => [one.name, one]));
+
+/** The questions that are answered at once. */
+export const QUICK_QUESTIONS = byName([...FILE_QUESTIONS, VARIABLE, HOUR]);
+
+export const PROGRAM_QUESTIONS = byName([HELM_VERSION, HELM_REPOSITORIES, KUSTOMIZE_VERSION, GIT_LINE_ENDS]);

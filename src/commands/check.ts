@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { InputError, throwIfErrors } from "../base/errors.js";
+import { throwIfErrors } from "../base/errors.js";
 import { error, type Problem } from "../base/problem.js";
 import { count, printable } from "../base/text.js";
 import type { Selection } from "../model/selection.js";
@@ -24,57 +24,36 @@ export function check(program: Command): void {
 
 async function run({ only, base }: { only?: Selection[]; base?: string }, command: Command): Promise<void> {
   const project = projectOf(command);
-  const { confirmLastRun, recordCurrentTypes, recordRun } = await import("../compile/last-run.js");
-  const staleTypes = async () => (await import("../compile/generated/files.js")).staleTypes(project);
-
-  const dist = project.absolute("dist");
-  const conclude = (files: number, outdated: readonly Problem[]) => {
-    throwIfErrors(outdated);
-    report(`dist/ is current: ${count(files, "file")}.`);
-  };
-  const unchanged = only || base !== undefined ? undefined : await confirmLastRun(project, dist);
-  if (unchanged) {
-    reportProblems(unchanged.warnings);
-    conclude(unchanged.files, unchanged.hasCurrentTypes ? [] : await staleTypes());
-    if (!unchanged.hasCurrentTypes) recordCurrentTypes(project, unchanged);
-    return;
-  }
-
-  const { compileUnchecked } = await import("../compile/compile.js");
+  const { compileChanged } = await import("../compile/changed.js");
+  const { staleTypes } = await import("../compile/generated/stale.js");
   const { compareFolder } = await import("../compile/publish/compare.js");
-  const { ignoredFileProblems } = await import("../compile/publish/ignored.js");
   const { unlockedWarnings } = await import("../config/lock.js");
-  const { acceptancesOf } = await import("../config/accept.js");
-  const { checkLosses } = await import("../losses/check.js");
-  const { fleet, files, lock, check: runRules } = await compileUnchecked(project, { only, progress });
-  const warnings = runRules();
-  const unlocked = unlockedWarnings(lock.added());
-  const problems = [...warnings, ...unlocked, ...(await ignoredFileProblems(dist, files, fleet))];
-  const accepted = acceptancesOf(fleet.clusters);
-  const losses = await checkLosses(project, { files, only, accepted, base });
-  problems.push(...losses);
-  const outdated = await staleTypes();
-  // Whether a loss is refused, or an entry still needed, depends on git too.
-  if (!only && losses.length + accepted.length === 0)
-    recordRun({ fleet, files, warnings, lock }, outdated.length === 0);
+  const { problemsOfStep } = await import("../losses/approve.js");
+
+  const output = project.absolute("dist");
+  const compiled = await compileChanged(project, { only, output, allowCrlf: true, progress });
+  const problems = [
+    ...compiled.warnings,
+    ...unlockedWarnings(compiled.lock.added()),
+    ...(await problemsOfStep(project, output, compiled, { only, base })),
+  ];
   throwIfErrors(problems);
   reportProblems(problems);
-  const { edited, missing, extra } = compareFolder(dist, files, { only, allowCrlf: true });
+
+  const outdated = await staleTypes(project);
+  const { edited, missing, extra } = compareFolder(output, compiled, only);
   const sets = only
-    ? (await import("../diff/application-sets.js")).setsOfSelection(fleet, only, dist).stale
+    ? (await import("../diff/application-sets.js")).setsOfSelection(compiled, only, output).stale
     : [];
   const stale = Object.entries({ differs: [...edited, ...sets], missing, extra }).flatMap(([how, paths]) =>
     paths.map((path) => `${how.padEnd(8)} dist/${printable(path)}`),
   );
-  if (stale.length === 0) {
-    conclude(files.size, outdated);
-    return;
-  }
+  throwIfErrors(stale.length > 0 ? [...outdated, staleError(stale)] : outdated);
+  report(`dist/ is current: ${count(compiled.files.size, "file")}.`);
+}
 
+function staleError(stale: readonly string[]): Problem {
   const rest = stale.length > MOST_LISTED ? [`and ${stale.length - MOST_LISTED} more`] : [];
   const remedy = [...stale.slice(0, MOST_LISTED), ...rest, "Run `fleetc synth`, and commit the result."];
-  throw new InputError([
-    ...outdated,
-    error(undefined, `dist/ is stale in ${count(stale.length, "file")}`, remedy.join("\n")),
-  ]);
+  return error(undefined, `dist/ is stale in ${count(stale.length, "file")}`, remedy.join("\n"));
 }

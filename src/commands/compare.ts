@@ -42,7 +42,7 @@ async function run(
   command: Command,
 ) {
   const { findCluster } = await import("./find-cluster.js");
-  const { renderFleet } = await import("../compile/compile.js");
+  const { renderFleet } = await import("../compile/render.js");
   const { openCensor } = await import("../inventory/censor.js");
   const { describeClusters } = await import("../inventory/clusters.js");
   const { compareClusters } = await import("../inventory/compare.js");

@@ -39,7 +39,7 @@ async function run(
 ) {
   const project = projectOf(command);
   const { findCluster } = await import("./find-cluster.js");
-  const { resolveFleet } = await import("../compile/compile.js");
+  const { resolveFleet } = await import("../compile/resolve.js");
   const { credentialHider, explainApp, explainCluster, explanationText, under } =
     await import("../inventory/explain.js");
 

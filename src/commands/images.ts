@@ -24,7 +24,7 @@ export function images(program: Command): void {
     .addOption(overlayOption())
     .addHelpText("after", examples("fleetc images", "fleetc images --only production --format json"))
     .action(async ({ format, only, overlay }: ImagesFlags, command: Command) => {
-      const { renderFleet } = await import("../compile/compile.js");
+      const { renderFleet } = await import("../compile/render.js");
       const { listImages } = await import("../inventory/images.js");
       const { openPins } = await import("../inventory/pins.js");
 

@@ -22,7 +22,7 @@ export function list(program: Command): void {
 }
 
 async function run(app: string | undefined, { format, only }: ListFlags, command: Command) {
-  const { resolveFleet } = await import("../compile/compile.js");
+  const { resolveFleet } = await import("../compile/resolve.js");
   const { listInstalls } = await import("../inventory/installs.js");
   const { openPins } = await import("../inventory/pins.js");
   const { describePin, describeVersion, summarizeClusters } = await import("../inventory/wording.js");

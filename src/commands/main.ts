@@ -1,15 +1,12 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { errorCode, problemsIn, UsageError } from "../base/errors.js";
 import { printable } from "../base/text.js";
 import { createProgram } from "./program.js";
 import { flushOutput, report, reportProblems } from "./terminal.js";
+import { tuneEngine } from "./tune-engine.js";
 
-// A run lasts seconds and has no hot loop, so inlining costs V8 more time than it saves: a tenth, on two cores.
-setFlagsFromString("--no-turbo-inlining");
-// Most of what a run makes stays until its end, so the young generation should reach its full size at once.
-setFlagsFromString("--semi-space-growth-factor=16");
+tuneEngine();
 
 // `fleetc … | head` closes the pipe early, and that is no failure.
 for (const stream of [process.stdout, process.stderr]) {

@@ -2,7 +2,6 @@ import { Command, Option } from "commander";
 import { caching } from "../base/cache.js";
 import { packageVersion } from "../base/package.js";
 import { supervision } from "../base/programs.js";
-import { printable } from "../base/text.js";
 import { bootstrap } from "./bootstrap.js";
 import { check } from "./check.js";
 import { compare } from "./compare.js";
@@ -23,7 +22,7 @@ import { render } from "./render.js";
 import { reportCommand } from "./report.js";
 import { status } from "./status/command.js";
 import { synth } from "./synth/command.js";
-import { report, reporting, reserveStdout } from "./terminal.js";
+import { reporting, reportSlowTask, reserveStdout } from "./terminal.js";
 import { test } from "./test/command.js";
 import { upgrade } from "./upgrade.js";
 import { verify } from "./verify/command.js";
@@ -79,5 +78,5 @@ function prepare(program: Command, command: Command): void {
   const options = program.opts<{ programTimeout?: number; cache: boolean; cacheLimit?: number }>();
   Object.assign(caching, { enabled: options.cache, mostBytes: options.cacheLimit ?? caching.mostBytes });
   supervision.milliseconds = options.programTimeout ?? supervision.milliseconds;
-  supervision.onSlow = (task) => report(printable(`Still waiting for ${task}.`));
+  supervision.onSlow = reportSlowTask;
 }

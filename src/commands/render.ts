@@ -34,7 +34,7 @@ async function run(
   const project = projectOf(command);
   caching.mayCreate = false;
   const { printManifest } = await import("../argocd/adapt.js");
-  const { renderFleet } = await import("../compile/compile.js");
+  const { renderFleet } = await import("../compile/render.js");
   const { isLateBound } = await import("../config/placeholders.js");
   const { manifestFileName } = await import("../model/layout.js");
   const { findCluster } = await import("./find-cluster.js");

@@ -73,6 +73,10 @@ export function reportProblems(problems: readonly Problem[]): void {
   if (errors > 1) report(count(errors, "error"));
 }
 
+export function reportSlowTask(task: string): void {
+  report(printable(`Still waiting for ${task}.`));
+}
+
 export function reportWait(folder = "dist/"): void {
   report(`Waiting for another run of fleetc, which is writing ${folder}.`);
 }

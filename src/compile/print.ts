@@ -7,14 +7,14 @@ import { lastCopies } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
 import { dataFilesOf } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
-import { isSelected, isSharedCrd, manifestFileName, MARKER, paths } from "../model/layout.js";
+import { isSelected, isSharedCrd, manifestFileName, paths } from "../model/layout.js";
 import { covers, type Selection } from "../model/selection.js";
 import { sharedCrdsOf } from "../model/shared-crds.js";
 import { printStacks } from "../terraform/print.js";
 
 /** Every file of dist/, or those that belong to a part of the fleet. */
 export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
-  const files = new Map<string, Content>([[MARKER.path, MARKER.content]]);
+  const files = new Map<string, Content>();
   const apps = fleet.apps.filter(({ cluster }) => covers(only, cluster.id.split("/")));
   for (const app of apps) printApp(app, files);
 

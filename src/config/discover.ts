@@ -4,20 +4,44 @@ import { Project } from "../base/project.js";
 import { closest } from "../base/text.js";
 import { covers, named, type Selection } from "../model/selection.js";
 
-/** The environments and regions that hold something selected. A region is compiled whole: its clusters depend on each other. */
-export function select({ environments }: ConfigFiles, only: readonly Selection[] | undefined) {
-  if (only === undefined) return environments;
-  for (const [environment, region] of only) {
-    const { regions } = named(environments, environment, "environment");
+/** A region, with the files of its layers. */
+export interface RegionFiles {
+  /** `<environment>/<region>` */
+  readonly id: string;
+  readonly environment: string;
+  readonly region: string;
+  readonly fleetDefaults: string | undefined;
+  readonly environmentDefaults: string | undefined;
+  readonly file: string;
+}
+
+export function filesOfRegion({ fleetDefaults, environmentDefaults, file }: RegionFiles): string[] {
+  return [fleetDefaults, environmentDefaults, file].filter((one) => one !== undefined);
+}
+
+export function listRegions({ defaults: fleetDefaults, environments }: ConfigFiles): RegionFiles[] {
+  return environments.flatMap(({ name: environment, defaults: environmentDefaults, regions }) =>
+    regions.map(({ name: region, file }) => {
+      return {
+        id: `${environment}/${region}`,
+        environment,
+        region,
+        fleetDefaults,
+        environmentDefaults,
+        file,
+      };
+    }),
+  );
+}
+
+/** The regions that hold something selected. A region is compiled whole: its clusters depend on each other. */
+export function selectRegions(files: ConfigFiles, only: readonly Selection[] | undefined): RegionFiles[] {
+  for (const [environment, region] of only ?? []) {
+    const { regions } = named(files.environments, environment, "environment");
     if (region !== undefined) named(regions, region, `region in ${environment}`);
   }
-  const regionsOnly = only.map(([environment, region]): Selection => [environment, region]);
-  return environments
-    .filter(({ name }) => only.some(([environment]) => environment === name))
-    .map((one) => ({
-      ...one,
-      regions: one.regions.filter(({ name }) => covers(regionsOnly, [one.name, name])),
-    }));
+  const regionsOnly = only?.map(([environment, region]): Selection => [environment, region]);
+  return listRegions(files).filter(({ environment, region }) => covers(regionsOnly, [environment, region]));
 }
 
 /** The config files of a project, by their paths within it. */
@@ -38,12 +62,15 @@ const YAML = /\.ya?ml$/i;
 const LAYOUT =
   "fleetc reads config/defaults.yaml, config/<environment>/defaults.yaml and config/<environment>/<region>.yaml.";
 
+export function requireConfig(project: Project): void {
+  if (project.kind("config") === "folder") return;
+  const remedy = "Run fleetc in a project, name one with -C DIR, or create one with `fleetc init DIR`.";
+  throw InputError.of(undefined, `there is no config/ folder in ${project.root}`, remedy);
+}
+
 /** Finds the config files. A YAML file that would go unread is an error, since its author expects otherwise. */
 export function discoverConfig(project: Project, problems: Problem[]): ConfigFiles {
-  if (project.kind("config") !== "folder") {
-    const remedy = "Run fleetc in a project, name one with -C DIR, or create one with `fleetc init DIR`.";
-    throw InputError.of(undefined, `there is no config/ folder in ${project.root}`, remedy);
-  }
+  requireConfig(project);
   const addProblem = (file: string, message: string, remedy: string) =>
     problems.push(error(startOf(file), message, remedy));
   const stray = (file: string) =>

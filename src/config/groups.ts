@@ -1,9 +1,10 @@
 // A group is a layer for the clusters that match its `where`.
 import { isMap, type JsonMap } from "../base/json.js";
-import { error, type Position, type Problem } from "../base/problem.js";
+import { error, formatPosition, type Position, type Problem } from "../base/problem.js";
 import { closest } from "../base/text.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Layer } from "../model/layer.js";
+import type { Usage } from "../model/usage.js";
 import { merge, mergedSetting } from "./merge.js";
 import { matches, type Traits, type Where } from "./placement.js";
 import { expand, variablesOf } from "./variables.js";
@@ -84,14 +85,20 @@ function traitsOf(cluster: Named, layers: readonly Layer[]): Traits {
   return isMap(traits) ? traits : {};
 }
 
-/** Warns of each group that is among no cluster's layers. */
-export function unmatchedGroups(groups: Iterable<Group>, used: ReadonlySet<Layer>): Problem[] {
-  return [...groups]
-    .filter(({ layer }) => layer && !used.has(layer))
-    .map(({ name, at }) => ({
-      severity: "warning",
-      at,
-      message: `groups.${name} matches no cluster that this file reaches`,
-      remedy: "Correct its where or the clusters' role and labels, or remove it.",
-    }));
+/** Which groups are among the layers of some clusters. */
+export function groupUsage(groups: readonly Group[], layers: ReadonlySet<Layer>): Usage {
+  const declared = groups.filter(({ layer }) => layer !== null);
+  const matched = declared.filter(({ layer }) => layer && layers.has(layer));
+  const warning = ({ name, at }: Group): Problem => ({
+    severity: "warning",
+    at,
+    message: `groups.${name} matches no cluster that this file reaches`,
+    remedy: "Correct its where or the clusters' role and labels, or remove it.",
+  });
+  return {
+    used: matched.map(({ at }) => formatPosition(at)),
+    unused: declared
+      .filter((one) => !matched.includes(one))
+      .map((one) => [formatPosition(one.at), warning(one)]),
+  };
 }

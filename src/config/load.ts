@@ -1,15 +1,22 @@
 import { relative, resolve } from "node:path";
 import { attempt } from "../base/errors.js";
 import { formatPath, isMap, type Json, type Path } from "../base/json.js";
-import { error, hasErrors, startOf, type Position, type Problem } from "../base/problem.js";
-import { Project } from "../base/project.js";
+import { error, startOf, type Position, type Problem } from "../base/problem.js";
+import { sharedStep, type Project } from "../base/project.js";
 import type { Schema } from "../base/schema/schema.js";
 import { validate } from "../base/schema/validate.js";
 import { isNull, locate, nodeAt, type YamlNode } from "../base/yaml/node.js";
 import type { Layer } from "../model/layer.js";
 import type { Selection } from "../model/selection.js";
-import { discoverConfig, NAME, NAME_RULE, select } from "./discover.js";
-import { groupsIn, layersFor, TRAITS, unmatchedGroups, type FileLayers, type Group } from "./groups.js";
+import {
+  discoverConfig,
+  NAME,
+  NAME_RULE,
+  selectRegions,
+  type ConfigFiles,
+  type RegionFiles,
+} from "./discover.js";
+import { groupsIn, layersFor, TRAITS, type FileLayers, type Group } from "./groups.js";
 import { merge } from "./merge.js";
 import { readLayer } from "./read.js";
 import { settingsSchema, whereSchema } from "./settings.js";
@@ -21,6 +28,8 @@ export interface RegionConfig {
   readonly clusters: readonly ClusterConfig[];
   /** The keys that the project's layers take. */
   readonly schema: Schema;
+  /** Those that its files declare, whether or not they match a cluster. */
+  readonly groups?: readonly Group[];
 }
 
 export interface ClusterConfig {
@@ -42,52 +51,81 @@ const EMPTY: FileLayers = { top: { kind: "file", data: {} }, groups: [] };
 /** Reads config/. A region that a broken file reaches is left out, and the file is among the problems. */
 export function loadConfig(
   project: Project,
-  { overlays = [], only }: LoadOptions,
+  { overlays, only }: LoadOptions,
   problems: Problem[],
 ): RegionConfig[] {
   const files = discoverConfig(project, problems);
-  const schema = settingsSchema(project);
-  const load = (file: string | undefined, mayHaveClusters = false): FileLayers | undefined =>
-    attempt(problems, () => {
-      if (file === undefined) return EMPTY;
-      const node = project.document(file);
-      if (node === undefined) return EMPTY;
-      if (file !== files.defaults && nodeAt(node, ["rollout"]))
-        problems.push(error(locate(node, ["rollout"]).at, "a fleet has one rollout", MOVE_ROLLOUT));
-      const clusters = node.kind === "map" ? node.entries.get("clusters") : undefined;
-      if (clusters && !mayHaveClusters) {
-        const remedy = "Move them to config/<environment>/<region>.yaml.";
-        problems.push(error(clusters.key.at, "only a region's file has clusters", remedy));
-      }
-      const top = layerOf(node, schema, [], problems);
-      return top && { top, groups: groupsOf(node, schema, problems) };
-    });
-
-  const fleetDefaults = load(files.defaults);
-  const overlaid = overlays.map((file) => load(displayPath(project, file)));
-  const declared = new Set<Group>();
-  const configs = select(files, only).flatMap(({ name: environment, defaults, regions }) => {
-    const environmentDefaults = load(defaults);
-    return regions.flatMap(({ name: region, file }) => {
-      const own = load(file, true);
-      const clusters = clustersOf(own?.top.node, schema, file, problems);
-      const shared = [fleetDefaults, environmentDefaults, own];
-      if (!allLoaded(shared) || !allLoaded(overlaid)) return [];
-      const groups = groupsIn([...shared, ...overlaid], problems);
-      for (const group of groups.keys()) declared.add(group);
-      const layered = clusters.map(({ name, at, layer }) => {
-        const all = [...shared, { top: layer, groups: [] }, ...overlaid];
-        return { name, at, layers: layersFor({ environment, region, name }, all, groups, problems) };
-      });
-      return [{ environment, region, clusters: layered, schema }];
-    });
-  });
-  if (only === undefined && declared.size > 0 && !hasErrors(problems)) {
-    const used = configs.flatMap(({ clusters }) => clusters.flatMap(({ layers }) => layers));
-    problems.push(...unmatchedGroups(declared, new Set(used)));
-  }
-  return configs;
+  if (only === undefined) problems.push(...problemsOfUnreachedFiles(project, files));
+  return selectRegions(files, only).flatMap(
+    (region) => loadRegion(project, region, overlays, problems) ?? [],
+  );
 }
+
+/** Undefined if a file that reaches the region is broken. */
+export function loadRegion(
+  project: Project,
+  { environment, region, fleetDefaults, environmentDefaults, file }: RegionFiles,
+  overlays: readonly string[] | undefined,
+  problems: Problem[],
+): RegionConfig | undefined {
+  const schema = sharedSchema(project);
+  const load = (path: string | undefined, scope: FileScope) => {
+    if (path === undefined) return EMPTY;
+    const loaded = loadFile(project, path, scope);
+    for (const problem of loaded.problems) problems.push(problem);
+    return loaded.layers;
+  };
+  const own = load(file, "region");
+  const shared = [load(fleetDefaults, "fleet"), load(environmentDefaults, "other"), own];
+  const overlaid = (overlays ?? []).map((overlay) => load(displayPath(project, overlay), "other"));
+  const written = clustersOf(own?.top.node, schema, file, problems);
+  if (!allLoaded(shared) || !allLoaded(overlaid)) return undefined;
+
+  const groups = groupsIn([...shared, ...overlaid], problems);
+  const clusters = written.map(({ name, at, layer }) => {
+    const all = [...shared, { top: layer, groups: [] }, ...overlaid];
+    return { name, at, layers: layersFor({ environment, region, name }, all, groups, problems) };
+  });
+  return { environment, region, clusters, schema, groups: [...groups.keys()] };
+}
+
+/** What is wrong with the defaults that no region reads yet. */
+export function problemsOfUnreachedFiles(
+  project: Project,
+  { defaults, environments }: ConfigFiles,
+): Problem[] {
+  const empty = environments.filter(({ regions }) => regions.length === 0);
+  const check = (file: string | undefined, scope: FileScope) =>
+    file === undefined ? [] : loadFile(project, file, scope).problems;
+  return [
+    ...(empty.length === environments.length ? check(defaults, "fleet") : []),
+    ...empty.flatMap((environment) => check(environment.defaults, "other")),
+  ];
+}
+
+const sharedSchema = sharedStep((project) => settingsSchema(project));
+
+/** Only the fleet's file has a rollout, and only a region's has clusters. */
+type FileScope = "fleet" | "region" | "other";
+
+const loadFile = sharedStep((project, file: string, scope: FileScope) => {
+  const schema = sharedSchema(project);
+  const problems: Problem[] = [];
+  const layers = attempt(problems, (): FileLayers | undefined => {
+    const node = project.document(file);
+    if (node === undefined) return EMPTY;
+    if (scope !== "fleet" && nodeAt(node, ["rollout"]))
+      problems.push(error(locate(node, ["rollout"]).at, "a fleet has one rollout", MOVE_ROLLOUT));
+    const clusters = node.kind === "map" ? node.entries.get("clusters") : undefined;
+    if (clusters && scope !== "region") {
+      const remedy = "Move them to config/<environment>/<region>.yaml.";
+      problems.push(error(clusters.key.at, "only a region's file has clusters", remedy));
+    }
+    const top = layerOf(node, schema, [], problems);
+    return top && { top, groups: groupsOf(node, schema, problems) };
+  });
+  return { layers, problems };
+});
 
 function allLoaded(files: (FileLayers | undefined)[]): files is FileLayers[] {
   return !files.includes(undefined);

@@ -4,7 +4,7 @@ import type { PendingWrite } from "../base/folder.js";
 import { own } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { startOf, type Position, type Problem } from "../base/problem.js";
-import { Project } from "../base/project.js";
+import { sharedStep, type Project } from "../base/project.js";
 import { compareText, listSome } from "../base/text.js";
 import { nodeAt } from "../base/yaml/node.js";
 import { conflictIn, parseDocuments } from "../base/yaml/parse.js";
@@ -19,6 +19,8 @@ export interface Locked {
   readonly version?: string;
 }
 
+export type Fetched = readonly (readonly [name: string, found: Locked])[];
+
 export interface Lock {
   /** Whether everything is fetched again, and taken as it is now. */
   readonly updating: boolean;
@@ -28,30 +30,34 @@ export interface Lock {
   record(name: string, found: Locked, at: Position): void;
   /** Notes what a commit gave. git vouches for that, so another digest in the file is replaced. */
   recordCommit(name: string, found: Locked): void;
+  /** All that was noted. */
+  fetched(): Fetched;
+  /** Notes what a part of the same run has fetched. */
+  adopt(fetched: Fetched): void;
+  /** Whether the file has exactly these entries, among others. */
+  holds(fetched: Fetched): boolean;
   /** The names that the file lacks, or has otherwise. */
   added(): string[];
-  /** Whether the file lists exactly what was fetched. */
-  isCurrent(): boolean;
   /** Writes the file, if that changes it. Only a `complete` run knows what is no longer used. */
   save(complete: boolean): void;
   /** The same in two steps. It reads the file again, since another run may have added to it meanwhile. */
-  prepareSave(complete: boolean): PendingWrite | undefined;
+  prepareSave(complete: boolean): PendingWrite[];
 }
 
 const HEADER =
   "# Written by `fleetc synth`. Commit it. To accept a changed digest, run `fleetc synth --update-lock`.\n";
 
 export function openLock(project: Project, updating = false): Lock {
-  const read = () => (project.has(LOCK_FILE) ? readLock(project, updating) : {});
-  const stored = once(read);
+  // A region depends on its own entries alone, so the file as a whole stays out of its record.
+  const stored = once(() => storedLock(project.fork(), updating));
   const used = new Map<string, Locked>();
   const expected = (name: string) => (updating ? undefined : own(stored(), name));
   const added = () =>
     [...used]
       .flatMap(([name, { digest }]) => (own(stored(), name)?.digest === digest ? [] : [name]))
       .sort(compareText);
-  function prepareSave(complete: boolean): PendingWrite | undefined {
-    const now = read();
+  function prepareSave(complete: boolean): PendingWrite[] {
+    const now = readLock(project, updating);
     const entries = [...new Map([...(complete ? [] : Object.entries(now)), ...used])]
       .sort(([a], [b]) => compareText(a, b))
       .map(([name, { digest, version }]) => [name, { digest, ...(version && { version }) }] as const);
@@ -60,23 +66,25 @@ export function openLock(project: Project, updating = false): Lock {
       entries.every(([name, { digest }]) => own(now, name)?.digest === digest);
     const isConflicted =
       updating && project.has(LOCK_FILE) && conflictIn(project.text(LOCK_FILE)) !== undefined;
-    if (isSame && !isConflicted) return undefined;
+    if (isSame && !isConflicted) return [];
     const content = HEADER + writeYaml({ fetched: Object.fromEntries(entries) });
-    return project.prepareWrite(LOCK_FILE, entries.length === 0 ? undefined : content);
+    return [project.prepareWrite(LOCK_FILE, entries.length === 0 ? undefined : content)];
   }
   return {
     updating,
     prepareSave,
-    save: (complete) => prepareSave(complete)?.commit(),
+    save: (complete) => prepareSave(complete).forEach((write) => write.commit()),
     recordCommit: (name, found) => void used.set(name, found),
     expected,
     added,
-    isCurrent() {
-      const now = read();
-      return (
-        Object.keys(now).length === used.size &&
-        [...used].every(([name, { digest }]) => own(now, name)?.digest === digest)
-      );
+    fetched: () => [...used].sort(([a], [b]) => compareText(a, b)),
+    holds: (fetched) => fetched.every(([name, { digest }]) => expected(name)?.digest === digest),
+    adopt(fetched) {
+      for (const [name, found] of fetched) {
+        if ((used.get(name) ?? found).digest !== found.digest)
+          throw InputError.of(undefined, `${name} changed while it was being fetched`, "Run again.");
+        used.set(name, found);
+      }
     },
     record(name, found, at) {
       const { digest = found.digest } = expected(name) ?? {};
@@ -93,8 +101,11 @@ export function openLock(project: Project, updating = false): Lock {
   };
 }
 
+const storedLock = sharedStep(readLock);
+
 /** An update takes both sides of a merge conflict, and then puts right what it fetches. */
 function readLock(project: Project, updating: boolean): Record<string, Locked> {
+  if (!project.has(LOCK_FILE)) return {};
   const text = project.text(LOCK_FILE);
   const line = conflictIn(text);
   if (line !== undefined && !updating) {

@@ -2,10 +2,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { printDelivery } from "../argocd/plan.js";
 import type { Problem } from "../base/problem.js";
-import type { Fleet } from "../model/fleet.js";
-import { isCluster, isSelected, regionIdOf, scopeOf } from "../model/layout.js";
+import type { Compiled } from "../compile/changed.js";
+import { isCluster, regionIdOf, scopeOf } from "../model/layout.js";
 import { indexOutput, type Output } from "../model/output.js";
 import { covers, type Selection } from "../model/selection.js";
 import { storedContent } from "../stored/folder.js";
@@ -15,13 +14,13 @@ import { changedPairs } from "./documents.js";
  * The ApplicationSets in `folder` that are stale for a cluster that `only` names. `own` has the new text of those that
  * change for no other cluster. Each of the rest has a warning.
  */
-export function setsOfSelection(fleet: Fleet, only: readonly Selection[], folder: string) {
+export function setsOfSelection({ sets, siblings }: Compiled, only: readonly Selection[], folder: string) {
   const own = new Map<string, string>();
   const stale: string[] = [];
   const warnings: Problem[] = [];
-  for (const [path, text] of printDelivery(fleet.delivery)) {
+  for (const [path, text] of sets) {
     const scope = scopeOf(path);
-    if (scope.app !== "" || isSelected(path, only) || !existsSync(join(folder, path))) continue;
+    if (!existsSync(join(folder, path))) continue;
     const [before, after] = [storedContent(path, readFileSync(join(folder, path))), text].map((content) =>
       indexOutput(new Map([[path, content]])),
     ) as [Output, Output];
@@ -31,9 +30,7 @@ export function setsOfSelection(fleet: Fleet, only: readonly Selection[], folder
     const targets = changed.map(({ place }) => place.target);
     const reaches = (id: string) => targets.includes(id) || targets.includes(regionIdOf(id));
     const isNamed = (id: string) => covers(only, id.split("/"));
-    const reached = [
-      ...new Set([...targets.filter(isCluster), ...fleet.clusters.map(({ id }) => id).filter(reaches)]),
-    ];
+    const reached = [...new Set([...targets.filter(isCluster), ...siblings.filter(reaches)])];
     if (!reached.some(isNamed)) continue;
     stale.push(path);
     if (reached.every(isNamed)) own.set(path, text);

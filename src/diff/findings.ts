@@ -4,13 +4,15 @@ import { attempt } from "../base/errors.js";
 import { isMap, type Path } from "../base/json.js";
 import { byIdentity, entry, groupBy } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
+import type { Project } from "../base/project.js";
+import { parseCached } from "../base/yaml/cached.js";
 import { nodeAt, type YamlNode } from "../base/yaml/node.js";
-import { parseDocuments } from "../base/yaml/parse.js";
-import type { Compilation } from "../compile/compile.js";
+import type { Compiled } from "../compile/changed.js";
+import type { BuiltFleet } from "../compile/check.js";
 import { identityOf, isManifest } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
-import type { Cluster } from "../model/cluster.js";
-import { appsByCluster, type Fleet } from "../model/fleet.js";
+import { appsByCluster } from "../model/fleet.js";
+import { regionIdOf } from "../model/layout.js";
 import type { Diff } from "./diff.js";
 import type { NewFinding, Update } from "./differences.js";
 import { asWritten } from "./normalize.js";
@@ -24,7 +26,8 @@ export interface SortedWarnings {
 
 /** `fileAtBase` reads one of the project's files as it was. */
 export async function sortWarnings(
-  { fleet, warnings, recheck }: Compilation,
+  project: Project,
+  { warnings, load }: Compiled,
   { updates, selected }: Diff,
   fileAtBase: (file: string) => Promise<string | undefined> | string | undefined,
 ): Promise<SortedWarnings> {
@@ -34,11 +37,12 @@ export async function sortWarnings(
     ({ scope }) => scope.target,
   );
   const isKnown = (cluster: string) => changed.get(cluster)?.every(({ pairs }) => pairs) ?? true;
-  const before = changed.size === 0 ? [] : recheck(earlierFleet(fleet, changed));
+  const before =
+    changed.size === 0 ? [] : await recheck(await load([...changed.keys()].map(regionIdOf)), changed);
   const known = new Set(
     before.flatMap((one) => (one.clusters ?? []).flatMap((cluster) => keysOf(one, cluster))),
   );
-  const isNewLine = newLineTest(fleet.clusters, fileAtBase);
+  const isNewLine = newLineTest(project, fileAtBase);
 
   const sorted: SortedWarnings = { brought: [], earlier: [], others: [] };
   for (const warning of warnings) {
@@ -66,7 +70,11 @@ function keysOf({ rule, message, object, field }: Problem, cluster: string): str
   return subjects.map((subject) => JSON.stringify([cluster, rule, subject]));
 }
 
-function earlierFleet(fleet: Fleet, changed: ReadonlyMap<string, readonly Update[]>): Fleet {
+/** What the rules find on the clusters that change, with their earlier objects. */
+async function recheck(
+  fleet: BuiltFleet,
+  changed: ReadonlyMap<string, readonly Update[]>,
+): Promise<readonly Problem[]> {
   const clusters = fleet.clusters.filter(({ id }) => changed.has(id));
   const apps = clusters.flatMap((cluster) => {
     const own = appsByCluster(fleet).get(cluster) ?? [];
@@ -75,7 +83,8 @@ function earlierFleet(fleet: Fleet, changed: ReadonlyMap<string, readonly Update
     const updates = groupBy(changed.get(cluster.id) ?? [], holder);
     return own.map((app) => withEarlierObjects(app, updates.get(app) ?? []));
   });
-  return { ...fleet, clusters, apps };
+  const { checkRegions } = await import("../compile/check.js");
+  return (await checkRegions({ ...fleet, clusters, apps })).problems;
 }
 
 function withEarlierObjects(app: App, updates: readonly Update[]): App {
@@ -90,17 +99,20 @@ function withEarlierObjects(app: App, updates: readonly Update[]): App {
 
 /** Tells whether the key at a position in config is one that its file lacked at the base. */
 function newLineTest(
-  clusters: readonly Cluster[],
+  project: Project,
   fileAtBase: (file: string) => Promise<string | undefined> | string | undefined,
 ) {
   const roots = new Map<string, Promise<{ now?: YamlNode; before?: YamlNode }>>();
-  const nodes = () => clusters.flatMap(({ layers }) => layers.flatMap(({ node }) => node ?? []));
   async function read(file: string) {
-    const now = nodes().find((node) => node.at.file === file);
-    const text = now && (await fileAtBase(file));
-    return { now, before: attempt([], () => [...parseDocuments(text ?? "", file)][0]) };
+    const text = await fileAtBase(file);
+    if (text === project.text(file)) return {};
+    return {
+      now: project.document(file),
+      before: attempt([], () => parseCached(project.cache, text ?? "", file)),
+    };
   }
   return async (at: Position): Promise<boolean> => {
+    if (!at.file.startsWith("config/")) return false;
     const { now, before } = await entry(roots, at.file, () => read(at.file));
     const path = now && keyPaths(now).get(`${at.line}:${at.column}`);
     return path !== undefined && !(before && nodeAt(before, path));

@@ -2,46 +2,49 @@ import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
+import { groupBy } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
 import { openProject, Project } from "../base/project.js";
-import type { Compilation, CompileOptions } from "../compile/compile.js";
-import { ownerOf, scopeOf } from "../model/layout.js";
-import { covers, type Selection } from "../model/selection.js";
+import { compileChanged, type Compiled } from "../compile/changed.js";
+import type { CompileOptions } from "../compile/resolve.js";
+import { ownerOf, regionIdOf, scopeOf } from "../model/layout.js";
+import { covers, refuseUnknownClusters, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
-import { openHistory, outputAt } from "../stored/git.js";
+import { baseCommit, openHistory } from "../stored/git.js";
 import { diffOutputs, type Diff, type DiffOptions } from "./diff.js";
+import { sortWarnings } from "./findings.js";
 
 /** The working config's output against the one committed at `base`, and the compile's warnings that it does not account for. */
 export async function diffProject(
   root: Project | string,
   base: string,
   options: CompileOptions = {},
-): Promise<{ diff: Diff; warnings: readonly Problem[]; compilation: Compilation }> {
+): Promise<{ diff: Diff; warnings: readonly Problem[]; compiled: Compiled }> {
   const { only, progress } = options;
   const project = openProject(root);
   const history = await openHistory(project);
-  // One cluster's revision stands in its region's ApplicationSet, so whole regions are read.
-  const regions = only?.map(([environment, region]): Selection => [environment, region]);
-  const before = await outputAt(
-    history,
-    base,
-    (path) => scopeOf(path).area === "chart" || covers(regions, ownerOf(path)),
-  );
+  const commit = await baseCommit(history, base);
 
-  const { compile } = await import("../compile/compile.js");
-  const { printFleet } = await import("../compile/print.js");
-  const { sortWarnings } = await import("./findings.js");
-  const compilation = await compile(project, options);
-  const { fleet, files } = compilation;
-  const after = only?.some(([, , cluster]) => cluster !== undefined)
-    ? new Map(printFleet(fleet, regions))
-    : files;
+  // One cluster's revision stands in its region's ApplicationSet, so whole regions are compared.
+  const regions = only?.map(([environment, region]): Selection => [environment, region]);
+  const output = project.absolute("dist");
+  const compiled = await compileChanged(project, { ...options, only: regions, output });
+  for (const [id, names] of groupBy(compiled.clusters, regionIdOf))
+    refuseUnknownClusters(
+      only,
+      id,
+      names.map((name) => name.slice(id.length + 1)),
+    );
+
   progress?.("Comparing");
-  const diff = await diffOutputs(before, after, { only, history, project, progress });
-  const { brought, earlier, others } = await sortWarnings(compilation, diff, (file) =>
+  const isWanted = (path: string) => scopeOf(path).area === "chart" || covers(regions, ownerOf(path));
+  const before =
+    commit === undefined ? new Map<string, string>() : await history.output(commit, isWanted, compiled.files);
+  const diff = await diffOutputs(before, compiled.files, { only, history, project, progress });
+  const { brought, earlier, others } = await sortWarnings(project, compiled, diff, (file) =>
     history.file(base, file),
   );
-  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others, compilation };
+  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others, compiled };
 }
 
 /** Two output folders, named relative to `from`. */

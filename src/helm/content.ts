@@ -11,7 +11,7 @@ import {
   type ChartFiles,
 } from "./archive.js";
 
-/** An archive, or every file of a folder, ignored or not. */
+/** An archive, or the files of a folder. */
 export type ChartContent = Buffer | ChartFiles;
 
 /** Where Helm takes a file for a template, of the chart or of a dependency. */

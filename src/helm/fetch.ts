@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { cachedBytes } from "../base/cache.js";
 import { attempt, InputError } from "../base/errors.js";
 import { isMap, valueAt, type JsonMap } from "../base/json.js";
-import { byIdentity, entry } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { runProgram } from "../base/programs.js";
 import { helmProgram } from "../base/questions.js";
@@ -31,8 +30,6 @@ export interface Fetcher {
   readonly lock: Lock;
 }
 
-const fetchedBy = byIdentity<Lock, Map<string, Promise<PackedChart>>>(() => new Map());
-
 /** A chart as the lock has it. `at` is the line that names it. */
 export async function fetchChart(
   from: RemoteChart,
@@ -41,36 +38,35 @@ export async function fetchChart(
 ): Promise<PackedChart> {
   const name = `${from.repoURL.replace(/\/+$/, "")}/${from.chart} ${from.version}`;
   const isRange = !EXACT_VERSION.test(from.version);
-  const chart = await entry(fetchedBy(lock), name, async () => {
-    const { digest, version = from.version } = lock.expected(name) ?? {};
-    const load = async (renew: boolean) => {
-      const wanted = { repoURL: from.repoURL, chart: from.chart, version };
-      try {
-        const archive = await (renew ? download.renew : download)(helm.cache, wanted);
-        const found = readChart(archive, `${from.chart} ${version}`, at, helm.cache);
-        // Once the lock has what a range came to, the chart is looked up by that version.
-        if (!EXACT_VERSION.test(version))
-          download.seed(helm.cache, { ...wanted, version: found.version }, archive);
-        return found;
-      } catch (thrown) {
-        if (!(thrown instanceof HelmError)) throw thrown;
-        throw fetchError(wanted, thrown, at);
-      }
-    };
-    // Only the repository knows what a range means today.
-    const cached = await load(lock.updating || (isRange && digest === undefined));
-    // A colleague may have accepted a change that this machine's cache has not seen.
-    return digest === undefined || digest === `sha256:${cached.digest}` ? cached : load(true);
-  });
+  const { digest, version = from.version } = lock.expected(name) ?? {};
+  const load = async (renew: boolean) => {
+    const wanted = { repoURL: from.repoURL, chart: from.chart, version };
+    try {
+      const archive = await (renew ? download.renew : download)(helm.cache, wanted);
+      const found = readChart(archive, `${from.chart} ${version}`, at, helm.cache);
+      // Once the lock has what a range came to, the chart is looked up by that version.
+      if (!EXACT_VERSION.test(version))
+        download.seed(helm.cache, { ...wanted, version: found.version }, archive);
+      return found;
+    } catch (thrown) {
+      if (!(thrown instanceof HelmError)) throw thrown;
+      throw fetchError(wanted, thrown, at);
+    }
+  };
+  // Only the repository knows what a range means today.
+  const cached = await load(lock.updating || (isRange && digest === undefined));
+  // A colleague may have accepted a change that this machine's cache has not seen.
+  const chart = digest === undefined || digest === `sha256:${cached.digest}` ? cached : await load(true);
   lock.record(name, { digest: `sha256:${chart.digest}`, version: isRange ? chart.version : undefined }, at);
   return chart;
 }
 
-export async function remoteChartFor({ name, version, repository, at }: Dependency): Promise<RemoteChart> {
+export async function remoteChartFor(
+  { name, version, repository, at }: Dependency,
+  helm: Helm,
+): Promise<RemoteChart> {
   const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
-  const named =
-    alias === undefined ? undefined : (await addedRepositories()).find((one) => one.name === alias);
-  const repoURL = alias === undefined ? repository : (textOf(named?.url) ?? "");
+  const repoURL = alias === undefined ? repository : ((await helm.repositoryUrl(alias)) ?? "");
   if (!/^(?:https?|oci):\/\/[^/@]+(?:\/|$)/.test(repoURL) || !/^\w[\w.-]*$/.test(name)) {
     const remedy = "Write the URL of an https:// or oci:// repository, with no credentials in it.";
     throw InputError.of(at(), `the dependency ${name} has no repository that Helm can fetch from`, remedy);
@@ -84,7 +80,7 @@ export async function remoteChartFor({ name, version, repository, at }: Dependen
   return { repoURL, chart: name, version };
 }
 
-/** What `helm repo add` has stored. A list that cannot be read matters only to a repository that needs it. */
+/** What `helm repo add` has stored, for the logins. Those decide whether a chart arrives, and the lock which one. */
 async function addedRepositories(): Promise<JsonMap[]> {
   const { stdout } = await runProgram(helmProgram(), ["env", "HELM_REPOSITORY_CONFIG"], { task: "helm env" });
   const path = stdout.toString().trim();

@@ -1,7 +1,7 @@
 // A chart's folder, with the archives that `helm dependency build` would add to it. The folder is never written to.
 import { relative, resolve } from "node:path";
 import { memoised } from "../base/digest.js";
-import { errorCode, InputError } from "../base/errors.js";
+import { errorCode, errorMessage, InputError } from "../base/errors.js";
 import { Folder } from "../base/folder.js";
 import type { Position } from "../base/problem.js";
 import { mapOf } from "../kubernetes/fields.js";
@@ -113,6 +113,12 @@ async function ownFiles({ root, folder, isCheckout, at }: ChartPlace): Promise<C
     return await treeAt(root, { folder, isCheckout });
   } catch (thrown) {
     const code = errorCode(thrown);
+    if (code === "EFBIG")
+      throw InputError.of(
+        at,
+        `in ${folder}, ${errorMessage(thrown)}`,
+        "Remove it, or list it in .helmignore.",
+      );
     throw code ? InputError.of(at, `${folder} cannot be read (${code})`, "Check its permissions.") : thrown;
   }
 }
@@ -139,7 +145,7 @@ async function buildDependency(
 ): Promise<PackedDependency> {
   return dependency.repository.startsWith("file://")
     ? packLocal(dependency, parent, fetcher, above)
-    : fetchChart(await remoteChartFor(dependency), fetcher, dependency.at());
+    : fetchChart(await remoteChartFor(dependency, fetcher.helm), fetcher, dependency.at());
 }
 
 type PackedDependency = HelmChart & { readonly content: Buffer };

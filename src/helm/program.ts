@@ -1,18 +1,19 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { availableParallelism, devNull } from "node:os";
+import { devNull } from "node:os";
 import { join, sep } from "node:path";
-import pLimit from "p-limit";
 import type { Cache } from "../base/cache.js";
 import { errorCode } from "../base/errors.js";
-import { runProgram } from "../base/programs.js";
+import { inTurn, runProgram } from "../base/programs.js";
 import { Project } from "../base/project.js";
-import { HELM_VERSION, helmProgram } from "../base/questions.js";
+import { HELM_REPOSITORIES, HELM_VERSION, helmProgram } from "../base/questions.js";
 import { withScratchFolder } from "../base/scratch.js";
 
 /** The Helm that fleetc runs, and where its results are kept. */
 export interface Helm {
   readonly version: string;
   readonly cache: Cache;
+  /** The URL that `helm repo add` has stored under a name. */
+  readonly repositoryUrl: (name: string) => Promise<string | undefined>;
 }
 
 /** Helm ran and refused. The message is what it said. */
@@ -39,13 +40,25 @@ export function archiveIn(folder: string): Buffer {
 export async function findHelm(project: Project): Promise<Helm | string> {
   try {
     const { code, stdout, stderr } = await project.ask(HELM_VERSION);
-    return code === 0 ? { version: stdout.toString(), cache: project.cache } : `fails: ${errorIn(stderr)}`;
+    if (code !== 0) return `fails: ${errorIn(stderr)}`;
+    return {
+      version: stdout.toString(),
+      cache: project.cache,
+      repositoryUrl: (name) => repositoryUrl(project, name),
+    };
   } catch (thrown) {
     const code = errorCode(thrown);
     if (code === undefined) throw thrown;
     if (helmProgram() !== "helm") return `cannot be run as FLEETC_HELM names it, ${helmProgram()} (${code})`;
     return code === "ENOENT" ? "is not on the PATH" : `cannot be run (${code})`;
   }
+}
+
+async function repositoryUrl(project: Project, wanted: string): Promise<string | undefined> {
+  // Helm 3 fails where there are none.
+  const { code, stdout } = await project.ask(HELM_REPOSITORIES);
+  const added = code === 0 ? (JSON.parse(stdout.toString()) as { name: string; url: string }[]) : [];
+  return added.find(({ name }) => name === wanted)?.url;
 }
 
 export type Run = (
@@ -57,9 +70,6 @@ export type Run = (
     readonly onWarnings?: (said: string) => void;
   },
 ) => Promise<Buffer>;
-
-// One more than there are cores, so that none idles while this thread reads a result.
-const inTurn = pLimit(Math.min(8, availableParallelism() + 1));
 
 /** Waits for a turn, then lets `work` run Helm in an empty folder that is removed afterwards. */
 export function withHelm<Result>(work: (run: Run, folder: string) => Promise<Result>): Promise<Result> {

@@ -122,7 +122,11 @@ export async function withVersions(
       if (archive !== undefined && !isNeeded) edited.delete(archive);
     }
     if (held.length === 0 || held.some((one) => one.version === version)) continue;
-    const chart = await fetchChart(await remoteChartFor({ ...dependency, version }), fetcher, at);
+    const chart = await fetchChart(
+      await remoteChartFor({ ...dependency, version }, fetcher.helm),
+      fetcher,
+      at,
+    );
     edited.set(`charts/${chart.name}-${chart.version}.tgz`, chart.content);
   }
   return edited;

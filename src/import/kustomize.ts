@@ -13,7 +13,8 @@ import { readData, readText } from "../base/yaml/read.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import { readObjects } from "../kubernetes/read/objects.js";
-import { buildKustomization, kustomizationIn, kustomizeFailure } from "../sources/kustomize.js";
+import { kustomizationIn } from "../sources/kustomize-inputs.js";
+import { buildKustomization, kustomizeFailure } from "../sources/kustomize.js";
 import { expandEnvironment } from "./environment.js";
 import {
   chartAt,

@@ -8,7 +8,7 @@ import type { Position, Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { validate } from "../base/schema/validate.js";
 import { listSome } from "../base/text.js";
-import { resolveFleet } from "../compile/compile.js";
+import { resolveFleet } from "../compile/resolve.js";
 import { openLock } from "../config/lock.js";
 import { isLateBound } from "../config/placeholders.js";
 import { coreSettingsSchema } from "../config/settings.js";

@@ -15,7 +15,7 @@ import { mapOf, textOf } from "../kubernetes/fields.js";
 import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
 import { readObjects } from "../kubernetes/read/objects.js";
 import { paths } from "../model/layout.js";
-import { kustomizationIn } from "../sources/kustomize.js";
+import { kustomizationIn } from "../sources/kustomize-inputs.js";
 import { isWanted, type FileFilter } from "../sources/manifests.js";
 import type { Checkout, Revision, Tree } from "./checkout.js";
 import type { ExportedApplication } from "./export.js";

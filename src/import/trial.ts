@@ -1,14 +1,15 @@
 // Compiles config/ as it stands, for the proof and for the rules.
-import { planDelivery } from "../argocd/plan.js";
 import { InputError } from "../base/errors.js";
 import { entry } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
-import { loadProjectRules, renderApps, resolveFleet, type CompileOptions } from "../compile/compile.js";
+import { loadProjectRules } from "../compile/check.js";
+import { planFleet } from "../compile/region.js";
+import { renderApps } from "../compile/render.js";
+import { resolveFleet, type CompileOptions } from "../compile/resolve.js";
 import { NeedsHelmDelivery } from "../helm/repeatable.js";
 import type { ResolvedApp } from "../model/app.js";
 import type { Application } from "../model/fleet.js";
 import { checkFleet } from "../rules/check-fleet.js";
-import { planCloud } from "../terraform/plan.js";
 import { printYaml } from "./write.js";
 
 export type TrialCompile = Awaited<ReturnType<typeof compileTrial>>;
@@ -18,12 +19,7 @@ export async function compileTrial(project: string, options: CompileOptions) {
   const problems: Problem[] = [];
   const resolved = await resolveFleet(project, options, problems);
   const apps = await renderApps(resolved.apps, problems, options.progress);
-  const rendered = { ...resolved, apps };
-  const fleet = {
-    ...rendered,
-    delivery: planDelivery(rendered, problems),
-    stacks: planCloud(rendered, problems),
-  };
+  const fleet = planFleet({ ...resolved, apps }, problems);
 
   const idOf = ({ cluster, name }: ResolvedApp) => `${cluster.id}/${name}`;
   const done = new Set(apps.map(idOf));
@@ -57,9 +53,7 @@ export async function runRules({
   const problems: Problem[] = [];
   const rules = await loadProjectRules(fleet.project, problems);
   const found = new Map<string, Map<string, Set<string>>>();
-  for (const problem of checkFleet(fleet, { partial: true, rules }).filter(
-    ({ severity }) => severity === "error",
-  )) {
+  for (const problem of checkFleet(fleet, rules).problems.filter(({ severity }) => severity === "error")) {
     const { app, rule, message } = fleet.hideCredentials(problem);
     if (app === undefined || rule === undefined) problems.push(problem);
     else

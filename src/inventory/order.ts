@@ -4,7 +4,8 @@ import { throwIfErrors } from "../base/errors.js";
 import { hasErrors, type Colors, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { listSome, printable } from "../base/text.js";
-import { renderFleet, type CompileOptions } from "../compile/compile.js";
+import { renderFleet } from "../compile/render.js";
+import type { CompileOptions } from "../compile/resolve.js";
 import type { App } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 

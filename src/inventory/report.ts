@@ -5,7 +5,8 @@ import { groupBy } from "../base/memo.js";
 import { formatPosition, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { compareText } from "../base/text.js";
-import { compileUnchecked, type CompileOptions } from "../compile/compile.js";
+import { compile } from "../compile/compile.js";
+import type { CompileOptions } from "../compile/resolve.js";
 import { isLateBound } from "../config/placeholders.js";
 import { wavesOf } from "../config/rollout.js";
 import type { Diff } from "../diff/diff.js";
@@ -14,6 +15,7 @@ import { outline, type Outline } from "../diff/formats/outline.js";
 import { diffProject } from "../diff/inputs.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
+import { regionIdOf } from "../model/layout.js";
 import { covers } from "../model/selection.js";
 import { openCensor } from "./censor.js";
 import { describeClusters } from "./clusters.js";
@@ -98,11 +100,14 @@ async function compileFor(
   { base, ...options }: ReportOptions,
 ): Promise<{ fleet: Fleet; warnings: readonly Problem[]; diff?: Diff }> {
   if (base !== undefined) {
-    const { diff, compilation } = await diffProject(project, base, options);
-    return { ...compilation, diff };
+    const { diff, compiled } = await diffProject(project, base, options);
+    return {
+      fleet: await compiled.load(compiled.clusters.map(regionIdOf)),
+      warnings: compiled.warnings,
+      diff,
+    };
   }
-  const { fleet, check } = await compileUnchecked(project, options);
-  return { fleet, warnings: check() };
+  return compile(project, options);
 }
 
 function describeWaves(clusters: readonly Cluster[], pins: PinReader): ShownWave[] {

@@ -90,8 +90,11 @@ export function cachedObjects<Input, Extra>(
 ) {
   return memoised(async (cache: Cache, input: Input): Promise<Stored<Extra>> => {
     const [store, key] = [storeIn(cache), cacheKey(name, input)];
-    const stored = store.get<Extra>(key);
-    return stored && isFresh(stored.extra) ? stored : store.put(key, await step(input, cache));
+    const find = () => {
+      const stored = store.get<Extra>(key);
+      return stored && isFresh(stored.extra) ? stored : undefined;
+    };
+    return cache.findOrMake(key, find, async () => store.put(key, await step(input, cache)));
   });
 }
 

@@ -1,4 +1,5 @@
 // Refuses a step that loses something, until `policy.accept` has an entry for it.
+import { someFiles } from "../base/files.js";
 import { consolidate, error, type Problem } from "../base/problem.js";
 import { groupBy } from "../base/memo.js";
 import type { Project } from "../base/project.js";
@@ -10,7 +11,7 @@ import { isAppFile, scopeOf } from "../model/layout.js";
 import { indexOutput } from "../model/output.js";
 import { covers, parseSelection } from "../model/selection.js";
 import { baseCommit, openHistory, openHistoryIfPossible, pinsAmong } from "../stored/git.js";
-import { lossesSince, pick, type Step } from "./step.js";
+import { lossesSince, type Step } from "./step.js";
 
 export interface LossCheck extends Pick<Step, "files" | "only"> {
   readonly accepted: readonly Acceptance[];
@@ -69,7 +70,7 @@ function isAbout({ risk, app, object, fields }: Acceptance, loss: Risk): boolean
 /** Each cluster of the new output, with the revisions that it and its apps follow. */
 async function revisionsOf({ files }: Step): Promise<Map<string, string[]>> {
   const { revisionsIn } = await import("../diff/revisions.js");
-  const sets = pick(files, (path) => scopeOf(path).area === "argocd" && !isAppFile(path));
+  const sets = someFiles(files, (path) => scopeOf(path).area === "argocd" && !isAppFile(path));
   return new Map([...revisionsIn(indexOutput(sets))].map(([id, byApp]) => [id, [...byApp.values()]]));
 }
 

@@ -1,5 +1,6 @@
 // The losses in the step from a commit's dist/ to another output. Only the clusters whose files differ are read.
-import type { Files } from "../base/files.js";
+import { someFiles, withFiles, type Files } from "../base/files.js";
+import { once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
 import type { DiffWarning, Risk } from "../diff/differences.js";
 import { isAppFile, isSharedCrd, isSyncAid, ownerOf, paths, regionIdOf, scopeOf } from "../model/layout.js";
@@ -36,10 +37,10 @@ export async function lossesSince(commit: string, step: Step): Promise<StepLosse
     const owner = ownerOf(path).join("/");
     return (owners.has(owner) || owners.has(regionIdOf(owner)) || regions.has(owner)) && isSynced(path);
   };
-  const earlier = await history.output(commit, isOfChanged);
-  const later = pick(files, (path) => isOfChanged(path) || isSharedCrd(path));
-  const before = new Map([...earlier, ...(await history.output(commit, isChartOf(earlier)))]);
-  const after = new Map([...later, ...pick(files, isChartOf(later))]);
+  const earlier = await history.output(commit, isOfChanged, files);
+  const later = someFiles(files, (path) => isOfChanged(path) || isSharedCrd(path));
+  const before = withFiles(earlier, await history.output(commit, isChartOf(earlier), files));
+  const after = withFiles(later, someFiles(files, isChartOf(later)));
 
   const { diffOutputs } = await import("../diff/diff.js");
   const { risks, warnings } = await diffOutputs(before, after, { project, history, only, isForLosses: true });
@@ -58,7 +59,7 @@ async function changedOwners(commit: string, { history, files, only }: Step): Pr
     (path) => isSynced(path) && (isChart(path) || files.has(path) || covers(only, ownerOf(path))),
   );
   const charts = [...new Set(differing.filter(isChart).map((path) => paths.helmChart(scopeOf(path).app)))];
-  const readers = (charts.length > 0 ? [...pick(files, isAppFile)] : []).flatMap(([path, text]) =>
+  const readers = (charts.length > 0 ? [...someFiles(files, isAppFile)] : []).flatMap(([path, text]) =>
     charts.some((chart) => text.includes(chart)) ? [path] : [],
   );
   const owned = [...differing.filter((path) => !isChart(path)), ...readers];
@@ -67,17 +68,12 @@ async function changedOwners(commit: string, { history, files, only }: Step): Pr
 
 /** Tells the files of the charts that the apps of an output name. */
 function isChartOf(output: Files): (path: string) => boolean {
-  const named = [...pick(output, isAppFile).values()].join("\n");
+  const named = once(() => [...someFiles(output, isAppFile)].map(([, text]) => text).join("\n"));
   const known = new Map<string, boolean>();
   return (path) => {
     const { area, app } = scopeOf(path);
     if (area !== "chart") return false;
-    if (!known.has(app)) known.set(app, named.includes(paths.helmChart(app)));
+    if (!known.has(app)) known.set(app, named().includes(paths.helmChart(app)));
     return known.get(app) === true;
   };
-}
-
-/** A file that is printed on demand is not asked for unless it is wanted. */
-export function pick(files: Files, wanted: (path: string) => boolean): Map<string, string> {
-  return new Map([...files.keys()].filter(wanted).map((path) => [path, files.get(path) ?? ""]));
 }

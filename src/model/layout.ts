@@ -155,6 +155,8 @@ export function isCrdFile(path: string): boolean {
   return /\/\d+_customresourcedefinition_[^/]+$/.test(path);
 }
 
+export const isApplicationSetOrRoot = (path: string) => path.startsWith("argocd/");
+
 export function isRootApplication(path: string): boolean {
   return path.startsWith("argocd/") && path.endsWith(".root.yaml");
 }

@@ -1,4 +1,4 @@
-import type { Files } from "../base/files.js";
+import { isSameFile, someFiles, type Files } from "../base/files.js";
 import { entry, groupBy } from "../base/memo.js";
 import { compareText } from "../base/text.js";
 import { isSyncAid, MARKER, scopeOf, type Scope } from "./layout.js";
@@ -26,7 +26,7 @@ function keyOf({ area, target, app }: Scope): string {
 }
 
 export function indexOutput(stored: Files): Output {
-  const files = withCrdsInPlace(new Map([...stored].filter(([path]) => !isSyncAid(path))));
+  const files = withCrdsInPlace(someFiles(stored, (path) => !isSyncAid(path)));
   const scopes = new Map<string, Scope & { paths: string[] }>();
   for (const path of [...files.keys()].sort(compareText)) {
     if (path === MARKER.path) continue;
@@ -42,7 +42,7 @@ export function pathsIn({ scopes }: Output, scope: Scope): readonly string[] {
 
 /** The files of a scope that the other side lacks, or has with other bytes. No other file needs parsing. */
 export function pathsNotIn(output: Output, other: Output, scope: Scope): string[] {
-  return pathsIn(output, scope).filter((path) => output.files.get(path) !== other.files.get(path));
+  return pathsIn(output, scope).filter((path) => !isSameFile(output.files, other.files, path));
 }
 
 export function differs({ before, after }: Sides, scope: Scope): boolean {

@@ -31,13 +31,10 @@ export interface RuleContext<Values = unknown> {
   readonly objects: readonly RuleObject[];
   /** The resources of one type, such as `aws_sqs_queue`, in the stacks of those apps. */
   readonly resources: (type: string) => readonly StackResource[];
-  /** The same for every app on every cluster, to compare with. Under `--only`, it has just the regions that it names. */
-  readonly fleet: {
-    readonly apps: readonly AppFacts[];
-    /** The apps of the cluster with an id. */
-    readonly appsOn: (cluster: string) => readonly AppFacts[];
-    readonly resources: (type: string) => readonly StackResource[];
-  };
+  /** The same for every app in the cluster's region, to compare with. */
+  readonly region: FleetView;
+  /** The same for the whole fleet. Regions that a rule looks at in this way are compiled again whenever one of them changes. */
+  readonly fleet: FleetView;
   /**
    * Raises a finding about the cluster, or about one of its apps, objects or resources. For an object or a resource,
    * the message follows the name: "has no team label". `path` decides the line: an object's field, an app's value or a
@@ -47,6 +44,13 @@ export interface RuleContext<Values = unknown> {
     subject: RuleSubject,
     finding: Pick<Finding, "message" | "remedy" | "unsure"> & { readonly path?: string | Path },
   ) => void;
+}
+
+export interface FleetView {
+  readonly apps: readonly AppFacts[];
+  /** The apps of the cluster with an id. */
+  readonly appsOn: (cluster: string) => readonly AppFacts[];
+  readonly resources: (type: string) => readonly StackResource[];
 }
 
 export type RuleSubject = RuleObject | AppFacts | StackResource | ClusterFacts;

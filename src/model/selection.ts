@@ -24,6 +24,17 @@ export function covers(
   );
 }
 
+/** `names` are those of the clusters of the region `id`. */
+export function refuseUnknownClusters(
+  only: readonly Selection[] | undefined,
+  id: string,
+  names: readonly string[],
+): void {
+  for (const [environment, region = "", cluster] of only ?? []) {
+    if (cluster !== undefined && id === `${environment}/${region}`) named(names, cluster, `cluster in ${id}`);
+  }
+}
+
 /** Finds what a command line names, or says what it could have named. */
 export function named<Item extends string | { readonly name: string }>(
   items: Iterable<Item>,

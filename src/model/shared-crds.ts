@@ -1,5 +1,5 @@
 // With `output.shareCrds`, an app's CRDs are in dist/crds, and its file in dist/apps lists them.
-import type { Files } from "../base/files.js";
+import { filesOf, someFiles, withFiles, type Content, type Files } from "../base/files.js";
 import { isCrd, lastCopies, type Manifest } from "../kubernetes/manifest.js";
 import type { App } from "./app.js";
 import { inlineCrdName, isAppFile, isSharedCrd, paths, scopeOf } from "./layout.js";
@@ -20,18 +20,28 @@ export function crdsListedIn(appFile: string): string[] {
 /** An output as it would be without sharing, which is how every command that compares reads it. */
 export function withCrdsInPlace(files: Files): Files {
   if (![...files.keys()].some(isSharedCrd)) return files;
-  const inPlace = new Map([...files].filter(([path]) => !isSharedCrd(path)));
-  for (const [path, text] of files) {
-    const names = isAppFile(path) ? crdsListedIn(text) : [];
+  const changed = new Map<string, Content>();
+  const gone = new Set<string>();
+  const origins = new Map<string, string>();
+  for (const path of [...files.keys()].filter(isAppFile)) {
+    const text = files.get(path) ?? "";
+    const names = crdsListedIn(text);
     if (names.length === 0) continue;
     const { target: id, app: name } = scopeOf(path);
-    const folder = paths.manifests({ cluster: { id }, name });
-    inPlace.set(path, text.replace(LIST, ""));
-    inPlace.delete(paths.noObjects({ cluster: { id }, name }));
+    const app = { cluster: { id }, name };
+    changed.set(path, text.replace(LIST, ""));
+    gone.add(paths.noObjects(app));
     for (const shared of names) {
-      const crd = files.get(`${paths.sharedCrds}/${shared}`);
-      if (crd !== undefined) inPlace.set(`${folder}/${inlineCrdName(shared)}`, crd);
+      const origin = `${paths.sharedCrds}/${shared}`;
+      const inline = `${paths.manifests(app)}/${inlineCrdName(shared)}`;
+      if (!files.has(origin)) continue;
+      changed.set(inline, () => files.get(origin) ?? "");
+      origins.set(inline, origin);
     }
   }
-  return inPlace;
+  const kept = someFiles(files, (path) => !isSharedCrd(path) && !gone.has(path));
+  return withFiles(
+    kept,
+    filesOf(changed, (path) => files.blobId?.(origins.get(path) ?? "")),
+  );
 }

@@ -134,10 +134,13 @@ function dependenciesIn(
     }
     const setting = wantedFor(dependency, settings, declared);
     const exact = once(async () => {
-      const remote = await remoteChartFor({
-        ...dependency,
-        version: setting?.version ?? writtenVersion(dependency),
-      });
+      const remote = await remoteChartFor(
+        {
+          ...dependency,
+          version: setting?.version ?? writtenVersion(dependency),
+        },
+        fetcher.helm,
+      );
       if (EXACT_VERSION.test(remote.version)) return remote;
       return { ...remote, version: (await fetchChart(remote, fetcher, dependency.at())).version };
     });

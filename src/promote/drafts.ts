@@ -3,17 +3,13 @@ import { throwIfErrors } from "../base/errors.js";
 import { realPathOf } from "../base/files.js";
 import type { PendingWrite } from "../base/folder.js";
 import type { Problem } from "../base/problem.js";
-import { Project } from "../base/project.js";
-import { compile, type Compilation } from "../compile/compile.js";
+import { Project, type FileEdits } from "../base/project.js";
+import { compileChanged, type Compiled } from "../compile/changed.js";
 import { removalWarnings } from "../compile/publish/guard.js";
-import { ignoredFileProblems } from "../compile/publish/ignored.js";
-import { publish } from "../compile/publish/publish.js";
-import { acceptancesOf } from "../config/accept.js";
+import { withOutput } from "../compile/publish/publish.js";
+import type { Lock } from "../config/lock.js";
 import type { Diff } from "../diff/diff.js";
-import { checkLosses } from "../losses/check.js";
-
-/** The new content of files, by their paths within the project. `undefined` removes a file. */
-export type FileEdits = ReadonlyMap<string, Buffer | undefined>;
+import { problemsOfStep } from "../losses/approve.js";
 
 export interface DraftOptions {
   readonly progress?: (stage: string) => void;
@@ -28,44 +24,42 @@ export interface EditResult {
   readonly notices: readonly string[];
 }
 
-/** No file changes until `write` is called. It resolves to warnings about the step from the committed dist/. */
-export async function compileDrafts(
-  project: Project,
-  drafts: FileEdits,
-  { progress, onWait }: DraftOptions,
-): Promise<Compilation & { readonly write: () => Promise<Problem[]> }> {
-  const compilation = await compile(new Project(project.root, drafts), { progress });
-  const { fleet, files, lock } = compilation;
-  const dist = project.absolute("dist");
-  throwIfErrors(await ignoredFileProblems(dist, files, fleet));
-  const losses = await checkLosses(project, { files, accepted: acceptancesOf(fleet.clusters) });
-  throwIfErrors(losses);
-  async function write() {
-    const { extra } = await withFiles(project, drafts, () =>
-      publish(dist, files, { onWait, alongside: () => lock.prepareSave(true) }),
-    );
-    return [...losses, ...removalWarnings(extra, "dist/")];
-  }
-  return { ...compilation, write };
+export interface CompiledDrafts extends Compiled {
+  /** The project as the drafts make it. */
+  readonly project: Project;
+  /** Resolves to warnings about the step from the committed dist/. */
+  readonly write: () => Promise<Problem[]>;
 }
 
-/** Writes each file beside the old one, and moves it into place once `work` has succeeded. */
-async function withFiles<Result>(
-  project: Project,
+/** No file changes until `work` calls `write`, and no other run writes dist/ meanwhile. */
+export function withDrafts<Result>(
+  original: Project,
   drafts: FileEdits,
-  work: () => Promise<Result>,
+  { progress, onWait }: DraftOptions,
+  work: (compiled: CompiledDrafts) => Promise<Result>,
 ): Promise<Result> {
-  // Two names may lead to one file.
-  const pending = new Map<string, PendingWrite>();
-  try {
-    for (const [file, content] of drafts) {
-      const path = project.absolute(file);
-      pending.set(content ? realPathOf(path) : path, project.prepareWrite(file, content));
+  const project = new Project(original.root, drafts);
+  return withOutput(project.absolute("dist"), onWait, async (held) => {
+    const { output, staging } = held;
+    const compiled = await compileChanged(project, { output, staging, progress });
+    const problems = await problemsOfStep(project, output, compiled);
+    throwIfErrors(problems);
+    async function write(): Promise<Problem[]> {
+      const { extra } = await held.publish(compiled, { alongside: () => prepareAll(project, compiled.lock) });
+      return [...problems, ...removalWarnings(extra, "dist/")];
     }
-    const result = await work();
-    for (const write of pending.values()) write.commit();
-    return result;
-  } finally {
-    for (const write of pending.values()) write.discard();
-  }
+    return work({ ...compiled, project, write });
+  });
+}
+
+function* prepareAll(project: Project, lock: Lock): Generator<PendingWrite> {
+  // Two names may lead to one file.
+  const byPath = new Map(
+    [...project.drafts].map(([file, content]) => {
+      const path = project.absolute(file);
+      return [content ? realPathOf(path) : path, { file, content }];
+    }),
+  );
+  for (const { file, content } of byPath.values()) yield project.prepareWrite(file, content);
+  yield* lock.prepareSave(true);
 }

@@ -1,6 +1,7 @@
 import { planDelivery, printDelivery } from "../argocd/plan.js";
 import { appRevisionsOf, shortRevision } from "../argocd/revisions.js";
 import { InputError, UsageError } from "../base/errors.js";
+import { withFiles } from "../base/files.js";
 import { own } from "../base/json.js";
 import { count, listSome } from "../base/text.js";
 import type { ApplicationReader } from "../api-server/status/applications.js";
@@ -11,10 +12,10 @@ import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
 import { isAppFile, ownerOf, paths } from "../model/layout.js";
 import { parseSelection } from "../model/selection.js";
-import { compileDrafts, type DraftOptions, type EditResult } from "./drafts.js";
+import { withDrafts, type DraftOptions, type EditResult } from "./drafts.js";
 import { refuseUnlessWell } from "./health.js";
 import { placeValue } from "./place-value.js";
-import { chooseWave, type Rollout, type WaveChoice } from "./rollout.js";
+import { chooseWave, readClusters, type Rollout, type WaveChoice } from "./rollout.js";
 
 export interface PromoteOptions extends WaveChoice, DraftOptions {
   /** Set when every earlier wave must be well at the commit. */
@@ -46,28 +47,31 @@ export async function promoteTo(
   if (options.ifHealthy) await refuseUnlessWell(rollout, { wave, moving, commit }, options.ifHealthy);
 
   const edited = placePins(rollout, wave, moving, commit);
-  const { fleet, files, write } = await compileDrafts(project, edited, options);
-
-  options.progress?.("Comparing");
-  // With the earlier ApplicationSets on one side, the pins are all that differs.
-  const earlier = printDelivery(
-    planDelivery({ project, clusters: rollout.clusters, apps: [], decommissioned: [] }, []),
-  );
-  const only = moving.map(({ id }) => parseSelection(id));
-  const diff = await diffOutputs(new Map([...files, ...earlier]), files, {
-    only,
-    history,
+  const { diff, warnings, pinned } = await withDrafts(
     project,
-    branchAt,
-    progress: options.progress,
-  });
+    edited,
+    options,
+    async ({ files, write, project: drafted }) => {
+      options.progress?.("Comparing");
+      // With the earlier ApplicationSets on one side, the pins are all that differs.
+      const earlier = printDelivery(
+        planDelivery({ project, clusters: rollout.clusters, apps: [], decommissioned: [] }, []),
+      );
+      const only = moving.map(({ id }) => parseSelection(id));
+      const found = await diffOutputs(withFiles(files, earlier), files, {
+        only,
+        history,
+        project,
+        branchAt,
+        progress: options.progress,
+      });
 
-  const warnings = await write();
+      return { diff: found, warnings: await write(), pinned: readClusters(drafted) };
+    },
+  );
   const notices = [
     `Pinned ${app === undefined ? "" : `${app} in `}${wave.name} to ${shortRevision(commit)}: ${count(moving.length, "cluster")}, in ${listSome([...edited.keys()])}. Review and commit config/ and dist/.`,
-    ...(app === undefined
-      ? heldBack(fleet.clusters.filter(({ id }) => moving.some((one) => one.id === id)))
-      : []),
+    ...(app === undefined ? heldBack(pinned.filter(({ id }) => moving.some((one) => one.id === id))) : []),
     ...((await history.isUnpushed(commit))
       ? [`No remote has ${shortRevision(commit)} yet. Push it as it is, or Argo CD will not find it.`]
       : []),

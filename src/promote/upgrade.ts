@@ -2,12 +2,13 @@
 import { posix } from "node:path";
 import semver from "semver";
 import { attempt, InputError, UsageError } from "../base/errors.js";
+import type { Files } from "../base/files.js";
 import { own, valueAt } from "../base/json.js";
 import { groupBy } from "../base/memo.js";
-import { Project } from "../base/project.js";
+import type { FileEdits, Project } from "../base/project.js";
 import { EXACT_VERSION } from "../base/semver.js";
 import { count, listSome } from "../base/text.js";
-import { compile } from "../compile/compile.js";
+import { compileChanged } from "../compile/changed.js";
 import { isSelected } from "../config/placement.js";
 import { diffOutputs, type Diff } from "../diff/diff.js";
 import { sortWarnings } from "../diff/findings.js";
@@ -17,11 +18,12 @@ import { withVersions } from "../helm/set-versions.js";
 import { versionFinder } from "../helm/versions.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
+import { regionIdOf } from "../model/layout.js";
 import { covers, named, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
 import { openHistoryIfPossible } from "../stored/git.js";
 import { findChartUses, lazyFetcher, type ChartUse } from "./chart-uses.js";
-import { compileDrafts, type DraftOptions, type EditResult, type FileEdits } from "./drafts.js";
+import { withDrafts, type DraftOptions, type EditResult } from "./drafts.js";
 import { reasonFor } from "./outdated.js";
 import { placeValue } from "./place-value.js";
 import { readClusters } from "./rollout.js";
@@ -62,21 +64,25 @@ export async function upgradeApp(
   }
 
   const drafts = await draftsFor(project, clusters, uses, plan, only);
-  const after = await compileDrafts(project, drafts, options);
-  refuseUnmoved(after.fleet, moves);
-  progress?.("Comparing");
-  const diff = await compareWithEarlier(project, after, moves);
-  const { brought, earlier, others } = await sortWarnings(after, diff, (file) =>
-    project.has(file) ? project.text(file) : undefined,
-  );
-  const warnings = [...others, ...(await after.write())];
+  const { diff, warnings } = await withDrafts(project, drafts, options, async (after) => {
+    const regions = moves.map(({ use }) => regionIdOf(use.placement.cluster.id));
+    const fleet = await after.load(regions);
+    refuseUnmoved(fleet, moves);
+    progress?.("Comparing");
+    const found = await compareWithEarlier(project, { files: after.files, fleet, regions }, moves);
+    const { brought, earlier, others } = await sortWarnings(after.project, after, found, (file) =>
+      project.has(file) ? project.text(file) : undefined,
+    );
+    const findings = { brought, earlier: earlier.length };
+    return { diff: { ...found, findings }, warnings: [...others, ...(await after.write())] };
+  });
   const steps = groupBy(moves, ({ use, from, to }) => `${use.dependency?.key ?? use.name} ${from} to ${to}`);
   const notices = [
     ...[...steps].map(([step, same]) => `Moved ${app} from ${step} on ${count(same.length, "cluster")}.`),
     `Changed ${listSome([...drafts.keys()])}. Review and commit that, fleetc.lock and dist/.`,
     ...hints,
   ];
-  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings, notices };
+  return { diff, warnings, notices };
 }
 
 function chooseUses(
@@ -260,13 +266,15 @@ function refuseUnmoved({ apps }: Fleet, moves: readonly Move[]): void {
 /** An upgrade may be the remedy for a fleet that does not compile, so dist/ then stands in for the earlier output. */
 async function compareWithEarlier(
   project: Project,
-  after: Awaited<ReturnType<typeof compileDrafts>>,
+  after: { files: Files; fleet: Fleet; regions: readonly string[] },
   moves: readonly Move[],
 ): Promise<Diff> {
-  const before = await compile(new Project(project.root)).catch((thrown: unknown) => {
-    if (thrown instanceof InputError) return undefined;
-    throw thrown;
-  });
+  const before = await compileChanged(project, { output: project.absolute("dist") }).catch(
+    (thrown: unknown) => {
+      if (thrown instanceof InputError) return undefined;
+      throw thrown;
+    },
+  );
   const files = before?.files ?? attempt([], () => readFolder(project.absolute("dist"), "dist")) ?? new Map();
   const diff = await diffOutputs(files, after.files, {
     project,
@@ -274,7 +282,7 @@ async function compareWithEarlier(
   });
 
   const moved = new Set(moves.map(({ use }) => idOf(use.placement)));
-  const earlier = new Map(before?.fleet.apps.map((app) => [idOf(app), app]));
+  const earlier = new Map((await before?.load(after.regions))?.apps.map((app) => [idOf(app), app]));
   const notes = after.fleet.apps
     .filter((app) => moved.has(idOf(app)))
     .flatMap((app) => {

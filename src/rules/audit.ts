@@ -3,6 +3,7 @@ import { closest } from "../base/text.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Finding } from "../model/finding.js";
 import { positionOf } from "../model/layer.js";
+import type { Usage } from "../model/usage.js";
 import { severityOf } from "./engine.js";
 import { FLEET_RULES, MANIFEST_RULES } from "./index.gen.js";
 import type { Suppression } from "./policy.js";
@@ -62,14 +63,14 @@ export function unknownRuleIds(
 }
 
 /**
- * The findings about suppressions themselves. `declaredIds` are those of the charts' and the project's rules. `ranInFull` tells whether
+ * Which suppressions are needed. One that is invalid never is. `declaredIds` are those of the charts' and the project's rules. `ranInFull` tells whether
  * a rule saw all that it could, and gets undefined for one of those.
  */
 export function auditSuppressions(
   suppressionLog: SuppressionLog,
   declaredIds: readonly string[],
   ranInFull: (rule: Rule | undefined) => boolean,
-): Problem[] {
+): Usage {
   function verdict(suppression: Suppression): [Rule, Finding] | undefined {
     const { rule: id, key } = suppression;
     const rule = SUPPRESSIBLE.find((each) => each.id === id);
@@ -85,11 +86,12 @@ export function auditSuppressions(
     return [suppressionUnused, { message: `the suppression of ${id} hides no finding` }];
   }
 
-  return [...suppressionLog.declared.values()].flatMap(({ suppression, policy }) => {
+  const unused = [...suppressionLog.declared].flatMap(([key, { suppression, policy }]) => {
     const [rule, finding] = verdict(suppression) ?? [];
     const severity = rule && finding && severityOf(rule, finding, policy);
     if (!severity) return [];
-    const remedy = finding.remedy ?? rule.remedy;
-    return [{ rule: rule.id, severity, message: finding.message, remedy, at: suppression.locate() }];
+    const { message, remedy = rule.remedy } = finding;
+    return [[key, { rule: rule.id, severity, message, remedy, at: suppression.locate() }] as const];
   });
+  return { used: [...suppressionLog.used], unused };
 }

@@ -5,7 +5,9 @@ import { schemasWith, SHIPPED_SCHEMAS } from "../kubernetes/schemas.js";
 import { isThirdParty } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 import { appsByCluster, type Fleet } from "../model/fleet.js";
+import { FLEET_KEYS, type Links } from "../model/links.js";
 import type { RuleDefinition } from "../model/rule.js";
+import type { Usage } from "../model/usage.js";
 import { declaredRuleIds } from "../sources/chart-folders.js";
 import { auditSuppressions, unknownRuleIds } from "./audit.js";
 import { runChartRules, runProjectRules } from "./declared.js";
@@ -17,18 +19,19 @@ import { indexObjects, type InputObject } from "./objects.js";
 import { isFleetRule } from "./rule.js";
 import { SuppressionLog } from "./suppressions.js";
 
-export interface CheckOptions {
-  /** The fleet lacks some regions, and one of those may need a suppression. */
-  readonly partial?: boolean;
-  /** The project's own rules, by id. */
-  readonly rules?: ReadonlyMap<string, RuleDefinition>;
+/** What the rules say of some regions. */
+export interface RulesVerdict {
+  readonly problems: readonly Problem[];
+  readonly suppressions: Usage;
+  /** The keys of what the charts' and the project's rules asked of the whole fleet. */
+  readonly asked: readonly string[];
 }
 
-/** Runs every rule. */
+/** Runs every rule. `rules` are the project's own, by id. */
 export function checkFleet(
   fleet: Fleet,
-  { partial = false, rules = new Map() }: CheckOptions = {},
-): Problem[] {
+  rules: ReadonlyMap<string, RuleDefinition> = new Map(),
+): RulesVerdict {
   const problems: Problem[] = [];
   const suppressionLog = new SuppressionLog();
   const declaredIds = declaredRuleIds(fleet.project);
@@ -86,18 +89,40 @@ export function checkFleet(
     }
   }
 
-  return [
-    ...problems,
-    ...runFleetRules(fleet, suppressionLog),
-    ...runChartRules(fleet, suppressionLog),
-    ...runProjectRules(fleet, rules, suppressionLog),
-    ...auditSuppressions(suppressionLog, declaredIds, () => !partial),
+  const setting = { fleet, suppressionLog, asked: new Set<string>() };
+  return {
+    problems: [
+      ...problems,
+      ...runFleetRules(fleet, suppressionLog),
+      ...runChartRules(setting),
+      ...runProjectRules(setting, rules),
+    ],
+    suppressions: auditSuppressions(suppressionLog, declaredIds, () => true),
+    asked: [...setting.asked],
+  };
+}
+
+const RULES_OVER_FLEETS = [...FLEET_RULES, ...MANIFEST_RULES].filter(isFleetRule);
+
+/** What may tie a region to others in the eyes of the rules, given its own verdict. */
+export function linksOfRules(region: Fleet, { asked }: RulesVerdict): Links {
+  const types = region.stacks.flatMap(({ resources }) => [...resources.values()].map(({ type }) => type));
+  const toDeclaredRules = [
+    FLEET_KEYS.apps,
+    ...region.clusters.map(({ id }) => FLEET_KEYS.appsOn(id)),
+    ...[...new Set(types)].map(FLEET_KEYS.resources),
   ];
+  const parts: Partial<Links>[] = [
+    { offers: toDeclaredRules, asks: asked },
+    ...RULES_OVER_FLEETS.map((rule) => rule.links?.(region) ?? {}),
+  ];
+  const all = (kind: keyof Links) => [...new Set(parts.flatMap((part) => part[kind] ?? []))];
+  return { claims: all("claims"), offers: all("offers"), asks: all("asks") };
 }
 
 function* runFleetRules(fleet: Fleet, suppressionLog: SuppressionLog): Generator<Problem> {
   const clusters = new Map(fleet.clusters.map((cluster) => [cluster.id, cluster]));
-  for (const rule of [...FLEET_RULES, ...MANIFEST_RULES].filter(isFleetRule)) {
+  for (const rule of RULES_OVER_FLEETS) {
     for (const finding of rule.checkFleet(fleet)) {
       const { message, remedy = rule.remedy, at, app } = finding;
       const cluster = clusters.get(finding.cluster);

@@ -11,7 +11,16 @@ import { sharedFactsOf, type Cluster } from "../model/cluster.js";
 import type { Finding } from "../model/finding.js";
 import { appsByCluster, type Fleet } from "../model/fleet.js";
 import { positionOf } from "../model/layer.js";
-import type { AppFacts, ClusterFacts, RuleContext, RuleDefinition, StackResource } from "../model/rule.js";
+import { regionIdOf } from "../model/layout.js";
+import { FLEET_KEYS } from "../model/links.js";
+import type {
+  AppFacts,
+  ClusterFacts,
+  FleetView,
+  RuleContext,
+  RuleDefinition,
+  StackResource,
+} from "../model/rule.js";
 import { created, describeResource, type Created } from "../terraform/inventory.js";
 import { withoutStandIns } from "../terraform/rendered.js";
 import { RULES } from "./audit.js";
@@ -22,22 +31,28 @@ import type { Rule } from "./rule.js";
 import type { SuppressionLog } from "./suppressions.js";
 
 /** One rule on one cluster. */
-interface RuleRun {
+interface RuleRun extends RuleSetting {
   readonly rule: Rule;
   readonly cluster: Cluster;
   /** The apps that the rule covers there. */
   readonly covered: readonly App[];
+}
+
+/** What all the runs of one check share. */
+export interface RuleSetting {
   readonly fleet: Fleet;
   readonly suppressionLog: SuppressionLog;
+  /** Gets the keys of what the rules ask of the whole fleet. */
+  readonly asked: Set<string>;
 }
 
 /** Runs each chart's rules on the clusters that have the chart. */
-export function runChartRules(fleet: Fleet, suppressionLog: SuppressionLog): Problem[] {
+export function runChartRules(setting: RuleSetting): Problem[] {
   const problems: Problem[] = [];
-  for (const [cluster, apps] of appsByCluster(fleet)) {
+  for (const [cluster, apps] of appsByCluster(setting.fleet)) {
     for (const [{ rules = [] }, covered] of groupBy(apps, ({ source }) => source)) {
       for (const [id, definition] of rules) {
-        const run = { rule: ruleOf(id, definition), cluster, covered, fleet, suppressionLog };
+        const run = { ...setting, rule: ruleOf(id, definition), cluster, covered };
         for (const problem of runRule(definition, run)) problems.push({ ...problem, clusters: [cluster.id] });
       }
     }
@@ -46,11 +61,8 @@ export function runChartRules(fleet: Fleet, suppressionLog: SuppressionLog): Pro
 }
 
 /** Runs the project's own rules on every cluster. Each covers all of its apps. */
-export function runProjectRules(
-  fleet: Fleet,
-  rules: ReadonlyMap<string, RuleDefinition>,
-  suppressionLog: SuppressionLog,
-): Problem[] {
+export function runProjectRules(setting: RuleSetting, rules: ReadonlyMap<string, RuleDefinition>): Problem[] {
+  const { fleet } = setting;
   return [...rules].flatMap(([id, definition]) => {
     if (RULES.some((rule) => rule.id === id))
       return [
@@ -62,7 +74,7 @@ export function runProjectRules(
       ];
     const rule = ruleOf(id, definition);
     return fleet.clusters.flatMap((cluster) => {
-      const run = { rule, cluster, covered: appsByCluster(fleet).get(cluster) ?? [], fleet, suppressionLog };
+      const run = { ...setting, rule, cluster, covered: appsByCluster(fleet).get(cluster) ?? [] };
       return runRule(definition, run).map((problem) => ({ ...problem, clusters: [cluster.id] }));
     });
   });
@@ -73,9 +85,10 @@ function ruleOf(id: string, { description, severity }: RuleDefinition): Rule {
 }
 
 function runRule(definition: RuleDefinition, run: RuleRun): Problem[] {
-  const { cluster, covered, fleet } = run;
+  const { cluster, covered, fleet, asked } = run;
   const problems: Problem[] = [];
-  const { apps, appsById, resourcesOf } = viewOf(fleet);
+  const view = viewOf(fleet);
+  const { resourcesOf } = view;
   const context: RuleContext = {
     cluster: clusterFactsOf(cluster),
     apps: covered.map(appFactsOf),
@@ -83,7 +96,8 @@ function runRule(definition: RuleDefinition, run: RuleRun): Problem[] {
       return covered.flatMap((app) => appFactsOf(app).objects);
     },
     resources: (type) => covered.flatMap((app) => resourcesOf(type).byApp.get(appFactsOf(app)) ?? []),
-    fleet: { apps, appsOn: (id) => appsById.get(id) ?? [], resources: (type) => resourcesOf(type).all },
+    region: view.regionOf(cluster),
+    fleet: notingQuestions(view.whole, asked),
     report(subject, finding) {
       const problem = problemOf(run, subject, finding);
       if (problem) problems.push(problem);
@@ -91,6 +105,23 @@ function runRule(definition: RuleDefinition, run: RuleRun): Problem[] {
   };
   attempt(problems, () => definition.check(context));
   return problems;
+}
+
+function notingQuestions({ apps, appsOn, resources }: FleetView, asked: Set<string>): FleetView {
+  return {
+    get apps() {
+      asked.add(FLEET_KEYS.apps);
+      return apps;
+    },
+    appsOn(id) {
+      asked.add(FLEET_KEYS.appsOn(id));
+      return appsOn(id);
+    },
+    resources(type) {
+      asked.add(FLEET_KEYS.resources(type));
+      return resources(type);
+    },
+  };
 }
 
 const clusterFactsOf = byIdentity((cluster: Cluster): ClusterFacts => {
@@ -121,11 +152,27 @@ const viewOf = byIdentity((fleet: Fleet) => {
     const all = Object.freeze(created(fleet, type).map(stackResourceOf));
     return { all, byApp: groupBy(all, ({ app }) => app) };
   };
-  const apps = fleet.apps.map(appFactsOf);
+  const resourcesOf = (type: string) => entry(byType, type, () => gather(type));
+
+  function viewWithin(isIn: (cluster: ClusterFacts) => boolean): FleetView {
+    const apps = Object.freeze(fleet.apps.map(appFactsOf).filter(({ cluster }) => isIn(cluster)));
+    const appsById = groupBy(apps, ({ cluster }) => cluster.id);
+    const resources = new Map<string, readonly StackResource[]>();
+    return {
+      apps,
+      appsOn: (id) => appsById.get(id) ?? [],
+      resources: (type) =>
+        entry(resources, type, () =>
+          Object.freeze(resourcesOf(type).all.filter(({ app }) => isIn(app.cluster))),
+        ),
+    };
+  }
+  const regions = new Map<string, FleetView>();
   return {
-    apps: Object.freeze(apps),
-    appsById: groupBy(apps, ({ cluster }) => cluster.id),
-    resourcesOf: (type: string) => entry(byType, type, () => gather(type)),
+    resourcesOf,
+    whole: viewWithin(() => true),
+    regionOf: ({ id }: Cluster) =>
+      entry(regions, regionIdOf(id), () => viewWithin((other) => regionIdOf(other.id) === regionIdOf(id))),
   };
 });
 

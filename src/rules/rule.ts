@@ -2,6 +2,7 @@ import type { JsonMap } from "../base/json.js";
 import type { Severity } from "../base/problem.js";
 import type { Finding } from "../model/finding.js";
 import type { Fleet } from "../model/fleet.js";
+import type { Links } from "../model/links.js";
 import type { ClusterObjects, Subject } from "./objects.js";
 
 /** What every rule says about itself. `docs/rules.md` is generated from this. */
@@ -47,9 +48,12 @@ export interface OnCluster {
   readonly app?: string;
 }
 
-/** A rule over the whole compiled fleet. Only `synth` runs it. */
+/** A rule over compiled regions. Only `synth` runs it. */
 export interface FleetRule extends Rule {
+  /** Gets one region, or several that are linked. */
   readonly checkFleet: (fleet: Fleet) => Iterable<Finding<OnCluster>>;
+  /** For a rule that looks beyond a region. It gets one region. */
+  readonly links?: (region: Fleet) => Partial<Links>;
 }
 
 /** A manifest rule may have a part that needs the fleet. */

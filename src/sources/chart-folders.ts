@@ -1,5 +1,7 @@
+import { isWithin } from "../base/files.js";
 import { Folder, PACKAGE } from "../base/folder.js";
 import { byIdentity } from "../base/memo.js";
+import { Project } from "../base/project.js";
 import { loadSchema } from "../base/schema/load.js";
 import type { Schema } from "../base/schema/schema.js";
 import { compareText } from "../base/text.js";
@@ -59,4 +61,9 @@ export const projectRuleFiles = byIdentity((project: Folder) =>
 export function declaredRuleIds(project: Folder): string[] {
   const ofCharts = chartFolders(project).flatMap((folder) => [...ruleFilesOf(folder).keys()]);
   return [...ofCharts, ...projectRuleFiles(project).map(({ id }) => id)];
+}
+
+/** The project whose own code a chart is. Undefined for one that ships with fleetc, and so is a part of its version. */
+export function ownerOfCode({ root, path }: ChartFolder): Project | undefined {
+  return root instanceof Project && !isWithin(PACKAGE.absolute("charts"), path) ? root : undefined;
 }

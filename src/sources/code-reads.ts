@@ -1,77 +1,98 @@
-// What a project's own TypeScript can read. Code that imports only fleetc, its libraries and the project's files, and
-// names nothing that reaches the outside, is a function of those files. A run that has only such code can end early.
-import { dirname, join } from "node:path";
-import jsTokens from "js-tokens";
-import { Project } from "../base/project.js";
+// What a project's own TypeScript reads is observed. A file or a variable goes into the project's record. After
+// anything else, such as the clock, the regions that run the code are compiled every time.
+import { createRequire } from "node:module";
+import { relative, sep } from "node:path";
+import pLimit from "p-limit";
+import { errorCode } from "../base/errors.js";
+import { sharedStep, type Project } from "../base/project.js";
+import { BYTES, VARIABLE } from "../base/questions.js";
+import { watch, type OutsideRead } from "../base/watch-process.js";
 
-/** fleetc gives a chart its own copies of these, so they are a part of its version. */
-const LIBRARIES = ["fleetc", "cdk8s", "cdk8s-plus-28", "constructs", "zod"];
+const { cache: modules } = createRequire(import.meta.url);
 
-/** The ways to the environment, the clock, chance, the locale and other code, and to cdk8s's readers of files. */
-const OUTSIDE =
-  /^(?:process|globalThis|global|require|module|eval|Function|fetch|crypto|performance|navigator|Date|Intl|Temporal|random|toLocale\w+|localeCompare|__dirname|__filename|jiti\w*|App|Include|Helm|load|addFile|addDirectory)$/;
+/**
+ * A package is loaded once in a process, and may remember what it read for whoever calls it next. So all but the
+ * project's own source files counts for all of its code, in this run and in later ones.
+ */
+const readByAnyCode = new Map<string, OutsideRead["asks"]>();
 
-/** These are also usual names for a key, and are harmless as one. */
-const ONLY_AS_VARIABLE = /^(?:process|global|require|module|crypto|performance)$/;
+const recordOfAllCode = sharedStep((record) => {
+  for (const asks of readByAnyCode.values()) note(record, asks);
+  // These decide how dates and texts are printed and sorted.
+  for (const name of ["TZ", "LANG", "LC_ALL"]) record.ask(VARIABLE, name);
+  return record;
+});
 
-/** Puts a file and all that it imports into the project's record, or notes that there is no knowing what it reads. */
-export function recordCode(project: Project, file: string, seen = new Set<string>()): void {
-  const real = project.realPath(file);
-  if (seen.has(real)) return;
-  seen.add(real);
-  const text = project.bytes(file).toString();
-  if (file.endsWith(".json")) return;
+/** `cdk8s synth` sets these, and they change no object. */
+const OF_CDK8S = /^process\.env\.CDK8S_(?:OUTDIR|RECORD_CONSTRUCT_METADATA)$/;
 
-  const { imports, reachesOutside } = scan(text);
-  if (reachesOutside) project.hasUnknownReads = true;
-  for (const name of imports.filter((one) => !LIBRARIES.includes(one))) {
-    const found = name.startsWith(".")
-      ? candidatesFor(join(dirname(real), name)).filter((path) => project.kind(path) === "file")
-      : [];
-    if (found.length === 0 || found.some((path) => path.endsWith("package.json")))
-      project.hasUnknownReads = true;
-    for (const path of found) recordCode(project, path, seen);
+function noteForAllCode(project: Project, { name, asks }: Omit<OutsideRead, "isLoader">): void {
+  if (OF_CDK8S.test(name)) return;
+  readByAnyCode.set(asks ? `${asks[0].name} ${asks[1]}` : "unknown", asks);
+  note(recordOfAllCode(project), asks);
+}
+
+function note(project: Project, asks: OutsideRead["asks"]): void {
+  if (asks === undefined) {
+    project.noteUnknownRead();
+    return;
+  }
+  const [question, subject] = asks;
+  const isVariable = question.name === VARIABLE.name;
+  try {
+    project.ask(question, isVariable ? subject : relative(project.root, subject).replaceAll(sep, "/"));
+  } catch (thrown) {
+    // The record has the error for an answer, and the code is about to get it too.
+    if (errorCode(thrown) === undefined) throw thrown;
   }
 }
 
-/** Every file that the loader might take for an import. A new one among them can change its choice. */
-function candidatesFor(path: string): string[] {
-  const stems = [...new Set([path, path.replace(/\.[cm]?js$/, ""), `${path}/index`])];
-  const endings = [".ts", ".js", ".mts", ".mjs", ".cts", ".json"];
-  return [
-    ...new Set([
-      path,
-      `${path}/package.json`,
-      ...stems.flatMap((stem) => endings.map((ending) => stem + ending)),
-    ]),
-  ];
+/** Runs code that was loaded with `loadObserved`. */
+export function runObserved<Result>(project: Project, code: () => Result): Result {
+  return watch((access) => isRelevant(access) && noteForAllCode(project, access), code);
 }
 
-function scan(code: string): { imports: string[]; reachesOutside: boolean } {
-  const tokens = [...jsTokens(code)].filter(({ type }) => !/Comment|WhiteSpace|LineTerminator/.test(type));
-  const words = (from: number, to: number) =>
-    tokens
-      .slice(Math.max(0, from), to)
-      .map(({ value }) => value)
-      .join(" ");
-  const imports: string[] = [];
-  let reachesOutside = false;
-  for (const [index, { type, value }] of tokens.entries()) {
-    const [before, after] = [words(index - 1, index), words(index + 1, index + 2)];
-    if (type === "StringLiteral" && (before === "from" || before === "import"))
-      imports.push(value.slice(1, -1));
-    else if (type === "StringLiteral")
-      reachesOutside ||= before === "[" && after === "]" && OUTSIDE.test(value.slice(1, -1));
-    else if (value === "import" && (after === "(" || after === "."))
-      // f.file() and f.crd() take such a URL, and read the file through the project.
-      reachesOutside ||= !/^(?:file|crd) \( (?:\w+ , )?new URL \( \S+ , import \. meta \. url \)$/.test(
-        words(index - 10, index + 6).replace(/^.*?(?=\b(?:file|crd) \()/, ""),
-      );
-    else if (type === "IdentifierName" && (OUTSIDE.test(value) || value.includes("\\"))) {
-      const isKey =
-        before === "." || before === "?." || ((before === "{" || before === ",") && after === ":");
-      reachesOutside ||= !(isKey && ONLY_AS_VARIABLE.test(value));
+const oneAtATime = pLimit(1);
+
+/** Loads code of the project's. It gets its own copy of the project's files, so that it is seen to read each. */
+export function loadObserved<Result>(project: Project, load: () => Promise<Result>): Promise<Result> {
+  recordOfAllCode(project);
+  const loaded = new Set<string>();
+  function listener(access: OutsideRead): void {
+    if (!isRelevant(access)) return;
+    const [question, path = ""] = access.asks ?? [];
+    if (access.isLoader && question?.name === BYTES.name) loaded.add(path);
+    if (access.isLoader && isSourceFile(path)) note(project, access.asks);
+    else noteForAllCode(project, access);
+  }
+  return oneAtATime(async () => {
+    try {
+      return await watch(listener, load);
+    } finally {
+      for (const path of requiredBy(loaded)) noteForAllCode(project, { name: path, asks: [BYTES, path] });
+      for (const path of loaded) {
+        // Node's loader of ES modules took this one, and does not show what it imports.
+        if (/\.m?js$/.test(path) && !(path in modules)) noteForAllCode(project, { name: path });
+        if (isSourceFile(path)) Reflect.deleteProperty(modules, path);
+      }
     }
-  }
-  return { imports, reachesOutside };
+  });
 }
+
+/** The CommonJS modules that some have required, directly or not. Node reads some of those out of sight. */
+function requiredBy(loaded: ReadonlySet<string>): string[] {
+  const all = new Set(loaded);
+  for (const path of all) for (const { filename } of modules[path]?.children ?? []) all.add(filename);
+  return [...all].filter((path) => !loaded.has(path));
+}
+
+const isSourceFile = (path: string) => !path.includes(`${sep}node_modules${sep}`);
+
+/** Of the loader's work only the files that it finds matter, and not its own code, settings or cache. */
+function isRelevant({ asks, isLoader }: OutsideRead): boolean {
+  if (asks === undefined || asks[0].name === VARIABLE.name) return !isLoader;
+  return !LOADER_FILE.test(asks[1]);
+}
+
+const LOADER_FILE =
+  /[\\/]node_modules[\\/]jiti[\\/]|[\\/]jiti(?:[\\/]\w+-[\da-f]{12})?(?:$|[\\/][^\\/]+\.[\da-f]{8}\.[cm]?js$)/;

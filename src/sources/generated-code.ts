@@ -1,6 +1,7 @@
 // What `cdk8s import` writes, and cdk8s-plus has a copy of. Babel takes most of a minute for the Kubernetes types.
 import { createRequire } from "node:module";
 import type * as Esbuild from "esbuild";
+import { withoutWatching } from "../base/watch-process.js";
 
 const LEAST_LENGTH = 50_000;
 
@@ -10,8 +11,10 @@ export function isGenerated(source: string): boolean {
 
 /** The module as CommonJS. It loses its lines, so errors in it are reported at the chart's call. */
 export function compileGenerated(source: string): string {
-  const esbuild = createRequire(import.meta.url)("esbuild") as typeof Esbuild;
-  return esbuild.transformSync(source, { loader: "ts", format: "cjs", target: "node20" }).code;
+  return withoutWatching(() => {
+    const esbuild = createRequire(import.meta.url)("esbuild") as typeof Esbuild;
+    return esbuild.transformSync(source, { loader: "ts", format: "cjs", target: "node20" }).code;
+  });
 }
 
 /** There is one for each type of the API, and a chart calls few of them. They share no variables. */

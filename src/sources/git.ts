@@ -14,7 +14,8 @@ import type { WantedVersion } from "../helm/set-versions.js";
 import type { Source } from "../model/app.js";
 import { withCheckout } from "./checkout.js";
 import { copiedSource } from "./helm.js";
-import { buildKustomization, kustomizationIn } from "./kustomize.js";
+import { kustomizationIn } from "./kustomize-inputs.js";
+import { buildIfChanged } from "./kustomize.js";
 import { isWanted, manifestFiles, manifestsSource, type FileFilter } from "./manifests.js";
 
 export interface GitFolder {
@@ -55,7 +56,7 @@ export function openGitFolder(
         "Remove chart.dependencies.",
       );
     if (kustomizationIn(root, path)) {
-      const built = await buildKustomization(root, path, at);
+      const built = await buildIfChanged(project, root, path, at);
       return manifestsSource(project, path, [{ name: path, read: () => built }], at, at);
     }
     if (isChart) {

@@ -6,10 +6,13 @@ import { digestOf } from "../base/digest.js";
 import { errorMessage, InputError } from "../base/errors.js";
 import { once } from "../base/memo.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
+import type { Project } from "../base/project.js";
+import { watchedModule } from "../base/watch-process.js";
 import { isObject } from "../chart/trace/values.js";
 import * as api from "../index.js";
 import { ChartError } from "../model/chart-error.js";
-import type { ChartFolder } from "./chart-folders.js";
+import { ownerOfCode, type ChartFolder } from "./chart-folders.js";
+import { loadObserved, runObserved } from "./code-reads.js";
 import { compileGenerated, isGenerated } from "./generated-code.js";
 
 /** jiti keys its cache by a file's text alone, so each version of a transform has a folder of its own. */
@@ -27,7 +30,7 @@ function keepingStatics(importModule: (id: string) => Promise<Module>) {
       ? module[key]
       : ((module.default as Module | undefined)?.[key] ?? module[key]);
   return async (id: string) => {
-    const module = await importModule(id);
+    const module = (watchedModule(id) as Module | undefined) ?? (await importModule(id));
     return isObject(module) ? new Proxy(module, { get }) : module;
   };
 }
@@ -59,6 +62,13 @@ export const jiti = once(() => {
   });
 });
 
+/** Loads code through `jiti`. What it reads is observed, if it is a project's own. */
+export function loadCode<Result>(project: Project | undefined, load: () => Promise<Result>): Promise<Result> {
+  // The libraries that it loads first are a part of fleetc.
+  jiti();
+  return project ? loadObserved(project, load) : load();
+}
+
 /** The default export of a chart's file, compiled on the fly. */
 export async function importChart(folder: ChartFolder): Promise<unknown> {
   try {
@@ -70,8 +80,9 @@ export async function importChart(folder: ChartFolder): Promise<unknown> {
 
 /** Runs a chart's code. What it throws is reported at the chart's line. */
 export function runChartCode<Result>(folder: ChartFolder, code: () => Result): Result {
+  const project = ownerOfCode(folder);
   try {
-    return code();
+    return project ? runObserved(project, code) : code();
   } catch (thrown) {
     throw inputErrorFor(thrown, folder);
   }

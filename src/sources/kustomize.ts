@@ -1,39 +1,61 @@
 import { posix, sep } from "node:path";
-import { attempt, errorCode, InputError } from "../base/errors.js";
-import { Folder } from "../base/folder.js";
-import { stringsIn } from "../base/json.js";
+import { cacheKey } from "../base/cache.js";
+import { errorCode, InputError } from "../base/errors.js";
+import type { Folder } from "../base/folder.js";
 import { startOf, type Position } from "../base/problem.js";
+import { inTurn, runProgram } from "../base/programs.js";
 import { Project } from "../base/project.js";
-import { KUSTOMIZE_BUILD } from "../base/questions.js";
-import { readData } from "../base/yaml/read.js";
+import { KUSTOMIZE_VERSION } from "../base/questions.js";
 import type { Source } from "../model/app.js";
+import { findInputs, kustomizationIn } from "./kustomize-inputs.js";
 import { manifestsSource } from "./manifests.js";
-
-/** The name of a folder's kustomization, if it has one. */
-export function kustomizationIn(root: Folder, path: string): string | undefined {
-  return ["kustomization.yaml", "kustomization.yml", "Kustomization"].find((name) =>
-    root.has(posix.join(path, name)),
-  );
-}
 
 /** What `kustomize build` prints for the folder `path` below `root`. Throws at `at`. */
 export async function buildKustomization(root: Folder, path: string, at: Position): Promise<string> {
-  try {
-    const { code, stdout, stderr } = await root.ask(KUSTOMIZE_BUILD, path);
-    if (code === 0) return stdout.toString();
-    const said = stderr
-      .replace(/^[^]*?^Error: /m, "")
-      .replaceAll(root.root + sep, "")
-      .replace(/\s+/g, " ")
-      .trim();
-    throw InputError.of(
-      at,
-      `Kustomize cannot build ${path}: ${said.slice(0, 1000)}`,
-      "Correct what it reports.",
-    );
-  } catch (thrown) {
+  const { code, stdout, stderr } = await inTurn(() =>
+    runProgram("kustomize", ["build", root.absolute(path)], { task: `kustomize build of ${path}` }),
+  ).catch((thrown: unknown) => {
     throw kustomizeFailure(thrown, path, at);
+  });
+  if (code === 0) return stdout.toString();
+  const said = stderr
+    .replace(/^[^]*?^Error: /m, "")
+    .replaceAll(root.root + sep, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  throw InputError.of(
+    at,
+    `Kustomize cannot build ${path}: ${said.slice(0, 1000)}`,
+    "Correct what it reports.",
+  );
+}
+
+/** The same, from the cache while no file that Kustomize can read has changed. `root` is the project, or a checkout. */
+export async function buildIfChanged(
+  project: Project,
+  root: Folder,
+  path: string,
+  at: Position,
+): Promise<string> {
+  const { stdout: version } = await project.ask(KUSTOMIZE_VERSION).catch((thrown: unknown) => {
+    throw kustomizeFailure(thrown, path, at);
+  });
+  const inputs = findInputs(root, path);
+  if (inputs.mayMove) {
+    project.noteUnknownRead();
+    return buildKustomization(root, path, at);
   }
+  const { cache } = project;
+  const key = cacheKey("kustomization", [version, inputs.digests]);
+  async function build(): Promise<string> {
+    const built = await buildKustomization(root, path, at);
+    // Kustomize reads the files itself, so one that was saved meanwhile would get the key of its old content.
+    const isSteady = root !== project || new Project(root.root, project.drafts).hasSameFiles(root.reads);
+    if (isSteady) cache.put(key, built);
+    else project.noteUnknownRead();
+    return built;
+  }
+  return cache.findOrMake(key, () => cache.get(key)?.toString(), build);
 }
 
 /** What to throw when running Kustomize for `subject` threw. */
@@ -52,8 +74,7 @@ export async function openKustomization(project: Project, path: string, at: Posi
     const remedy = "Name the folder that holds it. For plain manifests, write {manifests: ./folder}.";
     throw InputError.of(at, `${path} has no kustomization.yaml`, remedy);
   }
-  touchInputs(project, path);
-  const built = await buildKustomization(project, path, at);
+  const built = await buildIfChanged(project, project, path, at);
   // Kustomize does not say which line a field comes from.
   return manifestsSource(
     project,
@@ -62,19 +83,4 @@ export async function openKustomization(project: Project, path: string, at: Posi
     at,
     startOf(posix.join(path, name)),
   );
-}
-
-/** Reads each file that a kustomization seems to name, and so on down, so that `--watch` finds them in the record. */
-function touchInputs(project: Project, path: string, seen = new Set<string>()): void {
-  const name = kustomizationIn(project, path);
-  if (name === undefined || seen.has(project.realPath(path))) return;
-  seen.add(project.realPath(path));
-  const file = posix.join(path, name);
-  for (const { text } of stringsIn(attempt([], () => readData(project.text(file), file)) ?? [])) {
-    // A generator's file may be written as `key=path`.
-    const named = posix.join(path, text.replace(/^.*=/, ""));
-    const kind = /[\s:]/.test(text) ? "absent" : project.kind(named);
-    if (kind === "file") attempt([], () => project.text(named));
-    if (kind === "folder") touchInputs(project, named, seen);
-  }
 }

@@ -1,11 +1,12 @@
 import { InputError, problemsIn } from "../base/errors.js";
-import { entry, once } from "../base/memo.js";
-import type { Position, Problem } from "../base/problem.js";
-import { Project } from "../base/project.js";
+import { entry } from "../base/memo.js";
+import { startOf, type Position, type Problem } from "../base/problem.js";
+import { sharedStep, type Project } from "../base/project.js";
 import { helmProgram } from "../base/questions.js";
-import type { Lock } from "../config/lock.js";
+import { openLock, type Lock } from "../config/lock.js";
 import type { Fetcher } from "../helm/fetch.js";
 import type { Helm } from "../helm/program.js";
+import type { WantedVersion } from "../helm/set-versions.js";
 import { chartLine, type Placement, type Source } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
@@ -20,59 +21,84 @@ export async function openSources(
   lock: Lock,
   problems: Problem[],
 ): Promise<Map<Placement, Source>> {
-  // A fleet pays for loading cdk8s, or Helm's side, only if it has such a chart.
-  const findHelm = once(async () => (await import("../helm/program.js")).findHelm(project));
-  async function open(reference: Reference, placement: Placement): Promise<Source> {
-    const at = chartLine(placement);
-    const fetcher = async (label: string) => fetcherOf(await findHelm(), lock, label, at);
-    const versions = Object.entries(
-      ("dependencies" in reference ? reference.dependencies : undefined) ?? {},
-    ).map(([key, version]) => ({ key, version, at: chartLine(placement, "dependencies", key) }));
-    switch (reference.kind) {
-      case "typescript":
-        return (await import("./typescript.js")).openTypeScriptChart(project, reference.name, at);
-      case "manifests":
-        return openManifests(project, reference.path, reference.filter, at);
-      case "kustomize":
-        return openKustomization(project, reference.path, at);
-      case "git":
-        return (await import("./git.js")).openGitFolder(
-          project,
-          { ...reference, versions },
-          { lock, fetcher },
-          at,
-        );
-      case "local": {
-        const { path: folder, nestedDependencies } = reference;
-        const place = { root: project, folder, at, nestedDependencies, versions };
-        return (await import("./helm.js")).openLocalChart(place, await fetcher(folder));
-      }
-      case "remote":
-        return (await import("./helm.js")).openRemoteChart(
-          reference,
-          await fetcher(`${reference.chart} ${reference.version}`),
-          at,
-        );
-    }
-  }
-
-  const opened = new Map<string, Promise<Source>>();
+  const opened = new Map<string, ReturnType<typeof openShared>>();
   const entries = await Promise.all(
     placements.map(async (placement) => {
       try {
         const reference = referenceOf(project, placement);
-        const source = await entry(opened, JSON.stringify(reference), () => open(reference, placement));
-        const helm = source.kind === "helm" ? await findHelm() : "";
-        if (typeof helm !== "string") refuseOtherHelm(helm.version, placement.cluster);
+        const { source, fetched, helmVersion } = await entry(opened, JSON.stringify(reference), () =>
+          openShared(project, reference, linesOf(reference, placement), lock.updating),
+        );
+        lock.adopt(fetched);
+        if (helmVersion !== undefined) refuseOtherHelm(helmVersion, placement.cluster);
         return [[placement, source] as const];
       } catch (thrown) {
-        problems.push(...problemsIn(thrown, chartLine(placement)));
+        const at = chartLine(placement);
+        problems.push(...problemsIn(thrown, at).map((problem) => ({ ...problem, at: problem.at ?? at })));
         return [];
       }
     }),
   );
   return new Map(entries.flat());
 }
+
+/** The lines of config that a source blames. Regions share it where these are the same. */
+interface ChartLines {
+  readonly at: Position;
+  readonly versions: readonly WantedVersion[];
+}
+
+/** A TypeScript chart is slow to open, and blames no line of config. */
+function linesOf(reference: Reference, placement: Placement): ChartLines {
+  if (reference.kind === "typescript")
+    return { at: startOf(`charts/${reference.name}/chart.ts`), versions: [] };
+  const wanted = "dependencies" in reference ? reference.dependencies : undefined;
+  const versions = Object.entries(wanted ?? {}).map(([key, version]) => {
+    return { key, version, at: chartLine(placement, "dependencies", key) };
+  });
+  return { at: chartLine(placement), versions };
+}
+
+const openShared = sharedStep(
+  async (project, reference: Reference, { at, versions }: ChartLines, updating: boolean) => {
+    const lock = openLock(project, updating);
+    let helmVersion: string | undefined;
+    // A fleet pays for loading cdk8s, or Helm's side, only if it has such a chart.
+    async function fetcher(label: string): Promise<Fetcher> {
+      const found = fetcherOf(await (await import("../helm/program.js")).findHelm(project), lock, label, at);
+      helmVersion = found.helm.version;
+      return found;
+    }
+    async function open(): Promise<Source> {
+      switch (reference.kind) {
+        case "typescript":
+          return (await import("./typescript.js")).openTypeScriptChart(project, reference.name, undefined);
+        case "manifests":
+          return openManifests(project, reference.path, reference.filter, at);
+        case "kustomize":
+          return openKustomization(project, reference.path, at);
+        case "git":
+          return (await import("./git.js")).openGitFolder(
+            project,
+            { ...reference, versions },
+            { lock, fetcher },
+            at,
+          );
+        case "local": {
+          const { path: folder, nestedDependencies } = reference;
+          const place = { root: project, folder, at, nestedDependencies, versions };
+          return (await import("./helm.js")).openLocalChart(place, await fetcher(folder));
+        }
+        case "remote": {
+          const label = `${reference.chart} ${reference.version}`;
+          return (await import("./helm.js")).openRemoteChart(reference, await fetcher(label), at);
+        }
+      }
+    }
+    const source = await open();
+    return { source, fetched: lock.fetched(), helmVersion };
+  },
+);
 
 /** `helm` is the reason when it cannot be run. That is reported at `at`, for the chart called `label`. */
 export function fetcherOf(helm: Helm | string, lock: Lock, label: string, at: Position): Fetcher {

@@ -5,15 +5,24 @@ import { isMap } from "../base/json.js";
 import { startOf, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import type { RuleDefinition } from "../model/rule.js";
-import { projectRuleFiles, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
-import { recordCode } from "./code-reads.js";
-import { inputErrorFor, jiti, problemInCode } from "./import-chart.js";
+import { ownerOfCode, projectRuleFiles, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
+import { runObserved } from "./code-reads.js";
+import { inputErrorFor, jiti, loadCode, problemInCode } from "./import-chart.js";
 
 export async function importChartRules(folder: ChartFolder): Promise<Map<string, RuleDefinition>> {
   const rules = new Map<string, RuleDefinition>();
   const blame = (thrown: unknown) => inputErrorFor(thrown, folder);
   for (const [id, file] of ruleFilesOf(folder))
-    rules.set(id, await importRule(id, join(folder.path, file), `charts/${folder.name}/${file}`, blame));
+    rules.set(
+      id,
+      await importRule(
+        id,
+        join(folder.path, file),
+        `charts/${folder.name}/${file}`,
+        blame,
+        ownerOfCode(folder),
+      ),
+    );
   return rules;
 }
 
@@ -35,11 +44,10 @@ export async function importProjectRules(
       continue;
     }
     const path = project.absolute(file);
-    recordCode(project, file);
     const blame = (thrown: unknown) =>
       new InputError([problemInCode(thrown, { kind: "rule", name: id, path, entry: file })]);
     try {
-      rules.set(id, await importRule(id, path, file, blame));
+      rules.set(id, await loadCode(project, () => importRule(id, path, file, blame, project)));
     } catch (thrown) {
       problems.push(...problemsIn(thrown, startOf(file)));
     }
@@ -55,6 +63,7 @@ async function importRule(
   path: string,
   file: string,
   blame: (thrown: unknown) => InputError,
+  owner: Project | undefined,
 ): Promise<RuleDefinition> {
   const refuse = (message: string, remedy: string) => InputError.of(startOf(file), message, remedy);
   if (!RULE_ID.test(id)) {
@@ -79,7 +88,7 @@ async function importRule(
     check(context) {
       let result: unknown;
       try {
-        result = check(context);
+        result = owner ? runObserved(owner, () => check(context)) : check(context);
       } catch (thrown) {
         throw blame(thrown);
       }

@@ -1,18 +1,17 @@
 import { InputError } from "../base/errors.js";
-import { isWithin } from "../base/files.js";
-import { PACKAGE } from "../base/folder.js";
 import { isMap } from "../base/json.js";
+import { once } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { Project } from "../base/project.js";
+import { VARIABLE } from "../base/questions.js";
 import { defaultsOf, type Schema } from "../base/schema/schema.js";
 import { suggest } from "../base/text.js";
 import { printHelmChart } from "../chart/helm/print-chart.js";
 import type { Template } from "../chart/template.js";
 import type { Source } from "../model/app.js";
 import { importDefinition, schemaOfChart } from "./chart-definition.js";
-import { chartFolders, ruleFilesOf, type ChartFolder } from "./chart-folders.js";
-import { recordCode } from "./code-reads.js";
-import { runChartCode } from "./import-chart.js";
+import { chartFolders, ownerOfCode, type ChartFolder } from "./chart-folders.js";
+import { loadCode, runChartCode } from "./import-chart.js";
 import { isolated } from "./isolate.js";
 import { rendererOf } from "./render-chart.js";
 import { importChartRules } from "./rules.js";
@@ -42,9 +41,13 @@ export async function openTypeScriptChart(
     throw InputError.of(at, `there is no chart named "${name}"`, remedy);
   }
 
-  if (!isWithin(PACKAGE.absolute("charts"), folder.path))
-    for (const file of ["chart.ts", ...ruleFilesOf(folder).values()])
-      recordCode(project, `charts/${name}/${file}`);
+  // These change the names and the order that cdk8s gives, in any chart.
+  for (const variable of ["CDK8S_LEGACY_HASH", "CDK8S_DISABLE_SORT"]) project.ask(VARIABLE, variable);
+  return loadCode(ownerOfCode(folder), () => loadChart(folder));
+}
+
+async function loadChart(folder: ChartFolder): Promise<TypeScriptChart> {
+  const { name } = folder;
   const definition = isolated(await importDefinition(folder));
   const schema =
     schemaOfChart(definition, folder) ?? (definition.kind === "concrete" ? undefined : NO_VALUES);
@@ -65,7 +68,7 @@ export async function openTypeScriptChart(
     rules: await importChartRules(folder),
     printHelmChart:
       template && definition.kind !== "concrete"
-        ? () => printHelmChart(name, definition, schema ?? NO_VALUES, template)
+        ? once(() => printHelmChart(name, definition, schema ?? NO_VALUES, template))
         : undefined,
     derive(fleet) {
       const derived: unknown = run(() => definition.derive?.(fleet));

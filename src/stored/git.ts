@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { isPinned } from "../argocd/revisions.js";
+import { blobIdOf } from "../base/digest.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
-import { bytesOf, type Files } from "../base/files.js";
+import { someFiles, withFiles, type Files } from "../base/files.js";
 import { runGit } from "../base/git.js";
 import { entry } from "../base/memo.js";
 import type { ProgramResult } from "../base/programs.js";
@@ -29,8 +29,8 @@ export interface History {
   /** One of the project's text files at a ref, if it had it. */
   file(ref: string, path: string): Promise<string | undefined>;
   bytes(ref: string, path: string): Promise<Buffer | undefined>;
-  /** The project's dist/ at a commit, as far as `wanted` says. */
-  output(commit: string, wanted: (path: string) => boolean): Promise<Files>;
+  /** The project's dist/ at a commit, as far as `wanted` says. A file that `known` has too is taken from there. */
+  output(commit: string, wanted: (path: string) => boolean, known?: Files): Promise<Files>;
   /** The files below one of the project's folders at a commit, by their paths within it. */
   tree(
     commit: string,
@@ -67,29 +67,32 @@ export async function openHistory({ root }: Project): Promise<History> {
     return found?.code === 0 ? found.stdout : undefined;
   }
 
-  async function blobsIn(id: string, folder: string, wanted: (path: string) => boolean) {
+  const listings = new Map<string, Promise<{ blob: string; path: string }[]>>();
+  async function list(id: string, folder: string) {
     // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
-    const listing = await text("ls-tree", "-r", "-z", id, "--", `${folder}/`);
-    return listing.split("\0").flatMap((line) => {
-      const [, blob, file = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
-      const path = file.slice(folder.length + 1);
-      return blob && wanted(path) ? [{ blob, path }] : [];
+    const listing = outputOf(await runIn(root, ["ls-tree", "-r", "-z", id, "--", `${folder}/`])).toString();
+    return [...listing.matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]*)/g)].map(([, blob = "", file = ""]) => {
+      return { blob, path: file.slice(folder.length + 1) };
     });
   }
+  async function blobsIn(id: string, folder: string, wanted: (path: string) => boolean) {
+    return (await entry(listings, `${id} ${folder}`, () => list(id, folder))).filter(({ path }) =>
+      wanted(path),
+    );
+  }
 
-  const tree: History["tree"] = async (id, folder, wanted) => {
-    const blobs = await blobsIn(id, folder, wanted);
+  async function readBlobs(blobs: readonly { blob: string; path: string }[]): Promise<[string, Buffer][]> {
     if (blobs.length === 0) return [];
     const distinct = [...new Set(blobs.map(({ blob }) => `${blob}\n`))];
     const batch = await runIn(root, ["cat-file", "--batch", "--buffer"], distinct.join(""));
     const contents = splitBatch(outputOf(batch));
     return blobs.map(({ blob, path }) => [path, contents.get(blob) ?? Buffer.of()]);
-  };
+  }
 
   return {
     commit,
     bytes,
-    tree,
+    tree: async (id, folder, wanted) => readBlobs(await blobsIn(id, folder, wanted)),
     isShallow: (await text("rev-parse", "--is-shallow-repository")).trim() === "true",
     count: async (id, other) => Number(await text("rev-list", "--count", id, `^${other}`, "--")),
     mergeBase: async (id, other) =>
@@ -103,13 +106,10 @@ export async function openHistory({ root }: Project): Promise<History> {
         .map((path) => path.slice("dist/".length));
     },
     async differingOutput(id, files, wanted) {
-      const blobs = await blobsIn(id, "dist", (path) => wanted(path) && !isForeign(path));
-      const stored = new Map(blobs.map(({ path, blob }) => [path, blob]));
-      const ids = new Map<string, string>();
-      return [...new Set([...stored.keys(), ...[...files.keys()].filter(wanted)])].filter((path) => {
-        const [blob, content] = [stored.get(path), files.get(path)];
-        return !blob || content === undefined || blob !== entry(ids, content, () => blobId(content, id));
-      });
+      const stored = new Map((await blobsIn(id, "dist", () => true)).map(({ path, blob }) => [path, blob]));
+      const gone = [...stored.keys()].filter((path) => !files.has(path) && !isForeign(path));
+      const changed = [...files.keys()].filter((path) => !hasBlob(files, path, stored.get(path)));
+      return [...gone, ...changed].filter(wanted);
     },
     async isUnpushed(id) {
       const remoteBranch = (...flags: string[]) =>
@@ -120,18 +120,29 @@ export async function openHistory({ root }: Project): Promise<History> {
       const found = await bytes(ref, path);
       return found && storedContent(path, found);
     },
-    async output(id, wanted) {
-      const files = await tree(id, "dist", (path) => !isForeign(path) && (wanted(path) || isSharedCrd(path)));
-      return new Map(files.map(([path, content]) => [path, storedContent(path, content)]));
+    async output(id, wanted, known = new Map<string, string>()) {
+      const blobs = await blobsIn(
+        id,
+        "dist",
+        (path) => (wanted(path) || isSharedCrd(path)) && !isForeign(path),
+      );
+      const same = new Set(blobs.flatMap(({ path, blob }) => (hasBlob(known, path, blob) ? path : [])));
+      const others = await readBlobs(blobs.filter(({ path }) => !same.has(path)));
+      const read = new Map(others.map(([path, content]) => [path, storedContent(path, content)]));
+      return same.size === 0
+        ? read
+        : withFiles(
+            someFiles(known, (path) => same.has(path)),
+            read,
+          );
     },
   };
 }
 
-/** The id that git gives a file's content, in a repository whose ids are as long as `sample`. */
-function blobId(content: string, sample: string): string {
-  const bytes = bytesOf(content);
-  const hash = createHash(sample.length > 40 ? "sha256" : "sha1");
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+function hasBlob(files: Files, path: string, blob: string | undefined): boolean {
+  if (blob === undefined || !files.has(path)) return false;
+  if (blob.length > 40) return blobIdOf(files.get(path) ?? "", "sha256") === blob;
+  return (files.blobId?.(path) ?? blobIdOf(files.get(path) ?? "")) === blob;
 }
 
 function runIn(cwd: string, args: readonly string[], input?: string): Promise<ProgramResult> {

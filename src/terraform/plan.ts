@@ -5,7 +5,7 @@ import type { Cluster } from "../model/cluster.js";
 import type { RenderedFleet } from "../model/fleet.js";
 import type { Stack } from "../model/stack.js";
 import { declareStacks, type StackDraft } from "./declare.js";
-import { completeStack, sharedStates } from "./settings.js";
+import { completeStack } from "./settings.js";
 
 /** The stacks that the fleet's charts declare. */
 export function planCloud({ apps }: RenderedFleet, problems: Problem[]): Stack[] {
@@ -30,9 +30,7 @@ export function planCloud({ apps }: RenderedFleet, problems: Problem[]): Stack[]
     }
   }
 
-  const stacks = [...drafts.values()].map((draft) => completeStack(draft, problems));
-  for (const problem of sharedStates(stacks)) problems.push(problem);
-  return stacks;
+  return [...drafts.values()].map((draft) => completeStack(draft, problems));
 }
 
 /** Adds one app's part to a stack that another has opened. Where they overlap they must agree. */

@@ -120,9 +120,8 @@ function named(value: Json, stack: string): Json {
 export function sharedStates(stacks: readonly Stack[]): Problem[] {
   const seen = new Set<string>();
   return stacks.flatMap((stack) => {
-    const [type, settings] = Object.entries(stack.backend ?? {})[0] ?? [];
-    if (type === undefined || isInOwnFolder(type, mapOf(settings))) return [];
-    const place = JSON.stringify([type, Object.entries(mapOf(settings)).filter(([key]) => !CALLER.has(key))]);
+    const place = placeOfState(stack);
+    if (place === undefined) return [];
     if (seen.has(place))
       return [
         backendProblem(
@@ -134,6 +133,13 @@ export function sharedStates(stacks: readonly Stack[]): Problem[] {
     seen.add(place);
     return [];
   });
+}
+
+/** Equal for two stacks that share a state. Undefined if it is in the stack's own folder. */
+export function placeOfState({ backend = {} }: Stack): string | undefined {
+  const [type, settings] = Object.entries(backend)[0] ?? [];
+  if (type === undefined || isInOwnFolder(type, mapOf(settings))) return undefined;
+  return JSON.stringify([type, Object.entries(mapOf(settings)).filter(([key]) => !CALLER.has(key))]);
 }
 
 function isInOwnFolder(type: string, { path }: JsonMap): boolean {

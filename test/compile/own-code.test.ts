@@ -1,10 +1,8 @@
-// A project's own TypeScript may let a run end early, and never makes it wrong. Each run is a process of its own.
+// A project's own TypeScript lets a region be reused, and never makes it stale. Each run is a process of its own.
 import { rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Project } from "../../src/base/project.js";
-import { recordCode } from "../../src/sources/code-reads.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { fleetc } from "../support/processes.js";
 
@@ -126,7 +124,7 @@ test("a cached run equals one without the cache after each random edit of charts
   }
 });
 
-test("code that reads only the project lets a run end early, under cdk8s too, and does not run", async () => {
+test("code that reads only the project does not run again, under cdk8s either", async () => {
   const cwd = folder({ "cdk8s.yaml": "output: .cdk8s" });
   save(cwd, FIRST, { code: '(console.log("the chart ran"), "")' });
   expect((await fleetc(["synth"], { cwd })).stderr).toContain("the chart ran");
@@ -137,52 +135,87 @@ test("code that reads only the project lets a run end early, under cdk8s too, an
   expect(Object.keys(readTree(join(cwd, ".cdk8s")))).toEqual(["see-dist.yaml"]);
 });
 
-test.each([
-  ["the environment", { code: "process.env.WORD" }],
-  [
-    "a file",
-    { imports: 'import { readFileSync } from "node:fs";', code: 'readFileSync("word.txt", "utf8")' },
-  ],
-])("code that reads %s by itself runs every time", async (_, outside) => {
-  const cwd = folder();
-  save(cwd, FIRST, outside);
-  for (const word of ["first", "second"]) {
-    writeTree(cwd, { "word.txt": word });
-    expect(Object.values((await synth(cwd, "dist", [], { WORD: word })).files).join()).toContain(
-      `outside: ${word}`,
-    );
+describe("what code reads by itself", () => {
+  const PACKAGE = { "node_modules/words/package.json": '{"main": "index.js"}' };
+  const fromPackage = 'import words from "words";';
+
+  /** Whether the chart ran, and what it gave, in each of three runs. The word changes before the last. */
+  async function runsOf(outside, files = () => ({})) {
+    const cwd = folder();
+    save(cwd, FIRST, { ...outside, code: `(console.log("the chart ran"), String(${outside.code}))` });
+    const runs = [];
+    for (const word of ["first", "first", "second"]) {
+      writeTree(cwd, { "word.txt": word, ...files(word) });
+      const { warnings, files: dist } = await synth(cwd, "dist", [], { WORD: word });
+      runs.push([warnings.includes("the chart ran"), /outside: (.*)/.exec(Object.values(dist).join())[1]]);
+    }
+    return runs;
   }
-});
-
-describe("what code can read", () => {
-  const isUnknown = (code) => {
-    const project = new Project(folder({ "a.ts": code }));
-    recordCode(project, "a.ts");
-    return project.hasUnknownReads;
-  };
 
   test.each([
-    "const { env } = process",
-    "const a = b ? process : c",
-    "const a = `${Date.now()}`",
-    "Math.random()",
-    'Math["random"]()',
-    "a.localeCompare(b)",
-    'await import("./b.js")',
-    'const a = require("a")',
-    'import a from "a-package"',
-    'export * from "./missing.js"',
-    "const here = import.meta.url",
-    'new cdk8s.Include(chart, "a", { url })',
-    'Yaml.load("a.yaml")',
-    'map.addFile("a")',
-    "globalThis.a",
-  ])("is unknown for %s", (code) => expect(isUnknown(code)).toBe(true));
+    ["a variable", { code: "process.env.WORD" }],
+    [
+      "a variable, through a library",
+      {
+        imports: 'import * as kplus from "cdk8s-plus-28";',
+        code: 'kplus.EnvValue.fromProcess("WORD").value',
+      },
+    ],
+    [
+      "a file",
+      { imports: 'import { readFileSync } from "node:fs";', code: 'readFileSync("word.txt", "utf8")' },
+    ],
+    [
+      "a file, through a library",
+      {
+        imports: 'import { ConfigMap } from "cdk8s-plus-28";',
+        code: '((map) => (map.addFile("word.txt"), map.data["word.txt"]))(new ConfigMap(chart, "file"))',
+      },
+    ],
+    [
+      "a package, and what it requires",
+      { imports: fromPackage, code: "words.word" },
+      (word) => ({
+        ...PACKAGE,
+        "node_modules/words/index.js": 'module.exports = require("./inner.js");',
+        "node_modules/words/inner.js": `exports.word = "${word}";`,
+      }),
+    ],
+  ])("%s is recorded", async (_, outside, files) => {
+    expect(await runsOf(outside, files)).toEqual([
+      [true, "first"],
+      [false, "first"],
+      [true, "second"],
+    ]);
+  });
 
   test.each([
-    '// The process starts on a Date.\nconst a = "a random process"',
-    "const a = { global: values.global, process: b?.process }",
-    'import { z } from "zod"; import type { Values } from "fleetc"',
-    'f.file(new URL("a.txt", import.meta.url))',
-  ])("is known for %s", (code) => expect(isUnknown(code)).toBe(false));
+    ["the clock", { code: 'new Date().getTime() > 0 && "same"' }],
+    ["chance", { imports: 'import { randomBytes } from "node:crypto";', code: 'randomBytes(1) && "same"' }],
+    [
+      "another program",
+      { imports: 'import { execSync } from "node:child_process";', code: 'execSync("printf same")' },
+    ],
+    [
+      "a library's program",
+      { imports: 'import { Yaml } from "cdk8s";', code: 'Yaml.load("word.txt") && "same"' },
+    ],
+    ["the whole environment", { code: 'Object.keys(process.env) && "same"' }],
+    [
+      "an ES module that Node loads",
+      { imports: 'import { word as same } from "../../same.mjs";', code: "same" },
+      () => ({ "same.mjs": 'export const word = "same";' }),
+    ],
+  ])("%s makes it run every time", async (_, outside, files) => {
+    expect(await runsOf(outside, files)).toEqual([
+      [true, "same"],
+      [true, "same"],
+      [true, "same"],
+    ]);
+  });
+
+  test("words that read nothing do not", async () => {
+    const code = '({ process: "same", random: new Date(0) }).process';
+    expect((await runsOf({ code })).map(([ran]) => ran)).toEqual([true, false, false]);
+  });
 });

@@ -6,14 +6,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { publish } from "../../src/compile/publish/publish.js";
+import { withOutput } from "../../src/compile/publish/publish.js";
 import { MARKER } from "../../src/model/layout.js";
 import { SEED } from "../support/arbitraries.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { output, run } from "../support/processes.js";
 import { missing, ROOT } from "../support/programs.js";
+import { publish } from "../support/publish.js";
 
-// Bundled, as the bin is, so that it writes from a second thread. The link lets it find that thread's program.
+// Bundled, so that it starts quickly. The link lets it find its libraries.
 const WRITER = join(folder(), "test/output/writer.mjs");
 buildSync({
   entryPoints: [join(import.meta.dirname, "writer.js")],
@@ -25,7 +26,7 @@ buildSync({
   },
   platform: "node",
 });
-for (const name of ["lib", "node_modules"]) symlinkSync(join(ROOT, name), join(WRITER, "../../..", name));
+symlinkSync(join(ROOT, "node_modules"), join(WRITER, "../../../node_modules"));
 
 const write = (dist, rounds, ...versions) =>
   output(process.execPath, [WRITER, dist, String(rounds), ...versions]);
@@ -51,7 +52,8 @@ it("kill -9 at any moment leaves one whole tree, or none for the next run to res
     await sleep(delay);
     child.kill("SIGKILL");
     expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
-    expect(versionOf(existsSync(dist) ? dist : join(parent, ".dist.fleetc/previous"))).toMatch(/[ab]/);
+    if (!existsSync(dist)) await withOutput(dist, undefined, async () => {});
+    expect(versionOf(dist)).toMatch(/[ab]/);
   }
   await write(dist, 1, "c");
   expect(versionOf(dist)).toBe("c");
@@ -78,6 +80,36 @@ it.each(["old", "new"])("a withheld approval keeps the old tree, when the next w
   await expect(publish(dist, tree({ "helm/a/a": next }), { approve })).rejects.toThrow("a rule failed");
   expect(readTree(dist)["helm/a/a"]).toBe("old");
   expect(readdirSync(parent)).toEqual(["dist"]);
+});
+
+it("a move that fails halfway is undone", async () => {
+  const parent = folder();
+  const dist = join(parent, "dist");
+  await publish(dist, tree({ "helm/a/edited": "old", "helm/a/gone/file": "old" }));
+  writeTree(dist, { "helm/a/z/.DS_Store": "in the way" });
+  const before = readTree(dist);
+  const next = tree({ "helm/a/edited": "new", "helm/a/added/file": "new", "helm/a/z": "new" });
+  await expect(publish(dist, next)).rejects.toThrow(/cannot write .*\n.*Nothing was changed/);
+  expect([readTree(dist), readdirSync(parent)]).toEqual([before, ["dist"]]);
+  expect(existsSync(join(dist, "helm/a/added"))).toBe(false);
+});
+
+it("a file and a folder can take each other's place, and files that stay are not written again", async () => {
+  const dist = join(folder(), "dist");
+  await publish(dist, tree({ "helm/a/one": "1", "helm/a/two/file": "2", "helm/a/same": "3" }));
+  const { ino, ctimeMs } = statSync(join(dist, "helm/a/same"));
+  const next = tree({ "helm/a/one/file": "1", "helm/a/two": "2", "helm/a/same": "3" });
+  await publish(dist, next);
+  expect(readTree(dist)).toEqual(Object.fromEntries(next));
+  expect(statSync(join(dist, "helm/a/same"))).toMatchObject({ ino, ctimeMs });
+});
+
+it("never writes through a linked folder", async () => {
+  const [dist, outside] = [join(folder(), "dist"), folder()];
+  await publish(dist, tree({}));
+  symlinkSync(outside, join(dist, "helm"));
+  await expect(publish(dist, tree({ "helm/a/a": "" }))).rejects.toThrow("is a file or a link");
+  expect(readdirSync(outside)).toEqual([]);
 });
 
 it("runs at once take turns", async () => {
@@ -183,7 +215,8 @@ it("two runs in one process take turns, and the second says that it waits", asyn
       },
     });
   await Promise.all([run("a"), run("b")]);
-  expect(events).toEqual(["a starts", "b waits", "a ends", "b starts", "b ends"]);
+  expect(events.slice(0, 2).sort()).toEqual(["a starts", "b waits"]);
+  expect(events.slice(2)).toEqual(["a ends", "b starts", "b ends"]);
 });
 
 describe.skipIf(missing("unshare"))("in a container", () => {

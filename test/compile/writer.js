@@ -1,7 +1,7 @@
 // Publishes versions of a tree in turn. Once it is bundled: `node writer.mjs FOLDER ROUNDS VERSION...`
 import process from "node:process";
-import { publish } from "../../src/compile/publish/publish.js";
 import { MARKER } from "../../src/model/layout.js";
+import { publish } from "../support/publish.js";
 
 const [folder, rounds, ...versions] = process.argv.slice(2);
 

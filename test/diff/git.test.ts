@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { diffProject } from "../../src/diff/inputs.js";
 import { compile } from "../../src/compile/compile.js";
-import { publish } from "../../src/compile/publish/publish.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { missing } from "../support/programs.js";
 import { exampleConfig } from "../support/project.js";
+import { publish } from "../support/publish.js";
 import { APP, formats, ids, object, tree, workload } from "./support.js";
 
 const EU = "production/eu-west-1";

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { diffProject } from "../../src/diff/inputs.js";
 import { compile } from "../../src/compile/compile.js";
-import { publish } from "../../src/compile/publish/publish.js";
 import { packageChart, startHttpRepository } from "../support/chart-repository.js";
 import { writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { missing } from "../support/programs.js";
 import { compiled, project } from "../support/project.js";
+import { publish } from "../support/publish.js";
 import { crd, diffObjects, diffOf, edited, formats, object, workload } from "./support.js";
 
 const range = (length) => Array.from({ length }, (_, index) => index);

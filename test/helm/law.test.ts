@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { bytesOf } from "../../src/base/files.js";
-import { renderFleet } from "../../src/compile/compile.js";
+import { renderFleet } from "../../src/compile/render.js";
 import { fleet } from "../sources/fleet.js";
 import { folder, writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
-import { resolveFleet } from "../../src/compile/compile.js";
+import { resolveFleet } from "../../src/compile/resolve.js";
 import { findLayers } from "../../src/import/layers.js";
 import { leavesIn } from "../../src/import/leaves.js";
 import { printConfig } from "../../src/import/write.js";

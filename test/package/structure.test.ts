@@ -39,7 +39,7 @@ it("imports between the folders point one way", () => {
 });
 
 it("a command imports no other command", () => {
-  const SHARED = ["options", "terminal", "find-cluster"];
+  const SHARED = ["options", "terminal", "find-cluster", "tune-engine"];
   const commandOf = (file) => /^commands\/([^/.]+)/.exec(file)?.[1];
   const crossings = [...imports]
     .filter(([file]) => !["main", "program"].includes(commandOf(file)))
@@ -56,15 +56,31 @@ it("only commands print", () => {
   expect(printing.map(([file]) => file).filter((file) => topOf(file) !== "commands")).toEqual([]);
 });
 
-it("config and the rules reach the disk only through a Project", () => {
-  const direct = sources.filter(([, text]) => /from "node:fs|process\.env/.test(text));
-  expect(
-    direct.map(([file]) => file).filter((file) => /^(?:config|rules|argocd|terraform)\//.test(file)),
-  ).toEqual([]);
+it("a compile reaches the disk and the environment only through a Project", () => {
+  const COMPILING = /^(?:config|rules|argocd|terraform|sources|helm)\//;
+  const EXCEPTIONS = {
+    "helm/clock.ts": "writes a time zone into a scratch folder",
+    "helm/fetch.ts": "reads logins, and the lock checks what they fetch",
+    "helm/program.ts": "hands the environment to Helm, and reads what it wrote into a scratch folder",
+    "helm/template.ts": "copies a chart into a scratch folder",
+    "helm/versions.ts": "asks what is newer, which no compile does",
+    "sources/checkout.ts": "checks a commit out into a scratch folder",
+    "sources/git.ts": "reads that checkout",
+    "sources/import-traced.ts": "loads again the code whose loading was observed",
+  };
+  const direct = sources.filter(
+    ([file, text]) => COMPILING.test(file) && /from "node:fs|process\.env/.test(text),
+  );
+  expect(direct.map(([file]) => file)).toEqual(Object.keys(EXCEPTIONS));
+});
+
+it("one file starts other programs", () => {
+  const starting = sources.filter(([, text]) => /from "(?:execa|node:child_process)"/.test(text));
+  expect(starting.map(([file]) => file)).toEqual(["base/programs.ts", "base/watch-process.ts"]);
 });
 
 it("a cached or memoised step is made at the top level of its file, where it sees nothing but its input", () => {
-  const MAKER = /^(?:cached(?:Data|Bytes|Objects)|memoised)$/;
+  const MAKER = /^(?:cached(?:Data|Bytes|Objects)|memoised|sharedStep)$/;
   const isNested = (node, isInFunction) =>
     (isInFunction && ts.isCallExpression(node) && MAKER.test(node.expression.text ?? "")) ||
     ts.forEachChild(node, (child) => isNested(child, isInFunction || ts.isFunctionLike(node)));

@@ -10,11 +10,11 @@ import { promoteTo } from "../../src/promote/promote.js";
 import { openRollout, readClusters } from "../../src/promote/rollout.js";
 import { Project } from "../../src/base/project.js";
 import { compile } from "../../src/compile/compile.js";
-import { publish } from "../../src/compile/publish/publish.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { problemsOf, project } from "../support/project.js";
+import { publish } from "../support/publish.js";
 
 const REPO = 'git: {repo: "https://git.example.com/fleet.git"}\n';
 const WAVES = "rollout:\n  waves: [test, prod/eu, [prod]]\n";

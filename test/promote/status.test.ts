@@ -4,7 +4,6 @@ import { expect, it } from "vitest";
 import { Project } from "../../src/base/project.js";
 import { judgeApplication } from "../../src/api-server/status/judge.js";
 import { compile } from "../../src/compile/compile.js";
-import { publish } from "../../src/compile/publish/publish.js";
 import { promoteTo } from "../../src/promote/promote.js";
 import { openRollout } from "../../src/promote/rollout.js";
 import { listen } from "../api-server/relay.js";
@@ -12,6 +11,7 @@ import { writeTree } from "../support/files.js";
 import { commit, git } from "../support/git.js";
 import { fleetc, freePorts } from "../support/processes.js";
 import { project } from "../support/project.js";
+import { publish } from "../support/publish.js";
 
 const application = (id, app, revision, status = {}, name = app) => ({
   metadata: { name },

@@ -124,9 +124,9 @@ test("the Argo CD objects are checked too, and may follow the fleet's own branch
   const { fleet } = await compile(project(exampleConfig("integration")));
   const [set, root] = fleet.delivery.objects;
   const lax = { ...set, object: { ...set.object, spec: { ...set.object.spec, goTemplateOptions: [] } } };
-  expect(checkFleet({ ...fleet, delivery: { ...fleet.delivery, objects: [lax, root] } })).toMatchObject([
-    { rule: "applicationset-lax", clusters: fleet.clusters.map(({ id }) => id) },
-  ]);
+  expect(
+    checkFleet({ ...fleet, delivery: { ...fleet.delivery, objects: [lax, root] } }).problems,
+  ).toMatchObject([{ rule: "applicationset-lax", clusters: fleet.clusters.map(({ id }) => id) }]);
 });
 
 describe("an app's objects", () => {
@@ -142,7 +142,8 @@ describe("an app's objects", () => {
     app = fleet.apps.find(({ name }) => name === "kube-applier");
   });
   const check = (change) =>
-    checkFleet({ ...fleet, apps: [...fleet.apps, { ...app, name: "extra", objects: [], ...change }] });
+    checkFleet({ ...fleet, apps: [...fleet.apps, { ...app, name: "extra", objects: [], ...change }] })
+      .problems;
   const verdicts = (change) =>
     check(change)
       .map(({ severity, rule }) => `${severity} ${rule}`)
@@ -188,7 +189,7 @@ describe("an app's objects", () => {
   test("with another app's CRD in another version get one finding", () => {
     const withCrd = (name, spec) => ({ ...app, name, objects: [widgetCrd(spec)] });
     const apps = [withCrd("a", {}), withCrd("b", { required: ["size"] })];
-    expect(checkFleet({ ...fleet, apps, stacks: [] })).toMatchObject([{ rule: "crd-conflict" }]);
+    expect(checkFleet({ ...fleet, apps, stacks: [] }).problems).toMatchObject([{ rule: "crd-conflict" }]);
   });
 
   test("are not faulted for the form of a value that is known later", () => {

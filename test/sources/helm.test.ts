@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { compareFolder, isCurrent } from "../../src/compile/publish/compare.js";
-import { publish } from "../../src/compile/publish/publish.js";
+import { Project } from "../../src/base/project.js";
+import { compileChanged } from "../../src/compile/changed.js";
 import { readFolder } from "../../src/stored/folder.js";
 import { compile } from "../../src/compile/compile.js";
 import { catalog } from "../../src/kubernetes/catalog.js";
@@ -12,6 +12,7 @@ import { folder } from "../support/files.js";
 import { HELMS, helmTemplate } from "../support/helm.js";
 import { missing } from "../support/programs.js";
 import { compiled, project } from "../support/project.js";
+import { publish } from "../support/publish.js";
 import {
   appOf,
   configMap,
@@ -235,7 +236,7 @@ items:
     await publish(join(dir, "dist"), files);
     const copy = [...files.keys()].find((path) => path.endsWith("/icon.png"));
     expect(readFileSync(join(dir, "dist", copy))).toEqual(icon["icon.png"]);
-    expect(isCurrent(compareFolder(join(dir, "dist"), files))).toBe(true);
+    expect((await compileChanged(new Project(dir), { output: join(dir, "dist") })).differing).toEqual([]);
     expect(readFolder(join(dir, "dist"), "dist")).toEqual(new Map(files));
   });
 

@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "../decode.js";
 import { attempt, errorCode, InputError } from "../errors.js";
+import { readAtMost } from "../files.js";
 import type { Json } from "../json.js";
 import { startOf } from "../problem.js";
 import { LIMITS } from "./limits.js";
@@ -9,21 +9,16 @@ import { parseDocuments, type ParseOptions } from "./parse.js";
 import { readQuickly } from "./read-quickly.js";
 
 /** Reads a user's text file. `file` is its name in messages. */
-export function readText(
-  path: string,
-  file = path,
-  limits = LIMITS,
-  read = (): Buffer => readFileSync(path),
-): string {
+export function readText(path: string, file = path, limits = LIMITS, read = readAtMost): string {
   try {
-    if (statSync(path).size > limits.fileBytes) {
-      const message = `the file is larger than the limit of ${limits.fileBytes / 2 ** 20} MiB`;
-      throw InputError.of(startOf(file), message, "Split it into smaller files.");
-    }
-    return decodeText(read(), file);
+    return decodeText(read(path, limits.fileBytes), file);
   } catch (thrown) {
     const code = errorCode(thrown);
     if (code === undefined) throw thrown;
+    if (code === "EFBIG") {
+      const message = `the file is larger than the limit of ${limits.fileBytes / 2 ** 20} MiB`;
+      throw InputError.of(startOf(file), message, "Split it into smaller files.");
+    }
     const reason = code === "ENOENT" ? "the file does not exist" : `the file cannot be read (${code})`;
     throw InputError.of(startOf(file), reason, "Check its path and its permissions.");
   }

@@ -1,6 +1,7 @@
 // What a chart's code takes from chance, the clock and the environment. A trace runs once, so the Helm chart would
 // hold that one answer for everyone who installs it.
 import crypto from "node:crypto";
+import { unwatched } from "../../base/watch-process.js";
 import { ChartError } from "../../model/chart-error.js";
 import { isTraced } from "../session.js";
 import { state, type Suspect } from "./state.js";
@@ -33,8 +34,8 @@ function note(reason: string, isLikely: boolean): void {
 
 /** Refuses chance and the clock in `build`. At a file's top level, they may be for `derive` or the chart's version. */
 export function watchCall(code: { readonly name: string }, parameters: readonly unknown[]): void {
-  const isClock = CLOCK.has(code) || (code === Date && parameters.length === 0);
-  if (!isClock && !CHANCE.has(code)) return;
+  const isClock = CLOCK.has(unwatched(code)) || (code === Date && parameters.length === 0);
+  if (!isClock && !CHANCE.has(unwatched(code))) return;
   const message = `${code.name}() gives another result in each run`;
   note(`${message}.`, true);
   if (!isTraced()) return;

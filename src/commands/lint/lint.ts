@@ -7,6 +7,7 @@ import { catalog } from "../../kubernetes/catalog.js";
 import { CRD, textOf, typeOf } from "../../kubernetes/fields.js";
 import { readCrds, readInputs, type Skipped } from "../../kubernetes/read/inputs.js";
 import { schemasWith, SHIPPED_SCHEMAS } from "../../kubernetes/schemas.js";
+import { unusedInAll } from "../../model/usage.js";
 import { auditSuppressions } from "../../rules/audit.js";
 import { checkCluster, severityOf } from "../../rules/engine.js";
 import { renderingRule } from "../../rules/rendering.js";
@@ -80,11 +81,13 @@ export function lint({
       return severity ? [{ ...problem, severity, rule: "duplicate-key" }] : [];
     }),
     ...clusters.flatMap((cluster) => checkCluster(cluster, suppressionLog)),
-    ...auditSuppressions(
-      suppressionLog,
-      declaredRuleIds(folder),
-      (rule) => rule !== undefined && !rule.readsPolicy && MANIFEST_RULES.includes(rule),
-    ),
+    ...unusedInAll([
+      auditSuppressions(
+        suppressionLog,
+        declaredRuleIds(folder),
+        (rule) => rule !== undefined && !rule.readsPolicy && MANIFEST_RULES.includes(rule),
+      ),
+    ]),
   ];
 
   const unknown = entries.map(({ object }) => object).filter((object) => !isCheckable(object, schemas));

@@ -2,9 +2,9 @@ import { resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../../base/errors.js";
 import { realPathOf } from "../../base/files.js";
+import type { Recorded } from "../../compile/stored-results.js";
 import { examples, onlyOption, overlayOption, projectOf, warningsOption } from "../options.js";
-import { report, reportProblems } from "../terminal.js";
-import { isWhole, summaryOf, tellWatcher, type SynthFlags } from "./run.js";
+import { tellWatcher, type SynthFlags } from "./run.js";
 
 export function synth(program: Command): void {
   program
@@ -38,20 +38,12 @@ async function run(flags: SynthFlags, command: Command): Promise<void> {
   protectDist(realPathOf(project.absolute("dist")), realPathOf(folder), flags);
   if (flags.watch) return (await import("./watch.js")).watchProject(project, folder);
 
-  const { confirmLastRun } = await import("../../compile/last-run.js");
-  const wantsFiles = cdk8s !== undefined && (cdk8s.output !== "default" || cdk8s.wantsFiles);
-  const mayEndEarly = isWhole(flags) && !flags.updateLock && !wantsFiles;
-  const unchanged = mayEndEarly ? await confirmLastRun(project, folder) : undefined;
+  const { compileInto } = await import("./write.js");
+  const results: Recorded[] = [];
   try {
-    if (unchanged) {
-      reportProblems(unchanged.warnings);
-      report(summaryOf(unchanged, name, []));
-      if (cdk8s?.output === "default") cdk8s.leaveReceipt(name);
-    } else {
-      await (await import("./write.js")).compileInto(project, { folder, name, cdk8s }, flags);
-    }
+    await compileInto(project, { folder, name, cdk8s }, flags, (result) => results.push(result));
   } finally {
-    await tellWatcher({ reads: unchanged?.reads ?? project.reads, hasUnknownReads: project.hasUnknownReads });
+    await tellWatcher([project, ...results]);
   }
 }
 

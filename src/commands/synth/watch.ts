@@ -7,10 +7,10 @@ import { errorMessage } from "../../base/errors.js";
 import { isWithin } from "../../base/files.js";
 import { startProgram } from "../../base/programs.js";
 import { Project } from "../../base/project.js";
-import { areUnchanged, FILE_QUESTIONS, NAMES, TREE, type Read } from "../../base/questions.js";
+import { FILE_QUESTIONS, NAMES, TREE, TREE_DIGEST, type Read } from "../../base/questions.js";
+import type { Recorded } from "../../compile/stored-results.js";
 import { LOCK_FILE } from "../../config/lock.js";
 import { report } from "../terminal.js";
-import type { WatchedRun } from "./run.js";
 
 /** An editor saves in several steps, and git switches branches in many. */
 const SETTLE_MILLISECONDS = 100;
@@ -39,7 +39,7 @@ export async function watchProject(project: Project, output: string): Promise<ne
     });
     await once(watcher, "ready");
     const changed = new Promise((resolve) => watcher.once("all", resolve));
-    if (!during.saved && (await areUnchanged(project.root, run.reads.filter(isAboutFile)))) {
+    if (!during.saved && project.hasSameFiles(run.reads.filter(isCompared))) {
       const kept = hasFailed ? `${relative(project.root, output)}${sep} is as it was. ` : "";
       report(`${kept}Watching for changes.`);
       await changed;
@@ -49,7 +49,7 @@ export async function watchProject(project: Project, output: string): Promise<ne
   }
 }
 
-async function runOnce(): Promise<{ run: WatchedRun; hasFailed: boolean }> {
+async function runOnce(): Promise<{ run: Recorded; hasFailed: boolean }> {
   const args = [
     ...process.execArgv,
     ...process.argv.slice(1).map((arg) => (arg === "--watch" ? "--diff" : arg)),
@@ -64,21 +64,24 @@ async function runOnce(): Promise<{ run: WatchedRun; hasFailed: boolean }> {
   const { ipcOutput, exitCode } = await child;
   stop();
   // A run that crashes says nothing of what it read.
-  const run = (ipcOutput[0] as WatchedRun | undefined) ?? { reads: [], hasUnknownReads: true };
+  const run = (ipcOutput[0] as Recorded | undefined) ?? { reads: [], hasUnknownReads: true };
   return { run, hasFailed: exitCode !== 0 };
 }
+
+/** A run writes the lock after it has read it. */
+const isCompared = (read: Read) => isAboutFile(read) && read[1][0] !== LOCK_FILE;
 
 const isAboutFile = ([name]: Read) => FILE_QUESTIONS.some((question) => question.name === name);
 
 /** Each path that was read, with the folders that lead to it, since it may appear or be replaced. */
-function watchedPaths(project: Project, { reads, hasUnknownReads }: WatchedRun) {
+function watchedPaths(project: Project, { reads, hasUnknownReads }: Recorded) {
   const pathsOf = (some: readonly Read[]) => some.map(([, [path = ""]]) => project.absolute(path));
   const askedBy = ({ name }: { name: string }) => pathsOf(reads.filter(([question]) => question === name));
-  const trees = [...askedBy(TREE), ...(hasUnknownReads ? [project.root] : [])];
+  const trees = [...askedBy(TREE), ...askedBy(TREE_DIGEST), ...(hasUnknownReads ? [project.root] : [])];
   const listed = new Set(askedBy(NAMES));
 
   const paths = new Set<string>();
-  for (let path of [project.root, ...pathsOf(reads.filter(isAboutFile))])
+  for (let path of [project.absolute(LOCK_FILE), ...pathsOf(reads.filter(isAboutFile))])
     for (; !paths.has(path); path = dirname(path)) paths.add(path);
   const holdsAll = (folder: string) =>
     [...paths].every((path) => isWithin(folder, path) || isWithin(path, folder));

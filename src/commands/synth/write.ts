@@ -1,22 +1,18 @@
 import { existsSync } from "node:fs";
 import { throwIfErrors } from "../../base/errors.js";
-import { realPathOf } from "../../base/files.js";
-import { once } from "../../base/memo.js";
-import { Project } from "../../base/project.js";
-import { listSome, printable } from "../../base/text.js";
-import { compileUnchecked } from "../../compile/compile.js";
-import { recordRun, withDigests } from "../../compile/last-run.js";
+import type { Project } from "../../base/project.js";
+import { count, listSome, printable } from "../../base/text.js";
+import { compileChanged, type ChangeOptions, type Compiled } from "../../compile/changed.js";
 import { removalWarnings } from "../../compile/publish/guard.js";
-import { ignoredFileProblems } from "../../compile/publish/ignored.js";
-import { publish } from "../../compile/publish/publish.js";
-import { acceptancesOf } from "../../config/accept.js";
+import { withOutput, type HeldOutput } from "../../compile/publish/publish.js";
+import { stagerOf } from "../../compile/publish/stage.js";
+import { requireConfig } from "../../config/discover.js";
 import { formatDiff } from "../../diff/formats/format.js";
-import { checkLosses } from "../../losses/check.js";
-import { covers } from "../../model/selection.js";
+import { problemsOfStep } from "../../losses/approve.js";
 import { readFolder } from "../../stored/folder.js";
 import { colorsFor, print, progress, report, reportProblems, reportWait } from "../terminal.js";
 import type { Cdk8sCall } from "./cdk8s.js";
-import { isWhole, summaryOf, type SynthFlags } from "./run.js";
+import type { SynthFlags } from "./run.js";
 
 interface Destination {
   readonly folder: string;
@@ -32,64 +28,71 @@ export async function compileInto(
   project: Project,
   { folder, name, cdk8s }: Destination,
   flags: SynthFlags,
+  onRegion: ChangeOptions["onRegion"],
 ): Promise<void> {
   const { only, overlay: overlays, updateLock } = flags;
-  const allowRemoval = flags.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? "");
-  const { fleet, files, check, lock } = await compileUnchecked(project, {
-    only,
-    overlays,
-    updateLock,
-    progress,
-  });
+  const options = { only, overlays, updateLock, progress, onRegion };
+  requireConfig(project);
   if (cdk8s?.output === "stdout") {
-    reportProblems(check());
+    const { files, warnings } = await compileChanged(project, { ...options, output: folder });
+    reportProblems(warnings);
     cdk8s.stream(files);
     return;
   }
 
-  const warnings = once(check);
-  const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
-  const onWait = () => reportWait(name);
-  const added = overlays ? [] : lock.added();
-  const alongside = overlays ? undefined : () => lock.prepareSave(only === undefined);
-  const shared =
-    only && (await import("../../diff/application-sets.js")).setsOfSelection(fleet, only, folder);
-  const written = shared?.own.size ? new Map([...files, ...shared.own]) : withDigests(files);
-  const accepted = acceptancesOf(fleet.clusters);
-  const isDist = realPathOf(folder) === realPathOf(project.absolute("dist"));
-  const approve = async () => {
-    // git works while the rules run.
-    const ignored = ignoredFileProblems(folder, files, fleet);
-    const problems = [...warnings(), ...(await ignored)];
-    if (isDist) problems.push(...(await checkLosses(project, { files: written, only, accepted })));
-    throwIfErrors(problems);
-    reportProblems(problems);
-  };
-  const { missing, edited, extra } = await publish(folder, written, {
-    only,
-    allowRemoval,
-    approve,
-    alongside,
-    onWait,
-  });
+  await withOutput(
+    folder,
+    () => reportWait(name),
+    async (held) => {
+      const { output, staging } = held;
+      const compiled = await compileChanged(project, { ...options, output, staging });
+      const problems = [...compiled.warnings, ...(await problemsOfStep(project, folder, compiled, { only }))];
+      throwIfErrors(problems);
+      reportProblems(problems);
+
+      const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
+      const isChanged = await publish(held, compiled, name, flags);
+      // The first run into an empty folder would list everything.
+      if (before?.size && isChanged) {
+        const { diffOutputs } = await import("../../diff/diff.js");
+        const diff = await diffOutputs(before, readFolder(folder, name), { only, project });
+        print(await formatDiff(diff, "text", colorsFor(process.stdout)));
+      }
+      if (cdk8s?.output === "default") cdk8s.leaveReceipt(name, compiled.files);
+    },
+  );
+}
+
+/** Resolves to whether a file changed. */
+async function publish(
+  held: HeldOutput,
+  compiled: Compiled,
+  name: string,
+  flags: SynthFlags,
+): Promise<boolean> {
+  const { files, lock, clusters } = compiled;
+  const { only, overlay } = flags;
+  const sets =
+    only && (await import("../../diff/application-sets.js")).setsOfSelection(compiled, only, held.output);
+  for (const [path, content] of sets?.own ?? []) stagerOf(held.staging)(path, content);
+
+  const added = overlay ? [] : lock.added();
+  const { missing, edited, extra } = await held.publish(
+    { files, differing: [...compiled.differing, ...(sets?.own.keys() ?? [])] },
+    {
+      only,
+      allowRemoval: flags.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? ""),
+      alongside: () => (overlay ? [] : lock.prepareSave(only === undefined)),
+    },
+  );
   if (added.length > 0) report(printable(`Locked ${listSome(added)}. Commit fleetc.lock.`));
-  reportProblems(shared?.warnings ?? []);
-  // Whether an entry is still needed depends on git too.
-  if (isWhole(flags) && accepted.length === 0)
-    recordRun({ fleet, files: written, warnings: warnings(), lock });
-  reportProblems(removalWarnings(extra, name));
+  reportProblems([...(sets?.warnings ?? []), ...removalWarnings(extra, name)]);
+  if (extra.length > 0) report(printable(`Removed ${listSome(extra, MOST_NAMED)}.`));
 
   const changes = Object.entries({ added: missing, changed: edited, removed: extra })
     .filter(([, paths]) => paths.length > 0)
     .map(([what, paths]) => `${paths.length} ${what}`);
-  if (extra.length > 0) report(printable(`Removed ${listSome(extra, MOST_NAMED)}.`));
-  const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/"))).length;
-  report(summaryOf({ clusters, files: files.size }, name, changes));
-  // The first run into an empty folder would list everything.
-  if (before?.size && changes.length > 0) {
-    const { diffOutputs } = await import("../../diff/diff.js");
-    const diff = await diffOutputs(before, readFolder(folder, name), { only, project });
-    print(await formatDiff(diff, "text", colorsFor(process.stdout)));
-  }
-  if (cdk8s?.output === "default") cdk8s.leaveReceipt(name, files);
+  const total = `${count(clusters.length, "cluster")} into ${name}: ${count(files.size, "file")}`;
+  report(`Compiled ${total}, ${changes.join(", ") || "none changed"}.`);
+  return changes.length > 0;
 }

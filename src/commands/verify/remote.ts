@@ -6,7 +6,7 @@ import { count, printable } from "../../base/text.js";
 import { readCommitted, type CommittedApp } from "../../api-server/verify/committed.js";
 import { dryRun } from "../../api-server/verify/dry-run.js";
 import { compile } from "../../compile/compile.js";
-import { compareFolder, isCurrent } from "../../compile/publish/compare.js";
+import { compareFolder, holdsContent, isCurrent } from "../../compile/publish/compare.js";
 import { describeConnection, readKubeconfig, type Connection } from "../../kubernetes/client/kubeconfig.js";
 import { parseSelection } from "../../model/selection.js";
 import { findCluster } from "../find-cluster.js";
@@ -42,7 +42,10 @@ async function readApps(project: Project, id: string, problems: Problem[]): Prom
     throw InputError.of(undefined, "there is no dist/ to verify", "Run `fleetc synth` first.");
   const only = [parseSelection(id)];
   const { fleet, files } = await compile(project, { only, progress });
-  if (!isCurrent(compareFolder(dist, files, { only, allowCrlf: true }))) {
+  const differing = [...files].flatMap(([path, content]) =>
+    holdsContent(`${dist}/${path}`, content) ? [] : path,
+  );
+  if (!isCurrent(compareFolder(dist, { files, differing }, only))) {
     const remedy = "Its files are verified as they are. Run `fleetc synth` to verify what the config gives.";
     problems.push({ severity: "warning", message: `dist/ is stale for ${id}`, remedy });
   }

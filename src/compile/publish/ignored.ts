@@ -1,15 +1,14 @@
 // A file that git ignores is compiled, passes every check on this machine, and never reaches a cluster.
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { realPathOf, type Files } from "../../base/files.js";
+import { realPathOf } from "../../base/files.js";
 import { gitFields } from "../../base/git.js";
 import { groupBy } from "../../base/memo.js";
 import { formatPosition, type Position, type Problem } from "../../base/problem.js";
 import { Project } from "../../base/project.js";
 import { count } from "../../base/text.js";
-import { helmLocationOf } from "../../model/app.js";
-import type { Fleet } from "../../model/fleet.js";
 import { isSharedCrd, isSyncAid, MARKER, paths, scopeOf } from "../../model/layout.js";
+import type { Compiled } from "../changed.js";
 
 interface IgnoredFile {
   readonly path: string;
@@ -18,14 +17,18 @@ interface IgnoredFile {
 }
 
 /** An error for each pattern that hides a file which Argo CD reads, and a warning for one that hides only others. */
-export async function ignoredFileProblems(target: string, files: Files, fleet: Fleet): Promise<Problem[]> {
-  const ignored = await ignoredIn(realPathOf(target), [...files.keys()], fleet.project.root);
+export async function ignoredFileProblems(
+  project: Project,
+  target: string,
+  { files, summaries }: Compiled,
+): Promise<Problem[]> {
+  const ignored = await ignoredIn(realPathOf(target), [...files.keys()], project.root);
   if (ignored.length === 0) return [];
-  const isRead = readByArgoCd(fleet);
+  const isRead = readByArgoCd(summaries);
   const hidden = new Set(ignored.map(({ path }) => path));
   const marker = ignored.find(({ path }) => path === MARKER.path);
   if (marker && [...files.keys()].filter(isRead).every((path) => hidden.has(path)))
-    return wholeFolderWarnings(target, marker, fleet.project);
+    return wholeFolderWarnings(target, marker, project);
 
   return [...groupBy(ignored, ({ at }) => formatPosition(at)).values()].flatMap((same) => {
     const read = same.filter(({ path }) => isRead(path));
@@ -34,7 +37,7 @@ export async function ignoredFileProblems(target: string, files: Files, fleet: F
       severity: read.length > 0 ? "error" : "warning",
       at,
       message: `the pattern ${pattern} makes git ignore ${count(shown.length, "file")} of the output${read.length > 0 ? " that Argo CD reads" : ""}, such as ${path}`,
-      remedy: `Narrow the pattern, as a leading "/" does, or add the line !/${relative(fleet.project.root, target).replaceAll(sep, "/")}/** to the end of the project's .gitignore.`,
+      remedy: `Narrow the pattern, as a leading "/" does, or add the line !/${relative(project.root, target).replaceAll(sep, "/")}/** to the end of the project's .gitignore.`,
     }));
   });
 }
@@ -58,20 +61,17 @@ async function wholeFolderWarnings(
   ];
 }
 
-function readByArgoCd({ apps }: Fleet): (path: string) => boolean {
-  const byHelm = apps.filter(({ delivery }) => delivery === "helm");
-  const values = new Set(byHelm.map(paths.values));
-  const charts = new Set(
-    byHelm.flatMap(({ source }) => {
-      const location = helmLocationOf(source);
-      return "path" in location ? [location.path] : [];
-    }),
-  );
+function readByArgoCd(summaries: Compiled["summaries"]): (path: string) => boolean {
+  const helmInputs = new Set(summaries.flatMap((summary) => summary.helmInputs));
   return (path) => {
     const { area, app } = scopeOf(path);
-    if (area === "chart") return charts.has(paths.helmChart(app));
+    if (area === "chart") return helmInputs.has(paths.helmChart(app));
     return (
-      area === "manifests" || area === "argocd" || values.has(path) || isSharedCrd(path) || isSyncAid(path)
+      area === "manifests" ||
+      area === "argocd" ||
+      helmInputs.has(path) ||
+      isSharedCrd(path) ||
+      isSyncAid(path)
     );
   };
 }

@@ -1,116 +1,118 @@
-import { chmodSync, chownSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { errorCode, errorMessage, InputError } from "../../base/errors.js";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { errorCode, InputError } from "../../base/errors.js";
+import { takeLock } from "../../base/file-lock.js";
 import { readIfPossible, realPathOf, type Files } from "../../base/files.js";
 import type { PendingWrite } from "../../base/folder.js";
+import { cleanUpAtExit } from "../../base/programs.js";
 import { FORMAT, MARKER } from "../../model/layout.js";
 import type { Selection } from "../../model/selection.js";
 import { compareFolder, isCurrent, listOutput, type Comparison } from "./compare.js";
-import { rescueForeign, takeBackForeign } from "./foreign.js";
 import { refuseClusterRemoval, refuseSharedChartChange } from "./guard.js";
-import { withLock } from "./lock.js";
-import { stage } from "./stage.js";
+import { writeError } from "./stage.js";
+import { placesOf, recover, removeEmptyFolders, swap, type Places } from "./swap.js";
+
+/** An output folder that no other run is writing. */
+export interface HeldOutput {
+  /** Its real path. */
+  readonly output: string;
+  /** Where the files that are to change are written first. */
+  readonly staging: string;
+  /** Makes the folder hold `files`, of which the differing ones are staged. All of it changes, or nothing. */
+  publish(
+    next: { readonly files: Files; readonly differing: readonly string[] },
+    options?: PublishOptions,
+  ): Promise<Comparison>;
+}
 
 export interface PublishOptions {
   /** Files outside these parts of the fleet stay as they are. */
   readonly only?: readonly Selection[];
   readonly allowRemoval?: boolean;
-  /** Runs while the new tree is being written, and throws to keep the old one. */
-  readonly approve?: () => void | Promise<void>;
-  /** A file that changes with the folder or not at all. It is prepared last, under the same lock. */
-  readonly alongside?: () => PendingWrite | undefined;
-  /** Called once, if another run is writing the folder. */
-  readonly onWait?: () => void;
+  /** Prepares the files that change with the folder or not at all. */
+  readonly alongside?: () => Iterable<PendingWrite>;
 }
 
-/**
- * Makes a folder hold `files`. Argo CD prunes what disappears, so the new tree is built beside the old and
- * swapped in by two renames: whatever happens, the folder is the old tree, the new one, or briefly neither.
- */
-export async function publish(
+/** Runs `work` while no other run does for the same folder. `onWait` is called once, if one does. */
+export async function withOutput<Result>(
   target: string,
-  files: Files,
-  options: PublishOptions = {},
-): Promise<Comparison> {
-  try {
-    const folder = realPathOf(target);
-    const workspace = workspaceOf(folder);
+  onWait: (() => void) | undefined,
+  work: (held: HeldOutput) => Promise<Result>,
+): Promise<Result> {
+  const writing = async <Written>(step: () => Written | Promise<Written>) => {
+    try {
+      return await step();
+    } catch (thrown) {
+      // A bind mount within one file system shows only when it is renamed.
+      throw errorCode(thrown) === "EBUSY" ? mountPointError(target) : writeError(thrown, target);
+    }
+  };
+  const folder = await writing(() => realPathOf(target));
+  // It exists only while a run writes, or after one was killed.
+  const workspace = join(dirname(folder), `.${basename(folder)}.fleetc`);
+  const places = placesOf(folder, workspace);
+  const release = await writing(() => {
     refuseMountPoint(folder);
-    return await withLock(workspace, () => replace(folder, workspace, files, options), options.onWait);
-  } catch (thrown) {
-    if (errorCode(thrown) === undefined) throw thrown;
-    // A bind mount within one file system shows only when it is renamed.
-    if (errorCode(thrown) === "EBUSY") throw mountPointError(target);
-    const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
-    throw InputError.of(undefined, `cannot write ${target}: ${errorMessage(thrown)}`, remedy);
-  }
-}
-
-/** Where the next tree is built. It exists only while a run writes, or after one was killed. */
-export function workspaceOf(folder: string): string {
-  return join(dirname(folder), `.${basename(folder)}.fleetc`);
-}
-
-async function replace(folder: string, workspace: string, files: Files, options: PublishOptions) {
-  const [staging, previous] = [join(workspace, "next"), join(workspace, "previous")];
-  const spare = join(workspace, "spare");
-  const discard = () => {
-    for (const leftover of [previous, staging, spare]) rmSync(leftover, { recursive: true, force: true });
-  };
-  const recover = () => {
-    // A run that stopped between its two renames left the last good tree here, and its own beside it.
-    if (existsSync(previous) && existsSync(staging) && !existsSync(folder)) renameSync(previous, folder);
-    rescueForeign(previous, folder);
-    discard();
-  };
-
-  recover();
-  refuseForeignFolder(folder);
-  const comparison = compareFolder(folder, files, options);
-  const approve = async () => {
-    await options.approve?.();
-    if (!options.allowRemoval) refuseClusterRemoval(comparison.extra, files);
-    if (options.only) refuseSharedChartChange(folder, comparison, options.only);
-  };
-  if (isCurrent(comparison)) {
-    await approve();
-    options.alongside?.()?.commit();
-    return comparison;
-  }
-  let pending: PendingWrite | undefined;
+    return takeLock(join(workspace, "lock"), onWait);
+  });
   try {
-    makeFolderLike(folder, staging);
-    await meanwhile(stage(staging, folder, files, comparison), approve);
-    pending = options.alongside?.();
-    if (existsSync(folder)) renameSync(folder, previous);
-    renameSync(staging, folder);
-    pending?.commit();
-    takeBackForeign(previous, folder, comparison.kept, spare);
-    discard();
+    await writing(() => {
+      recover(places);
+      refuseForeignFolder(folder);
+    });
+    return await work({
+      output: folder,
+      staging: places.staging,
+      publish: (next, options = {}) => writing(() => publish(places, next, options)),
+    });
   } finally {
-    pending?.discard();
-    recover();
+    try {
+      await writing(() => recover(places));
+    } finally {
+      release();
+      // Another run may be using it, and will remove it in turn.
+      removeEmptyFolders(dirname(workspace), basename(workspace));
+    }
+  }
+}
+
+async function publish(
+  places: Places,
+  next: Parameters<HeldOutput["publish"]>[0],
+  { only, allowRemoval, alongside }: PublishOptions,
+): Promise<Comparison> {
+  const comparison = compareFolder(places.folder, next, only);
+  if (!allowRemoval) refuseClusterRemoval(comparison.extra, next.files);
+  if (only) refuseSharedChartChange(places.folder, comparison, only);
+  refuseLinkedFolder(places.folder, comparison);
+
+  // While there is a handler, a signal waits for the code below, which never yields.
+  const stopHoldingSignals = cleanUpAtExit(() => undefined);
+  const pending: PendingWrite[] = [];
+  try {
+    for (const write of alongside?.() ?? []) pending.push(write);
+    if (!isCurrent(comparison)) swap(places, comparison);
+    for (const write of pending) write.commit();
+  } finally {
+    for (const write of pending) write.discard();
+    recover(places);
+    await nextTurn();
+    stopHoldingSignals();
   }
   return comparison;
 }
 
-/** Waits for the writing to end even if `work` throws, so that what it wrote can be removed. */
-async function meanwhile(writing: Promise<void>, work: () => Promise<void>): Promise<void> {
-  const [approval, written] = await Promise.allSettled([work(), writing]);
-  for (const outcome of [approval, written]) if (outcome.status === "rejected") throw outcome.reason;
-}
-
-/** Makes a folder with the mode of `model` and, as far as this user may, its owner. */
-function makeFolderLike(model: string, folder: string): void {
-  mkdirSync(folder);
-  const stats = statSync(model, { throwIfNoEntry: false });
-  if (stats === undefined) return;
-  try {
-    chownSync(folder, process.getuid?.() === 0 ? stats.uid : -1, stats.gid);
-  } catch (thrown) {
-    if (!["EPERM", "EINVAL"].includes(errorCode(thrown) ?? "")) throw thrown;
+/** A link is listed as a file. Writing through one would change what is outside the folder. */
+function refuseLinkedFolder(folder: string, { missing, kept }: Comparison): void {
+  const files = new Set(missing.length > 0 ? kept : []);
+  for (const path of missing) {
+    for (let above = dirname(path); above !== "."; above = dirname(above)) {
+      if (!files.has(above)) continue;
+      const message = `${join(folder, above)} is a file or a link, where fleetc needs a folder`;
+      throw InputError.of(undefined, message, "Nothing was changed. Move it away.");
+    }
   }
-  chmodSync(folder, stats.mode);
 }
 
 function refuseMountPoint(folder: string): void {

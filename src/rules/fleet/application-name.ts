@@ -22,6 +22,12 @@ export const applicationName: FleetRule = {
     "Two owners then overwrite one Application in turn, and each prunes what the other deployed. A longer name does not fit the label that Argo CD can track objects by.",
   remedy: "Rename the app, or the Application in the chart.",
 
+  links: (region) => ({
+    claims: [...claimsIn(region)].flatMap(({ home, name }) =>
+      home.startsWith("hub/") ? `${home}/${name}` : [],
+    ),
+  }),
+
   *checkFleet(fleet) {
     const taken = new Map<string, Claim>();
     for (const claim of claimsIn(fleet)) {

@@ -19,7 +19,7 @@ import {
 import { documentOf, oneOrMany } from "../../terraform/policy.js";
 import type { FleetRule, OnCluster } from "../rule.js";
 import { findingIn, rolesOf } from "../shared/stacks.js";
-import { streamFindings } from "../shared/streams.js";
+import { pipesByTable, streamFindings } from "../shared/streams.js";
 
 export const cloudLimit: FleetRule = {
   id: "cloud-limit",
@@ -28,6 +28,9 @@ export const cloudLimit: FleetRule = {
     "A name or a policy passes the cloud's limit, more than two pipes read one stream, an action is invalid in its policy, or the region lacks a service.",
   reason: "The apply fails halfway through, or DynamoDB throttles the stream's readers.",
   remedy: "Shorten the name, or the policy.",
+
+  // cloud-reference offers the tables, and links the roles.
+  links: (region) => ({ asks: [...pipesByTable(region).keys()] }),
 
   checkFleet: (fleet) => [
     ...longNames(fleet),

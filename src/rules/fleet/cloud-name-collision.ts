@@ -11,16 +11,20 @@ export const cloudNameCollision: FleetRule = {
     "The second apply fails, or takes the resource over, and removing either cluster then breaks the other.",
   remedy: "Rename one of the clusters, or give it an account of its own.",
 
+  links: (region) => ({
+    claims: [...KINDS.keys()].flatMap((type) =>
+      created(region, type).flatMap((resource) => keyOf(resource) ?? []),
+    ),
+  }),
+
   *checkFleet(fleet) {
     // Two clusters that share one name share many. The first says it all.
     const reported = new Set<string>();
     for (const [type, { noun }] of KINDS) {
       const owners = new Map<string, Created>();
       for (const resource of created(fleet, type)) {
-        const name = uniqueNameOf(resource);
-        if (name === "") continue;
-        const place = placeOf(resource);
-        const key = `${place}/${isIam(type) ? name.toLowerCase() : name}`;
+        const key = keyOf(resource);
+        if (key === undefined) continue;
         const first = owners.get(key)?.scope.stack;
         if (first === undefined) {
           owners.set(key, resource);
@@ -31,7 +35,7 @@ export const cloudNameCollision: FleetRule = {
         if (reported.has(pair)) continue;
         reported.add(pair);
         const who = first === stack ? `${stack.id} twice creates` : `${first.id} and ${stack.id} both create`;
-        const message = `${who} the ${noun} ${name} in ${place}`;
+        const message = `${who} the ${noun} ${uniqueNameOf(resource)} in ${placeOf(resource)}`;
         yield findingIn(resource.scope, withoutStandIns(message, stack.app), remedyFor(resource));
       }
     }
@@ -39,6 +43,13 @@ export const cloudNameCollision: FleetRule = {
 };
 
 const isIam = (type: string) => type.startsWith("aws_iam_");
+
+/** Equal for two resources that collide. */
+function keyOf(resource: Created): string | undefined {
+  const { type } = resource;
+  const name = uniqueNameOf(resource);
+  return name === "" ? undefined : `${type} ${placeOf(resource)}/${isIam(type) ? name.toLowerCase() : name}`;
+}
 
 /** Empty when the provider makes it up. */
 function uniqueNameOf(resource: Created): string {

@@ -11,7 +11,7 @@ import { arnOf, created, nameOf, QUEUE, TABLE, type Created } from "../../terraf
 import { evaluate, matchesPattern, policyOf, textsIn, type IamPolicy } from "../../terraform/policy.js";
 import { withoutStandIns, type Workload } from "../../terraform/rendered.js";
 import type { FleetRule, OnCluster } from "../rule.js";
-import { associationsOf, type StackRole } from "../shared/stacks.js";
+import { associationsOf, roleLinks, type StackRole } from "../shared/stacks.js";
 
 export const cloudReference: FleetRule = {
   id: "cloud-reference",
@@ -23,6 +23,16 @@ export const cloudReference: FleetRule = {
     "Remove the override, and the name follows the fleet. Or change the setting that it is derived from.",
 
   checkFleet: brokenReferences,
+
+  links(region) {
+    const arns = [...created(region, TABLE), ...created(region, QUEUE)].map(arnOf);
+    const mentions = associationsOf(region).flatMap(({ workloads }) => workloads.flatMap(awsMentions));
+    const roles = roleLinks(region);
+    return {
+      offers: [...arns, ...arns.map(prefixOf), ...roles.offers],
+      asks: [...mentions.map(({ arn }) => arn), ...policiesByTarget(region).keys(), ...roles.asks],
+    };
+  },
 };
 
 /** A flag does not say what the pod does with a resource, so any one of these will do. */
@@ -127,16 +137,21 @@ function ordinalFinding(
   return missing === undefined ? undefined : { message: `names no queue for replica ${missing}`, remedy };
 }
 
-/** A table's or a queue's own policies, which are other resources or one of its arguments. */
-function attachedPolicies(fleet: Fleet): (resource: Created, arn: string) => IamPolicy[] {
+/** The resources that give a table or a queue a policy, by its ARN. */
+function policiesByTarget(fleet: Fleet): Map<string, Created[]> {
   const policies = [
     ...created(fleet, "aws_dynamodb_resource_policy"),
     ...created(fleet, "aws_sqs_queue_policy"),
   ];
-  const byTarget = groupBy(policies, ({ scope, args }) => {
+  return groupBy(policies, ({ scope, args }) => {
     const target = scope.read(args.resource_arn ?? args.queue_url);
     return queuesIn(target)[0] ?? target;
   });
+}
+
+/** A table's or a queue's own policies, which are other resources or one of its arguments. */
+function attachedPolicies(fleet: Fleet): (resource: Created, arn: string) => IamPolicy[] {
+  const byTarget = policiesByTarget(fleet);
   return (resource, arn) =>
     [resource, ...(byTarget.get(arn) ?? [])].map(({ scope, args }) => policyOf(scope, args.policy));
 }

@@ -5,6 +5,7 @@ import { mapOf } from "../../kubernetes/fields.js";
 import { chartLine } from "../../model/app.js";
 import type { Finding } from "../../model/finding.js";
 import { appsByCluster, type Fleet } from "../../model/fleet.js";
+import type { Links } from "../../model/links.js";
 import {
   arnOf,
   ASSOCIATION,
@@ -64,12 +65,32 @@ export interface StackRole {
   readonly policies: readonly IamPolicy[] | undefined;
 }
 
+const INLINE_POLICY = "aws_iam_role_policy";
+const MANAGED_POLICY = "aws_iam_policy";
+const ATTACHMENT = "aws_iam_role_policy_attachment";
+
+/** The role that an inline policy or an attachment is for. */
+const roleArnOf = ({ scope, args }: Created) => scope.arn("iam", `role/${scope.read(args.role)}`);
+
+/** What `rolesOf` and `associationsOf` look up, and can find. IAM is the same in every region. */
+export function roleLinks(region: Fleet): Pick<Links, "offers" | "asks"> {
+  const all = (...types: string[]) => types.flatMap((type) => created(region, type));
+  return {
+    offers: all(ROLE, MANAGED_POLICY).map(arnOf),
+    asks: [
+      ...all(INLINE_POLICY, ATTACHMENT).map(roleArnOf),
+      ...all(ATTACHMENT, ASSOCIATION).map(({ scope, args }) =>
+        withoutPath(scope.read(args.policy_arn ?? args.role_arn)),
+      ),
+    ],
+  };
+}
+
 /** The roles that the stacks create, by ARN. One that is created twice is left to cloud-name-collision. */
 export const rolesOf = byIdentity((fleet: Fleet): ReadonlyMap<string, StackRole> => {
-  const byRole = (type: string) =>
-    groupBy(created(fleet, type), ({ scope, args }) => scope.arn("iam", `role/${scope.read(args.role)}`));
-  const [inlineOf, attachmentsOf] = [byRole("aws_iam_role_policy"), byRole("aws_iam_role_policy_attachment")];
-  const managed = new Map(created(fleet, "aws_iam_policy").map((policy) => [arnOf(policy), policy]));
+  const inlineOf = groupBy(created(fleet, INLINE_POLICY), roleArnOf);
+  const attachmentsOf = groupBy(created(fleet, ATTACHMENT), roleArnOf);
+  const managed = new Map(created(fleet, MANAGED_POLICY).map((policy) => [arnOf(policy), policy]));
 
   const unique = [...groupBy(created(fleet, ROLE), arnOf).values()].filter(({ length }) => length === 1);
 

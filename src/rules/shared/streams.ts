@@ -20,13 +20,18 @@ export function* streamFindings(fleet: Fleet): Generator<Finding<OnCluster>> {
   yield* crowdedStreams(fleet);
 }
 
+/** The pipes, by the ARN of the table whose stream they read. */
+export function pipesByTable(fleet: Fleet): Map<string, Created[]> {
+  return groupBy(created(fleet, PIPE), ({ scope, args }) =>
+    scope.read(args.source).replace(/\/stream\/.*/, ""),
+  );
+}
+
 const MOST_READERS = 2;
 
 /** Only a chart knows how many of its pods read a stream, so this counts the pipes alone. */
 function* crowdedStreams(fleet: Fleet): Generator<Finding<OnCluster>> {
-  const pipesOn = groupBy(created(fleet, PIPE), ({ scope, args }) =>
-    scope.read(args.source).replace(/\/stream\/.*/, ""),
-  );
+  const pipesOn = pipesByTable(fleet);
   for (const table of pipesOn.size > 0 ? created(fleet, TABLE) : []) {
     const readers = pipesOn.get(arnOf(table))?.length ?? 0;
     if (readers <= MOST_READERS) continue;

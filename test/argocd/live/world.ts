@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, vi } from "vitest";
 import { compile } from "../../../src/compile/compile.js";
-import { publish } from "../../../src/compile/publish/publish.js";
 import { startArgoCd } from "../../support/argocd.js";
 import { issue } from "../../support/certificates.js";
 import { asList, installCrds, schemalessCrd, startCluster } from "../../support/cluster.js";
@@ -11,6 +10,7 @@ import { folder } from "../../support/files.js";
 import { commit, git } from "../../support/git.js";
 import { eventually } from "../../support/processes.js";
 import { project } from "../../support/project.js";
+import { publish } from "../../support/publish.js";
 import { fleetFiles } from "../support.js";
 import { api, pathOf } from "./api.js";
 

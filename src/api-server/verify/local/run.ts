@@ -3,7 +3,8 @@ import { valueAt } from "../../../base/json.js";
 import { groupBy } from "../../../base/memo.js";
 import { consolidate, type Problem } from "../../../base/problem.js";
 import { Project } from "../../../base/project.js";
-import { compileUnchecked } from "../../../compile/compile.js";
+import { buildFleet } from "../../../compile/compile.js";
+import { printFleet } from "../../../compile/print.js";
 import { catalog, minorOf } from "../../../kubernetes/catalog.js";
 import { mapOf } from "../../../kubernetes/fields.js";
 import { isCrd } from "../../../kubernetes/manifest.js";
@@ -41,7 +42,8 @@ export async function verifyOnLocalServer(
   const programs = findServerPrograms();
   const stored = base === undefined ? undefined : await readBase(project, base, only);
   // The rules are synth's business. Without them, every refusal is in the server's words.
-  const { fleet, files } = await compileUnchecked(project, { only, progress });
+  const fleet = await buildFleet(project, { only, progress });
+  const files = printFleet(fleet, only);
   const clusters = fleet.clusters.filter(({ id }) => covers(only, id.split("/")));
   const appsOn = (cluster: Cluster) => appsByCluster(fleet).get(cluster) ?? [];
 

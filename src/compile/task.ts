@@ -1,0 +1,72 @@
+// Compiles a region, and compares its files with the output folder. This is what a worker does.
+import { existsSync } from "node:fs";
+import { blobIdOf, blobIdOfFile } from "../base/digest.js";
+import type { Project } from "../base/project.js";
+import type { RegionFiles } from "../config/discover.js";
+import { isApplicationSetOrRoot } from "../model/layout.js";
+import { covers } from "../model/selection.js";
+import type { BuiltFleet } from "./check.js";
+import { printFleet } from "./print.js";
+import { holdsContent } from "./publish/compare.js";
+import { stagerOf } from "./publish/stage.js";
+import { compileRegion } from "./region.js";
+import type { CompileOptions } from "./resolve.js";
+import type { RegionResult } from "./result.js";
+
+/** The same for every region of a run. */
+export interface TaskOptions extends Omit<CompileOptions, "progress"> {
+  /** The folder to compare with. */
+  readonly output: string;
+  /** Where the files that differ are written. Without it, their content is handed back. */
+  readonly staging?: string;
+  /** Whether a file may have the line ends that `core.autocrlf` gives it. @default false */
+  readonly allowCrlf?: boolean;
+}
+
+export interface TaskResult {
+  readonly result: RegionResult;
+  /** Those of the selected files that the output lacks, or has otherwise. */
+  readonly differing: readonly (readonly [path: string, content?: string])[];
+  /** Set where `only` names some clusters of the region. */
+  readonly part?: {
+    /** The paths of their files, with the charts and CRDs that they use. */
+    readonly paths: readonly string[];
+    /** The region's ApplicationSet and root Application, where they differ. */
+    readonly sets: readonly (readonly [path: string, content: string])[];
+  };
+}
+
+export async function runTask(
+  project: Project,
+  region: RegionFiles,
+  options: TaskOptions & CompileOptions,
+): Promise<TaskResult & { readonly fleet?: BuiltFleet }> {
+  const { output, staging, allowCrlf, only } = options;
+  const { result, fleet, files = new Map<string, string>() } = await compileRegion(project, region, options);
+  const isWhole = covers(only, [region.environment, region.region]);
+  const selected = isWhole || fleet === undefined || files.size === 0 ? files : printFleet(fleet, only);
+  const stage = staging === undefined ? undefined : stagerOf(staging);
+  const isReached = isWhole || fleet?.clusters.some(({ id }) => covers(only, id.split("/")));
+  const hasOutput = existsSync(output);
+
+  function isInOutput(path: string, content: string, id: string): boolean {
+    const file = `${output}/${path}`;
+    if (!hasOutput || !existsSync(file)) return false;
+    return blobIdOfFile(file) === id || (allowCrlf === true && holdsContent(file, content));
+  }
+
+  const ids: [string, string][] = [];
+  const differing: [string, string?][] = [];
+  const sets: [string, string][] = [];
+  for (const [path, content] of files) {
+    const id = blobIdOf(content);
+    ids.push([path, id]);
+    if (!isReached || isInOutput(path, content, id)) continue;
+    if (selected.has(path)) {
+      stage?.(path, content);
+      differing.push(stage ? [path] : [path, content]);
+    } else if (isApplicationSetOrRoot(path)) sets.push([path, content]);
+  }
+  const part = isWhole ? undefined : { paths: [...selected.keys()], sets };
+  return { result: { ...result, files: ids }, differing, part, fleet };
+}
