@@ -1,17 +1,27 @@
 // Times fleets of Helm charts beside Helm itself: npx tsx bench/helm.ts [large|wide|wide-with-code]
 // To time a project of your own, which is copied and not changed:
 // npx tsx bench/helm.ts REPOSITORY PROJECT-WITHIN-IT CLUSTER APP DOTTED-KEY
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { parseDocument } from "yaml";
 import { bytesOf, writeFiles } from "../src/base/files.js";
 import { compile } from "../src/compile/compile.js";
 import { capabilitiesOf } from "../src/helm/template.js";
 import { helmLocationOf } from "../src/model/app.js";
 import { commit, git } from "../test/support/git.js";
-import { PATH, program } from "../test/support/programs.js";
+import { PATH } from "../test/support/programs.js";
 import { mixedFleet } from "./large-charts.js";
-import { BUILDS, fleetc, median, newFolder, node, projectOf, ROUNDS, show } from "./measure.js";
+import {
+  BUILDS,
+  changeOneValue,
+  coldSynth,
+  fleetc,
+  inTurns,
+  newFolder,
+  programLoop,
+  projectOf,
+  ROUNDS,
+  show,
+} from "./measure.js";
 import { wideFleet, withOwnCode } from "./small-charts.js";
 
 /** `edit` is the cluster, the app and the key of the value that changes. */
@@ -59,24 +69,7 @@ async function helmLoopFor({ apps }, project) {
     `--kube-version=${settings.kubernetes?.version ?? "1.34.3"}`,
     `--api-versions=${capabilitiesOf(settings.kubernetes ?? {}).join()}`,
   ]);
-  // In a process of its own, since forking this large one would slow Helm down.
-  const list = join(newFolder(), "runs.json");
-  writeFileSync(list, JSON.stringify(runs));
-  return () => node("bench/helm-loop.js", program("helm"), list, newFolder(), "2");
-}
-
-let value = 1;
-function changeOneValue(project, [cluster, app, key]) {
-  const [environment, region, name] = cluster.split("/");
-  const file = join(project, `config/${environment}/${region}.yaml`);
-  const document = parseDocument(readFileSync(file, "utf8"));
-  document.setIn(["clusters", name, "apps", app, "values", ...key.split(".")], ++value);
-  writeFileSync(file, String(document));
-}
-
-function cold(build, folder) {
-  for (const name of [".fleetc", "dist"]) rmSync(join(folder, name), { recursive: true, force: true });
-  return fleetc(build, folder, "synth");
+  return () => programLoop("helm", runs, 2);
 }
 
 async function measure(title, repository, within, { edit, files: filesAt, scales }) {
@@ -84,42 +77,33 @@ async function measure(title, repository, within, { edit, files: filesAt, scales
   git(repository, "init");
   fleetc(BUILDS[0], project, "synth");
   const { fleet, files } = await compile(project);
-  const change = () => changeOneValue(project, edit);
+  const change = () =>
+    changeOneValue(project, edit, edit[2].endsWith("tag") ? (number) => `v${number}` : undefined);
   const rows = {
-    "synth, empty cache and empty dist/": (build) => cold(build, project),
+    "synth, empty cache and empty dist/": (build) => coldSynth(build, project),
     "synth, nothing changed": (build) => fleetc(build, project, "synth"),
     "check, nothing changed": (build) => fleetc(build, project, "check"),
     "synth, one value changed on one cluster": (build) => (change(), fleetc(build, project, "synth")),
     "explain of one key": (build) => fleetc(build, project, "explain", ...edit),
     "diff of one more such change": (build) => (commit(repository), change(), fleetc(build, project, "diff")),
   };
-  // An earlier build may not know a chart's newer forms.
-  const builds = title === "wide-with-code" ? BUILDS.slice(0, 1) : BUILDS;
-  const helm = {
-    label: "helm template, two at a time, manifests alone",
-    run: await helmLoopFor(fleet, project),
-    results: [],
-  };
-  const ours = builds.flatMap((build) =>
-    Object.entries(rows).map(([label, run]) => ({
-      label: build.prefix + label,
-      run: () => run(build),
-      results: [],
-    })),
-  );
-  for (let round = 0; round < ROUNDS; round++)
-    for (const { run, results } of [helm, ...ours]) results.push(run());
+  const [helm, ...ours] = inTurns([
+    ["helm template, two at a time, manifests alone", await helmLoopFor(fleet, project)],
+    ...BUILDS.flatMap((build) =>
+      Object.entries(rows).map(([label, run]) => [build.prefix + label, () => run(build)]),
+    ),
+  ]);
 
   const megabytes = [...files].reduce((sum, [, text]) => sum + text.length, 0) / 1e6;
   console.log(
     `\n${title}: ${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${megabytes.toFixed(0)} MB, the median of ${ROUNDS} runs`,
   );
-  const helmSeconds = show(helm.label, { seconds: median(helm.results).seconds });
-  const seconds = ours.map(({ label, results }) => show(label, median(results), helmSeconds));
+  const helmSeconds = show(helm.label, { seconds: helm.result.seconds });
+  const seconds = ours.map(({ label, result }) => show(label, result, helmSeconds));
   if (!scales) return;
 
   const tenfold = projectOf(filesAt(10));
-  const first = show("ten times the clusters, empty cache, once", cold(BUILDS[0], tenfold));
+  const first = show("ten times the clusters, empty cache, once", coldSynth(BUILDS[0], tenfold));
   const again = show("ten times the clusters, nothing changed, once", fleetc(BUILDS[0], tenfold, "synth"));
   const ratios = [first / seconds[0], again / seconds[1]].map((ratio) => ratio.toFixed(1));
   console.log(`Ten times the clusters take ${ratios.join(" and ")} times as long.`);

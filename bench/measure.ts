@@ -1,13 +1,15 @@
 // What the benchmarks share. Each contestant is a process of its own, timed from its start to its exit.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { parseDocument } from "yaml";
 import { writeTree } from "../test/support/files.js";
-import { installPrograms, PATH, ROOT } from "../test/support/programs.js";
+import { installPrograms, PATH, program, ROOT } from "../test/support/programs.js";
 
+/** Workers inherit this, so each process adds a line. */
 const REPORT_MEMORY = `data:text/javascript,import fs from "node:fs";
-  process.on("exit", () => fs.writeSync(3, String(process.resourceUsage().maxRSS)));`;
+  process.on("exit", () => fs.appendFileSync(process.env.BENCH_MEMORY, process.resourceUsage().maxRSS + " "));`;
 
 installPrograms();
 
@@ -25,14 +27,29 @@ export function projectOf(files) {
 export function node(...args) {
   // Otherwise a run pays for writing back the files of the one before.
   execFileSync("sync");
+  const memory = join(newFolder(), "memory");
   const start = performance.now();
-  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...args], {
+  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...args], {
     cwd: ROOT,
-    env: { ...process.env, PATH },
-    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    env: { ...process.env, PATH, BENCH_MEMORY: memory },
+    maxBuffer: Infinity,
   });
-  if (status !== 0) throw new Error(`${args.join(" ")} failed:\n${output[2]}`);
-  return { seconds: (performance.now() - start) / 1000, mebibytes: Number(output[3]) / 1024 };
+  if (status !== 0) throw new Error(`${args.join(" ")} failed:\n${stderr}`);
+  const seconds = (performance.now() - start) / 1000;
+  const peaks = readFileSync(memory, "utf8").trim().split(" ");
+  return { seconds, mebibytes: peaks.reduce((sum, peak) => sum + Number(peak), 0) / 1024 };
+}
+
+/** Hands data to a contestant, which then has nothing to work out. */
+export function asFile(data) {
+  const file = join(newFolder(), "input.json");
+  writeFileSync(file, JSON.stringify(data));
+  return file;
+}
+
+/** Runs a program with each list of arguments. The loop has a small process of its own, which is quick to fork. */
+export function programLoop(name, runs, atOnce) {
+  return node("bench/program-loop.js", program(name), asFile(runs), newFolder(), String(atOnce));
 }
 
 export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
@@ -45,6 +62,28 @@ export const BUILDS = [
 
 export const fleetc = ({ root }, project, ...args) =>
   node(join(root, "lib/cli/main.js"), "-C", project, ...args);
+
+export function coldSynth(build, project) {
+  for (const name of [".fleetc", "dist"]) rmSync(join(project, name), { recursive: true, force: true });
+  return fleetc(build, project, "synth");
+}
+
+/** Times each `[label, run]` once in each round, and gives each label's median. */
+export function inTurns(rows) {
+  const rounds = Array.from({ length: ROUNDS }, (_, round) => rows.map(([, run]) => run(round)));
+  return rows.map(([label], index) => ({ label, result: median(rounds.map((round) => round[index])) }));
+}
+
+let value = 1;
+
+/** Gives one value of an app on one cluster a number that it has not had. `form` may make text of that. */
+export function changeOneValue(project, [cluster, app, key], form = (number) => number) {
+  const [environment, region, name] = cluster.split("/");
+  const file = join(project, `config/${environment}/${region}.yaml`);
+  const document = parseDocument(readFileSync(file, "utf8"));
+  document.setIn(["clusters", name, "apps", app, "values", ...key.split(".")], form(++value));
+  writeFileSync(file, String(document));
+}
 
 export function median(results) {
   return results.toSorted((a, b) => a.seconds - b.seconds)[Math.floor(results.length / 2)];

@@ -1,38 +1,50 @@
 // Times a fleet of typed charts beside its alternatives: npx tsx bench/synth.ts [REGIONS MANAGEMENT-CLUSTERS]
-import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { compile } from "../src/compile/compile.js";
-import { program, ROOT } from "../test/support/programs.js";
+import { commit, git } from "../test/support/git.js";
+import { ROOT } from "../test/support/programs.js";
 import { concreteFleet, largeFleet } from "./fleet.js";
-import { BUILDS, fleetc, median, newFolder, node, projectOf, ROUNDS, show } from "./measure.js";
+import {
+  asFile,
+  BUILDS,
+  changeOneValue,
+  coldSynth,
+  fleetc,
+  inTurns,
+  newFolder,
+  node,
+  programLoop,
+  projectOf,
+  ROUNDS,
+  show,
+} from "./measure.js";
 
 const [regions = 20, managementClusters = 50] = process.argv.slice(2).map(Number);
 
-function synth(project, build = BUILDS[0]) {
-  for (const name of [".fleetc", "dist"]) rmSync(join(project, name), { recursive: true, force: true });
-  return fleetc(build, project, "synth");
-}
+const synth = (project, build = BUILDS[0]) => coldSynth(build, project);
 
 function helmLoop(apps, dist) {
   const runs = apps.map(({ name, namespace, cluster, source }) => [
     ...["template", name, `${dist}/helm/${source.name}`, `--namespace=${namespace}`],
     `--values=${dist}/values/${cluster.id}/${name}.yaml`,
   ]);
-  return node("bench/helm-loop.js", program("helm"), asFile(runs), newFolder(), "1").seconds;
-}
-
-/** Hands data to a contestant, which then has nothing to work out. */
-function asFile(data) {
-  const file = join(newFolder(), "input.json");
-  writeFileSync(file, JSON.stringify(data));
-  return file;
+  return programLoop("helm", runs, 1).seconds;
 }
 
 const project = projectOf(largeFleet(regions, managementClusters));
 const { fleet, files } = await compile(project);
 const dist = join(project, "dist");
+git(project, "init");
 synth(project);
+commit(project);
+const change = () =>
+  changeOneValue(
+    project,
+    ["production/us-east-1/mc01", "kube-applier", "kubeApplier.config.logVerbosity"],
+    (number) => number % 10,
+  );
 
 const objects = asFile(
   fleet.apps.map(({ cluster, name, objects }) => ({ cluster: cluster.id, name, objects })),
@@ -49,37 +61,46 @@ const WHOLE = "synth, empty cache and empty dist/";
 const rowsOf = (build) => [
   [build.prefix + WHOLE, () => synth(project, build)],
   [`${build.prefix}synth, nothing changed`, () => fleetc(build, project, "synth")],
+  [
+    `${build.prefix}synth, one value changed on one cluster`,
+    () => (change(), fleetc(build, project, "synth")),
+  ],
+  [
+    `${build.prefix}diff of one more such change`,
+    () => (commit(project), change(), fleetc(build, project, "diff")),
+  ],
   [`${build.prefix}the example fleet, first synth`, () => synth(example, build)],
   [
     `${build.prefix}the example fleet, second check`,
     () => (fleetc(build, example, "check"), fleetc(build, example, "check")),
   ],
 ];
-const contestants = Object.entries({
-  ...Object.fromEntries(BUILDS.flatMap(rowsOf)),
-  "cdk8s, one App for each cluster, manifests alone": () =>
-    node("bench/stock-cdk8s.js", objects, newFolder()),
-  "only writing the same files": () => node("bench/write-only.js", tree, newFolder()),
-  "synth, a tenth of the regions": () => synth(tenth),
-}).map(([label, measure]) => ({ label, measure, results: [] }));
-
 // Each round has a share of the Helm loop, so that a slow minute on the machine slows every contestant.
 let helm = 0;
-for (let round = 0; round < ROUNDS; round++) {
-  helm += helmLoop(
+const shareOfHelm = (round) => ({
+  seconds: (helm += helmLoop(
     fleet.apps.filter((_, index) => index % ROUNDS === round),
     dist,
-  );
-  for (const { measure, results } of contestants) results.push(measure());
-}
+  )),
+});
+const [, ...contestants] = inTurns([
+  ["helm", shareOfHelm],
+  ...BUILDS.flatMap(rowsOf),
+  [
+    "cdk8s, one App for each cluster, manifests alone",
+    () => node("bench/stock-cdk8s.js", objects, newFolder()),
+  ],
+  ["only writing the same files", () => node("bench/write-only.js", tree, newFolder())],
+  ["synth, a tenth of the regions", () => synth(tenth)],
+]);
 
 console.log(`Node ${process.version} on ${cpus().length} cores, the median of ${ROUNDS} runs`);
 console.log(`${fleet.clusters.length} clusters, ${fleet.apps.length} apps, ${files.size} files\n`);
 show("helm template for each app, manifests alone, once", { seconds: helm });
 const seconds = new Map(
-  contestants.map(({ label, results }) => [
+  contestants.map(({ label, result }) => [
     label,
-    show(label, median(results), /^(beside: )?synth, (empty|nothing)/.test(label) ? helm : undefined),
+    show(label, result, /^(beside: )?(synth, (empty|nothing|one)|diff)/.test(label) ? helm : undefined),
   ]),
 );
 const whole = seconds.get(WHOLE);
