@@ -5,7 +5,7 @@ import { pinsAmong, type History } from "../stored/git.js";
 import { compareOutputs, type Comparer } from "./compare.js";
 import { noDifferences, type Differences, type DiffWarning, type Place } from "./differences.js";
 import { withRenames } from "./renames.js";
-import { revisionsIn, type Revisions } from "./revisions.js";
+import { revisionIn, revisionsIn } from "./revisions.js";
 
 export interface PinOptions extends Comparer {
   readonly selected: (target: string) => boolean;
@@ -18,10 +18,6 @@ export interface PinOptions extends Comparer {
 /** Argo CD reads these at a cluster's revision. ApplicationSets follow the root, and people apply stacks. */
 function followsPin({ area, app, target }: Scope): boolean {
   return isCluster(target) && app !== "" && area !== "cloud";
-}
-
-function revisionIn(revisions: Revisions, target: string, app: string): string | undefined {
-  return revisions.get(target)?.get(app) ?? revisions.get(target)?.get("");
 }
 
 /** Marks what a pin holds back, and adds what a moved pin deploys. */

@@ -21,7 +21,7 @@ export function generatorsIn(output: Output): Document[] {
 }
 
 /** By cluster, and then by app. The cluster's own is under "". */
-export type Revisions = Map<string, Map<string, string>>;
+type Revisions = Map<string, Map<string, string>>;
 
 export function revisionsIn(output: Output): Revisions {
   const revisions: Revisions = new Map();
@@ -31,4 +31,8 @@ export function revisionsIn(output: Output): Revisions {
       entry(revisions, generator.target, () => new Map<string, string>()).set(app, revision);
   }
   return revisions;
+}
+
+export function revisionIn(revisions: Revisions, target: string, app: string): string | undefined {
+  return revisions.get(target)?.get(app) ?? revisions.get(target)?.get("");
 }

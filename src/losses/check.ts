@@ -11,9 +11,9 @@ import { isAppFile, scopeOf } from "../model/layout.js";
 import { indexOutput } from "../model/output.js";
 import { covers, parseSelection } from "../model/selection.js";
 import { baseCommit, openHistory, openHistoryIfPossible, pinsAmong } from "../stored/git.js";
-import { lossesSince, type Step } from "./step.js";
+import { lossesOfStep, lossesSince, type NextOutput } from "./step.js";
 
-export interface LossCheck extends Pick<Step, "files" | "only"> {
+export interface LossCheck extends Pick<NextOutput, "files" | "only"> {
   readonly accepted: readonly Acceptance[];
   /** The ref whose dist/ the step starts from. @default HEAD, and nothing is checked outside a repository */
   readonly base?: string;
@@ -30,7 +30,7 @@ export async function checkLosses(
   if (history === undefined || commit === undefined) return [];
 
   const step = { ...output, project, history };
-  const { losses, unchecked } = await lossesSince(commit, step);
+  const { losses, unchecked } = await lossesOfStep(commit, step);
   const warnings = unchecked.map(uncheckedWarning);
   if (losses.length + accepted.length === 0) return consolidate(warnings);
 
@@ -68,7 +68,7 @@ function isAbout({ risk, app, object, fields }: Acceptance, loss: Risk): boolean
 }
 
 /** Each cluster of the new output, with the revisions that it and its apps follow. */
-async function revisionsOf({ files }: Step): Promise<Map<string, string[]>> {
+async function revisionsOf({ files }: NextOutput): Promise<Map<string, string[]>> {
   const { revisionsIn } = await import("../diff/revisions.js");
   const sets = someFiles(files, (path) => scopeOf(path).area === "argocd" && !isAppFile(path));
   return new Map([...revisionsIn(indexOutput(sets))].map(([id, byApp]) => [id, [...byApp.values()]]));
@@ -83,7 +83,11 @@ interface LaterStep {
 const TRUNKS = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
 /** The steps to the new output that are still to be taken: by a merge into the main branch, and by each pin. */
-async function stepsToCome({ history, only }: Step, revisions: ReadonlyMap<string, string[]>, base?: string) {
+async function stepsToCome(
+  { history, only }: NextOutput,
+  revisions: ReadonlyMap<string, string[]>,
+  base?: string,
+) {
   const selected = [...revisions].filter(([id]) => covers(only, id.split("/")));
   const steps: LaterStep[] = [];
   const trunks = base === undefined ? await Promise.all(TRUNKS.map(history.commit)) : [];
@@ -100,7 +104,7 @@ async function stepsToCome({ history, only }: Step, revisions: ReadonlyMap<strin
   return steps;
 }
 
-async function notNeededLater(entries: readonly Acceptance[], later: readonly LaterStep[], step: Step) {
+async function notNeededLater(entries: readonly Acceptance[], later: readonly LaterStep[], step: NextOutput) {
   let rest = entries;
   for (const { from, clusters } of later) {
     const reaching = rest.filter((entry) => entry.clusters.some((id) => clusters.includes(id)));
@@ -109,7 +113,7 @@ async function notNeededLater(entries: readonly Acceptance[], later: readonly La
       ? await lossesSince(from, { ...step, only: clusters.map(parseSelection) })
       : undefined;
     const mayBeNeeded = (entry: Acceptance) =>
-      coming?.losses.some((loss) => isAbout(entry, loss) && entry.clusters.includes(loss.target)) ?? true;
+      coming?.some((loss) => isAbout(entry, loss) && entry.clusters.includes(loss.target)) ?? true;
     rest = rest.filter((entry) => !(reaching.includes(entry) && mayBeNeeded(entry)));
   }
   return rest;

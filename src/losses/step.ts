@@ -1,13 +1,14 @@
 // The losses in the step from a commit's dist/ to another output. Only the clusters whose files differ are read.
 import { someFiles, withFiles, type Files } from "../base/files.js";
-import { once } from "../base/memo.js";
+import { groupBy, once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
+import type { Diff } from "../diff/diff.js";
 import type { DiffWarning, Risk } from "../diff/differences.js";
 import { isAppFile, isSharedCrd, isSyncAid, ownerOf, paths, regionIdOf, scopeOf } from "../model/layout.js";
-import { covers, type Selection } from "../model/selection.js";
-import type { History } from "../stored/git.js";
+import { covers, parseSelection, type Selection } from "../model/selection.js";
+import { pinsAmong, type History } from "../stored/git.js";
 
-export interface Step {
+export interface NextOutput {
   readonly project: Project;
   readonly history: History;
   /** The new output: all that belongs to `only`, with the charts and shared CRDs that it reads. */
@@ -26,10 +27,43 @@ function isSynced(path: string): boolean {
   return /^(?:manifests|values|argocd|chart)$/.test(scopeOf(path).area) && !isSyncAid(path);
 }
 
-export async function lossesSince(commit: string, step: Step): Promise<StepLosses> {
+/** The losses of the step from a commit, and of each pin that it moves. */
+export async function lossesOfStep(commit: string, step: NextOutput): Promise<StepLosses> {
+  const diff = await diffSince(commit, step, step.history);
+  const unchecked = diff?.warnings.filter(({ id }) => id === "not-checked") ?? [];
+  const found = lossesIn(diff);
+  if (diff === undefined || found.length === 0) return { losses: [], unchecked };
+
+  // A pinned cluster runs what its pin has, and cannot lose what came after.
+  const { revisionIn, revisionsIn } = await import("../diff/revisions.js");
+  const revisions = revisionsIn(diff.sides.before);
+  const runningAt = ({ target, app, waiting, promotion }: Risk) =>
+    promotion ? "" : (waiting ?? revisionIn(revisions, target, app) ?? "");
+  const pins = await pinsAmong(found.map(runningAt).filter(Boolean), step.history);
+  const losses = [...groupBy(found, runningAt)].map(async ([revision, some]) => {
+    const pin = pins.has(revision) ? await step.history.commit(revision) : undefined;
+    if (pin === undefined) return some;
+    const only = [...new Set(some.map(({ target }) => target))].map(parseSelection);
+    const ofPin = new Set((await lossesSince(pin, { ...step, only })).map(subjectOf));
+    return some.filter((loss) => ofPin.has(subjectOf(loss)));
+  });
+  return { losses: (await Promise.all(losses)).flat(), unchecked };
+}
+
+const subjectOf = ({ id, target, app, object }: Risk) => [id, target, app, object].join("\n");
+
+/** What a cluster that runs a commit would lose by going to the new output. */
+export async function lossesSince(commit: string, step: NextOutput): Promise<Risk[]> {
+  return lossesIn(await diffSince(commit, step));
+}
+
+const lossesIn = (diff: Diff | undefined) => diff?.risks.filter(({ refused }) => refused) ?? [];
+
+/** Undefined if nothing differs. Pins are followed only with `pinsIn`. */
+async function diffSince(commit: string, step: NextOutput, pinsIn?: History): Promise<Diff | undefined> {
   const { project, history, files, only } = step;
   const owners = await changedOwners(commit, step);
-  if (owners.size === 0) return { losses: [], unchecked: [] };
+  if (owners.size === 0) return undefined;
 
   // A cluster's revision stands in its region's ApplicationSet.
   const regions = new Set([...owners].map(regionIdOf));
@@ -43,15 +77,11 @@ export async function lossesSince(commit: string, step: Step): Promise<StepLosse
   const after = withFiles(later, someFiles(files, isChartOf(later)));
 
   const { diffOutputs } = await import("../diff/diff.js");
-  const { risks, warnings } = await diffOutputs(before, after, { project, history, only, isForLosses: true });
-  return {
-    losses: risks.filter(({ refused }) => refused),
-    unchecked: warnings.filter(({ id }) => id === "not-checked"),
-  };
+  return diffOutputs(before, after, { project, history: pinsIn, only, isForLosses: true });
 }
 
 /** The clusters whose files or charts differ, and the regions whose ApplicationSet does. */
-async function changedOwners(commit: string, { history, files, only }: Step): Promise<Set<string>> {
+async function changedOwners(commit: string, { history, files, only }: NextOutput): Promise<Set<string>> {
   const isChart = (path: string) => scopeOf(path).area === "chart";
   const differing = await history.differingOutput(
     commit,
