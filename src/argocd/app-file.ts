@@ -113,11 +113,11 @@ function metadataMap(
 }
 
 /** Where an Application finds its objects. */
-interface Source extends Pick<Application, "aids"> {
+interface ApplicationSource extends Pick<Application, "aids"> {
   readonly settings: JsonMap;
 }
 
-function renderedSource(app: App): Source {
+function renderedSource(app: App): ApplicationSource {
   const shared = sharedCrdsOf(app);
   const crds = [...new Set(shared.map(sharedNameOf))].sort(compareText);
   const note =
@@ -136,7 +136,7 @@ function noObjects(app: Placement, note: string) {
   ] as const;
 }
 
-function helmSource(app: App): Source {
+function helmSource(app: App): ApplicationSource {
   const { source, helmValues } = app;
   const { version, apiVersions = [] } = (source.kind === "helm" && kubernetesOf(app)) || {};
   const location = helmLocationOf(source);

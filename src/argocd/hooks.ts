@@ -28,7 +28,7 @@ const ON_DELETE = /^(?:pre-delete|post-delete|PreDelete|PostDelete)$/;
 const ON_ROLLBACK = /^(?:pre|post)-rollback$/;
 
 /** One of an app's objects, on its way to what Argo CD gets. */
-export interface Rewrite {
+export interface RewrittenObject {
   readonly original: Manifest;
   readonly object: Manifest;
   /** The hook that it was, and whose place in the order it takes. */
@@ -36,7 +36,7 @@ export interface Rewrite {
 }
 
 export interface HookChanges {
-  readonly rewrites: readonly Rewrite[];
+  readonly rewrites: readonly RewrittenObject[];
   /** Hooks that would run when the Application is deleted. */
   readonly onDelete: readonly Manifest[];
   readonly onRollback: readonly Manifest[];
@@ -79,7 +79,7 @@ function hookIfExpiring(object: Manifest): Manifest {
 }
 
 /** Of all that have one identity, Argo CD keeps just one. */
-function rewriteCopies(copies: readonly Rewrite[]): readonly Rewrite[] {
+function rewriteCopies(copies: readonly RewrittenObject[]): readonly RewrittenObject[] {
   const hooks = copies.map(({ object }) => object).filter(isHook);
   const [first] = copies;
   if (first === undefined || hooks.length === 0) return copies;

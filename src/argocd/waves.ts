@@ -21,13 +21,13 @@ import {
   withAnnotations,
   type Turn,
 } from "./annotations.js";
-import type { Rewrite } from "./hooks.js";
+import type { RewrittenObject } from "./hooks.js";
 import { isTask, startsPodsLater } from "./kinds.js";
 
-const placeOf = ({ formerHook, object }: Rewrite) => formerHook ?? object;
-const inPhase = (phase: Turn["phase"]) => (one: Rewrite) => firstPhaseOf(placeOf(one)) === phase;
+const placeOf = ({ formerHook, object }: RewrittenObject) => formerHook ?? object;
+const inPhase = (phase: Turn["phase"]) => (one: RewrittenObject) => firstPhaseOf(placeOf(one)) === phase;
 
-export function inWorkingOrder(rewrites: readonly Rewrite[]): readonly Rewrite[] {
+export function inWorkingOrder(rewrites: readonly RewrittenObject[]): readonly RewrittenObject[] {
   const waves = rewrites.filter(inPhase("Sync")).map((one) => waveOf(placeOf(one)));
   if (waves.length === rewrites.length && waves.every((wave) => wave === 0)) return rewrites;
   const early = withEarlyHooks(rewrites, Math.min(0, ...waves));
@@ -38,7 +38,7 @@ export function inWorkingOrder(rewrites: readonly Rewrite[]): readonly Rewrite[]
  * Only hooks can come before the sync. If one needs an ordinary object, or has become one, they all join the
  * sync, in waves before `firstWave`.
  */
-function withEarlyHooks(rewrites: readonly Rewrite[], firstWave: number): readonly Rewrite[] {
+function withEarlyHooks(rewrites: readonly RewrittenObject[], firstWave: number): readonly RewrittenObject[] {
   const early = rewrites.filter(inPhase("PreSync"));
   const running = early.filter(({ object }) => isHook(object) || runsOnce(object));
   const involved = [...early, ...running.flatMap((one) => neededBy(one, rewrites))];
@@ -55,8 +55,8 @@ function withEarlyHooks(rewrites: readonly Rewrite[], firstWave: number): readon
 }
 
 /** Helm starts the first task after an install or upgrade at once, and the app's pods may be waiting for it. */
-function withLateHooks(rewrites: readonly Rewrite[], lastWave: number): readonly Rewrite[] {
-  const isHelms = (one: Rewrite) => annotationOf(placeOf(one), ARGO_HOOK) === undefined;
+function withLateHooks(rewrites: readonly RewrittenObject[], lastWave: number): readonly RewrittenObject[] {
+  const isHelms = (one: RewrittenObject) => annotationOf(placeOf(one), ARGO_HOOK) === undefined;
   const late = rewrites.filter(inPhase("PostSync")).filter(isHelms);
   const tasks = late.filter(({ object }) => isTask(object));
   if (tasks.length === 0) return rewrites;
@@ -76,8 +76,8 @@ function withLateHooks(rewrites: readonly Rewrite[], lastWave: number): readonly
 }
 
 /** Each object comes no later than the first pods that need it. */
-function withNeedsFirst(rewrites: readonly Rewrite[]): readonly Rewrite[] {
-  const turns = new Map<Rewrite, Turn>();
+function withNeedsFirst(rewrites: readonly RewrittenObject[]): readonly RewrittenObject[] {
+  const turns = new Map<RewrittenObject, Turn>();
   for (const user of rewrites) {
     const turn = turnOf(user.object);
     if (turn === undefined || startsPodsLater(user.object)) continue;
@@ -105,7 +105,7 @@ function movedTo({ phase, wave }: Turn, object: Manifest, leaving?: RegExp): Man
 }
 
 /** What an object's pods cannot start without. A task cannot finish without its permissions either. */
-function neededBy({ object: user }: Rewrite, all: readonly Rewrite[]): Rewrite[] {
+function neededBy({ object: user }: RewrittenObject, all: readonly RewrittenObject[]): RewrittenObject[] {
   const needs = podNeeds(user);
   const { namespace } = user.metadata;
   const direct = all.filter(({ object, formerHook }) => {
@@ -117,7 +117,7 @@ function neededBy({ object: user }: Rewrite, all: readonly Rewrite[]): Rewrite[]
   return isTask(user) && account !== undefined ? [...direct, ...permissionsOf(account, all)] : direct;
 }
 
-function permissionsOf(account: string, all: readonly Rewrite[]): Rewrite[] {
+function permissionsOf(account: string, all: readonly RewrittenObject[]): RewrittenObject[] {
   const bindings = all.filter(
     ({ object }) =>
       namesOf(object).type.endsWith("RoleBinding.rbac.authorization.k8s.io") &&

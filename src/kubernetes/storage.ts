@@ -2,16 +2,16 @@
 import { isList, isMap, stringsIn, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { listOf, mapOf, namesOf, textOf } from "./fields.js";
 
-export interface Claim {
+export interface VolumeClaim {
   readonly name: string;
   /** Whether it starts with data: from a volume that exists, a snapshot or another claim. */
   readonly isFilled: boolean;
 }
 
 /** The claim that an object is, or those that a StatefulSet makes for its first pod. */
-export function claimsOf(object: JsonMap): Claim[] {
+export function claimsOf(object: JsonMap): VolumeClaim[] {
   const { type, name } = namesOf(object);
-  const claim = (called: string, { spec }: JsonMap): Claim => {
+  const claim = (called: string, { spec }: JsonMap): VolumeClaim => {
     const { volumeName, dataSource, dataSourceRef, selector } = mapOf(spec);
     return { name: called, isFilled: [volumeName, dataSource, dataSourceRef, selector].some(Boolean) };
   };

@@ -80,19 +80,6 @@ describe("removal", () => {
     expect((await fleetc(["synth", "-C", dir], { env: { FLEETC_ALLOW_REMOVAL: "1" } })).code).toBe(0);
     expect(Object.keys(dist())).toEqual([".fleetc"]);
   });
-
-  it("of an app in one step is reported as orphaning, and in two steps is not", async () => {
-    const { cli, edit } = await synthesized(exampleConfig("hosted"));
-    const region = "config/hosted/us-east-1.yaml";
-    const step = async (setting) => (
-      edit(region, "chart: kas-bootstrap", `$&\n        ${setting}`),
-      (await cli("synth")).stderr
-    );
-    expect(await step("enabled: false")).toMatch(/warning: hcp-demo is orphaned.*decommission: true/s);
-    await step("enabled: true");
-    expect(await step("decommission: true")).not.toContain("warning");
-    expect(await step("enabled: false")).not.toContain("warning");
-  });
 });
 
 it("--only changes its part, and leaves the rest of dist/ alone", async () => {

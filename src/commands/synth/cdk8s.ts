@@ -9,7 +9,7 @@ import { valueAt, type Json } from "../../base/json.js";
 import { compareText } from "../../base/text.js";
 import { toJson } from "../../base/yaml/node.js";
 import { readDocument } from "../../base/yaml/read.js";
-import { scopeOf } from "../../model/layout.js";
+import { isSyncAid, scopeOf } from "../../model/layout.js";
 import { withCrdsInPlace } from "../../model/shared-crds.js";
 
 export type Cdk8sCall =
@@ -71,7 +71,7 @@ function configuredOutput(): string | undefined {
 function manifestsIn(files: Files): string[] {
   const manifests = [...files.keys()].filter((path) => {
     const { area, app } = scopeOf(path);
-    return area === "manifests" || (area === "argocd" && app === "");
+    return (area === "manifests" && !isSyncAid(path)) || (area === "argocd" && app === "");
   });
   return manifests.sort(compareText);
 }
