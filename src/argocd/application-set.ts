@@ -1,28 +1,38 @@
 import type { JsonMap } from "../base/json.js";
 import { compareText } from "../base/text.js";
+import { isLateBound } from "../config/placeholders.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { groupClusters, type Cluster, type NonEmpty } from "../model/cluster.js";
 import { crdAppName, paths } from "../model/layout.js";
 import { ARGOCD_API, argoCdNamespace, distFolder, regionName } from "./names.js";
 import { STEPS } from "./order.js";
-import { appRevisionsOf } from "./revisions.js";
+import { allRevisions, appRevisionsOf, isPinned } from "./revisions.js";
 import { ownSelectorOf } from "./selector.js";
 import { fromSecret, STEP_LABEL, TEMPLATE, templatePatch } from "./template.js";
 
-const ROLLING_SYNC = {
-  type: "RollingSync",
-  rollingSync: {
-    steps: Array.from({ length: STEPS }, (_, index) => ({
-      matchExpressions: [{ key: STEP_LABEL, operator: "In", values: [String(index + 1)] }],
-    })),
-  },
-};
+function rollingSync(count: number): JsonMap {
+  const steps = Array.from({ length: count }, (_, index) => ({
+    matchExpressions: [{ key: STEP_LABEL, operator: "In", values: [String(index + 1)] }],
+  }));
+  return { type: "RollingSync", rollingSync: { steps } };
+}
+
+/** Argo CD 3.6 flags an empty step. But a cluster at another revision than its set may have any number of them. */
+function stepCountOf(clusters: NonEmpty<Cluster>, lastStep: number): number {
+  const revisions = [...new Set(clusters.flatMap(allRevisions))];
+  const named = [...revisions, clusters[0].settings.git.bootstrapRevision];
+  const isKnown = revisions.length === 1 && !named.some((one) => isPinned(one) || isLateBound(one));
+  return isKnown ? lastStep : STEPS;
+}
 
 /**
  * A region has one set, with a generator for each revision in use. With a set for each, pinning a cluster
- * would hand its Applications to another owner, which Argo CD does by deleting them.
+ * would hand its Applications to another owner, which Argo CD does by deleting them. `lastStep` is the
+ * latest that any of its apps is in.
  */
-export function applicationSetOf(clusters: NonEmpty<Cluster>): Manifest {
+export function applicationSetOf(clusters: NonEmpty<Cluster>, lastStep: number): Manifest {
+  const { ordered, generatePaths } = clusters[0].settings.argocd;
+  const steps = ordered ? stepCountOf(clusters, lastStep) : undefined;
   const byName = [...clusters].sort((a, b) => compareText(a.name, b.name));
   const bySource = groupClusters(byName, (cluster) => {
     const { repo, revision } = cluster.settings.git;
@@ -39,9 +49,9 @@ export function applicationSetOf(clusters: NonEmpty<Cluster>): Manifest {
       generators: bySource.flatMap(generatorsOf),
       // All that `false` does is to add a finalizer, and the file of an app that asks for it has that.
       syncPolicy: { preserveResourcesOnDeletion: true },
-      ...(clusters[0].settings.argocd.ordered && { strategy: ROLLING_SYNC }),
+      ...(steps !== undefined && { strategy: rollingSync(steps) }),
       template: TEMPLATE,
-      templatePatch: templatePatch(clusters[0].settings.argocd),
+      templatePatch: templatePatch({ generatePaths, steps }),
     },
   };
 }

@@ -1,10 +1,11 @@
 import type { Files } from "../base/files.js";
+import { valueAt } from "../base/json.js";
 import { groupBy } from "../base/memo.js";
 import type { Problem } from "../base/problem.js";
 import { writeYaml } from "../base/yaml/write.js";
 import type { App } from "../model/app.js";
 import { groupClusters, type Cluster, type NonEmpty } from "../model/cluster.js";
-import type { Delivery, DeliveryObject, RenderedFleet } from "../model/fleet.js";
+import type { Application, Delivery, DeliveryObject, RenderedFleet } from "../model/fleet.js";
 import { paths } from "../model/layout.js";
 import { applicationOf, emptiedApplicationOf } from "./app-file.js";
 import { applicationSetOf } from "./application-set.js";
@@ -13,6 +14,7 @@ import { scaledBy } from "./needed-settings.js";
 import { checkOrder, declaredDependencies, orderApps } from "./order.js";
 import { rootOf } from "./root.js";
 import { describeSelector, overlappingSelectors } from "./selector.js";
+import { isManual } from "./sync-policy.js";
 
 export function planDelivery(fleet: RenderedFleet, problems: Problem[]): Delivery {
   // A region with no apps has its set too: the revision that it is pinned to may have some.
@@ -27,7 +29,7 @@ export function planDelivery(fleet: RenderedFleet, problems: Problem[]): Deliver
   for (const clusters of regions) problems.push(...checkRegion(clusters));
   problems.push(...overlappingSelectors(fleet.clusters.map(describeSelector)));
   for (const { app } of applications) problems.push(...checkApp(app));
-  return { objects: regions.flatMap(objectsOf), applications };
+  return { objects: regions.flatMap((clusters) => objectsOf(clusters, applications)), applications };
 }
 
 /** Undefined unless the cluster asks for an order. `dependsOn` is enough, so that a pin holds steps before they are enforced. */
@@ -41,11 +43,16 @@ function planOrder(cluster: Cluster, apps: readonly App[], problems: Problem[]) 
   return order;
 }
 
-function objectsOf(clusters: NonEmpty<Cluster>): DeliveryObject[] {
+function objectsOf(clusters: NonEmpty<Cluster>, applications: readonly Application[]): DeliveryObject[] {
+  const lastStep = applications
+    .filter(
+      ({ app }) => app.cluster.settings.argocd.ordered && clusters.includes(app.cluster) && !isManual(app),
+    )
+    .reduce((last, { file }) => Math.max(last, Number(valueAt(file, ["app", "step"]) ?? 1)), 1);
   const [region] = clusters;
   const root = rootOf(clusters);
   return [
-    { path: paths.applicationSet(region), object: applicationSetOf(clusters), clusters },
+    { path: paths.applicationSet(region), object: applicationSetOf(clusters, lastStep), clusters },
     ...(root ? [{ path: paths.rootApplication(region), object: root, clusters }] : []),
   ];
 }

@@ -2,9 +2,7 @@
 // Argo CD renders a template once, so what arrives as a parameter stays text, `{{` included.
 import { lateBound, lateBoundParts, replaceLateBound } from "../config/placeholders.js";
 import { paths } from "../model/layout.js";
-import type { Settings } from "../model/settings.gen.js";
 import { GUARD_ARGUMENT } from "./guard.js";
-import { STEPS } from "./order.js";
 import { RETRIES } from "./sync-policy.js";
 
 export const TEMPLATE = {
@@ -38,9 +36,9 @@ const GENERATE_PATHS = `\
 export const STEP_LABEL = "fleetc.dev/step";
 
 /** RollingSync syncs every Application that is in a step, so one that a person syncs gets none. */
-const STEP = `\
+const stepLabel = (steps: number) => `\
 {{- if hasKey $app.syncPolicy "automated" }}
-  {{- $_ := set $labels "${STEP_LABEL}" (min (dig "step" 1 $app) ${STEPS} | toString) }}
+  {{- $_ := set $labels "${STEP_LABEL}" (min (dig "step" 1 $app) ${steps} | toString) }}
 {{- end }}
 `;
 
@@ -82,7 +80,7 @@ const FINITE_RETRIES = `\
  * Failing for a missing one would stop the whole set, and making no Application would delete it. So the Application
  * gets a path that does not exist, and that spells the cause: Argo CD shows it, and neither syncs nor prunes.
  */
-export const templatePatch = ({ generatePaths, ordered }: Settings["argocd"]) => `\
+export const templatePatch = ({ generatePaths, steps }: { generatePaths?: boolean; steps?: number }) => `\
 {{- $app := .app }}
 {{- $helm := deepCopy (dig "helm" dict $app) }}
 {{- $missing := list }}
@@ -112,7 +110,7 @@ export const templatePatch = ({ generatePaths, ordered }: Settings["argocd"]) =>
 {{- end }}
 ${SOURCES}${FINITE_RETRIES}{{- $labels := deepCopy (dig "labels" dict $app) }}
 {{- $annotations := deepCopy (dig "annotations" dict $app) }}
-${generatePaths ? GENERATE_PATHS : ""}${ordered ? STEP : ""}\
+${generatePaths ? GENERATE_PATHS : ""}${steps === undefined ? "" : stepLabel(steps)}\
 metadata:
   labels: {{ toJson $labels }}
   annotations: {{ toJson $annotations }}

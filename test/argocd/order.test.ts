@@ -150,3 +150,16 @@ test("explain shows what an app waits for, and why", async () => {
     { order: { step: 2, enforced: true, waitsFor: [{ app: "base" }, { app: "certs" }] } },
   ]);
 });
+
+test("a set has no empty step, unless a cluster is at a revision whose steps are unknown", async () => {
+  const stepsIn = async (region) => {
+    const files = plainFleet(
+      { db: note, web: note },
+      { web: { dependsOn: ["db"] } },
+      { ...ORDERED, ...region },
+    );
+    const { spec } = parse((await compiled(files))["argocd/test/one/applicationset.yaml"]);
+    return spec.strategy.rollingSync.steps.length;
+  };
+  expect([await stepsIn({}), await stepsIn({ git: { revision: "v1.0.0" } })]).toEqual([2, 20]);
+});
