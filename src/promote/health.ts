@@ -2,17 +2,18 @@
 import { argoCdNamespace, crdApplicationName, regionName } from "../argocd/names.js";
 import { appRevisionsOf, revisionFor, shortRevision } from "../argocd/revisions.js";
 import { InputError } from "../base/errors.js";
-import { valueAt, type JsonMap } from "../base/json.js";
+import type { JsonMap } from "../base/json.js";
 import { byIdentity, groupBy } from "../base/memo.js";
 import { error } from "../base/problem.js";
 import type { ApplicationReader } from "../api-server/status/applications.js";
 import {
   applicationName,
   comparedCommits,
-  judgeApplication,
   ownerOfApplication,
-  type AppVerdict,
-} from "../api-server/status/judge.js";
+  syncedCommits,
+  text,
+} from "../api-server/status/application.js";
+import { judgeApplication, type AppVerdict, type Expectation } from "../api-server/status/judge.js";
 import { isLateBound } from "../config/placeholders.js";
 import { isSelected } from "../config/placement.js";
 import type { Wave } from "../config/rollout.js";
@@ -32,7 +33,7 @@ export interface AppHealth extends AppVerdict {
 export interface ClusterHealth {
   readonly cluster: string;
   readonly state: "well" | "unwell" | "unknown";
-  /** Why the state is unknown. */
+  /** Why no app could be judged. */
   readonly message?: string;
   readonly apps: readonly AppHealth[];
 }
@@ -46,12 +47,17 @@ export interface Health {
 /** The commit at which an app must be well, where that is not the config's. With no app, it is for the list of apps. */
 type Candidate = (cluster: Cluster, app?: string) => string | undefined;
 
+/** What an app must be, beyond synced and healthy at the config's revision. */
+export interface Demands extends Pick<Expectation, "maxAge" | "healthyFor"> {
+  readonly candidate?: Candidate;
+}
+
 /** Asks each Argo CD once, however many clusters it serves. */
 export async function checkHealth(
   rollout: Rollout,
   clusters: readonly Cluster[],
   read: ApplicationReader,
-  candidate: Candidate = () => undefined,
+  demands: Demands = {},
 ): Promise<Health> {
   const ids = new Set(rollout.clusters.map(({ id }) => id));
   const roots = new Set(rollout.clusters.map(regionName));
@@ -65,7 +71,7 @@ export async function checkHealth(
         ? await read(context, argoCdNamespace(group[0]))
         : "argocd.context is not set";
     if (typeof live === "string") return { judged: group.map((one) => unknown(one, live)), unmanaged: [] };
-    const judged = await Promise.all(group.map((one) => judgeCluster(rollout, one, live, candidate)));
+    const judged = await Promise.all(group.map((one) => judgeCluster(rollout, one, live, demands)));
     // An app's own Application has its CRDs too, and so answers for the one that it may have for them.
     const names = judged.flatMap(({ apps }) => apps.map(({ application }) => application));
     const known = new Set([...names, ...names.map(crdApplicationName)]);
@@ -96,7 +102,7 @@ async function judgeCluster(
   rollout: Rollout,
   cluster: Cluster,
   live: readonly JsonMap[],
-  candidate: Candidate,
+  { candidate = () => undefined, maxAge, healthyFor }: Demands,
 ): Promise<ClusterHealth> {
   const { byName, byCluster } = indexOf(live);
   const own = byCluster.get(cluster.id) ?? [];
@@ -152,7 +158,10 @@ async function judgeCluster(
     );
     const verdict = judgeApplication(found, {
       clusterId: cluster.id,
-      chartVersion: textOf(valueAt(file, ["chart", "targetRevision"])),
+      settings: file,
+      hasChangedSinceSync: found && (await hasChangedSinceSync(rollout, goal, found)),
+      maxAge,
+      healthyFor,
       judgeRevision: (revision) => ofRevisions[revisions.indexOf(revision)],
     });
     apps.push({ app, application, ...verdict, expected, revision: revisions.at(-1) });
@@ -167,9 +176,11 @@ async function judgeCluster(
       message,
     });
   }
+  const others = apps.filter(({ state }) => state !== "well");
+  const isUnknown = others.every(({ state }) => state === "unknown");
   return {
     cluster: cluster.id,
-    state: apps.every(({ state }) => state === "well") ? "well" : "unwell",
+    state: others.length === 0 ? "well" : isUnknown ? "unknown" : "unwell",
     apps,
   };
 }
@@ -180,6 +191,20 @@ interface Goal {
   readonly expected: string;
   readonly configured: string | undefined;
   readonly isCandidate: boolean;
+}
+
+/** Argo CD moves an Application to a commit that changes none of its files, with no sync. So a failed one may be the last word. */
+async function hasChangedSinceSync(
+  { history, deployments }: Rollout,
+  { cluster, app }: Goal,
+  application: JsonMap,
+) {
+  if (!/^(?:Failed|Error)$/.test(text(application, "status", "operationState", "phase"))) return undefined;
+  const [synced, compared] = await Promise.all(
+    [syncedCommits, comparedCommits].map((commitsOf) => history.commit(commitsOf(application).at(-1) ?? "")),
+  );
+  if (synced === undefined || compared === undefined) return false;
+  return (await deployments.changedApps(cluster, synced, compared)).includes(app);
 }
 
 async function judgeRevision(
@@ -208,6 +233,7 @@ export async function refuseUnlessWell(
   rollout: Rollout,
   { wave, moving, commit }: { wave: Wave; moving: readonly Cluster[]; commit: string },
   read: ApplicationReader,
+  { maxAge, healthyFor }: Demands,
 ): Promise<void> {
   const earlier = rollout.waves.slice(0, rollout.waves.indexOf(wave));
   const hasOwnRevision = (cluster: Cluster, app: string) =>
@@ -224,7 +250,7 @@ export async function refuseUnlessWell(
     rollout,
     earlier.flatMap((one) => one.clusters),
     read,
-    candidate,
+    { candidate, maxAge, healthyFor },
   );
   const problems = clusters.flatMap(({ cluster, message, apps }) => {
     const facts = apps

@@ -13,11 +13,11 @@ import { positionOf } from "../model/layer.js";
 import { isAppFile, ownerOf, paths } from "../model/layout.js";
 import { parseSelection } from "../model/selection.js";
 import { withDrafts, type DraftOptions, type EditResult } from "./drafts.js";
-import { refuseUnlessWell } from "./health.js";
+import { refuseUnlessWell, type Demands } from "./health.js";
 import { placeValue } from "./place-value.js";
 import { chooseWave, readClusters, type Rollout, type WaveChoice } from "./rollout.js";
 
-export interface PromoteOptions extends WaveChoice, DraftOptions {
+export interface PromoteOptions extends WaveChoice, DraftOptions, Pick<Demands, "maxAge" | "healthyFor"> {
   /** Set when every earlier wave must be well at the commit. */
   readonly ifHealthy?: ApplicationReader;
 }
@@ -44,7 +44,8 @@ export async function promoteTo(
     return { diff: await diffOutputs(new Map(), new Map()), warnings: [], notices: [notice] };
   }
   await refuseMissingOutput(rollout, moving, commit);
-  if (options.ifHealthy) await refuseUnlessWell(rollout, { wave, moving, commit }, options.ifHealthy);
+  if (options.ifHealthy)
+    await refuseUnlessWell(rollout, { wave, moving, commit }, options.ifHealthy, options);
 
   const edited = placePins(rollout, wave, moving, commit);
   const { diff, warnings, pinned } = await withDrafts(

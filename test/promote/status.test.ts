@@ -225,8 +225,116 @@ it("does not take another cluster's Application, or an old chart with new values
   ];
   const sync = { status: "Synced", revisions: ["1.0.0", "new"], comparedTo: { sources } };
   const found = { ...application("", "web", "", { sync }), spec: { sources } };
-  expect(["1.0.0", "1.1.0"].map((chartVersion) => judge(found, { chartVersion }).state)).toEqual([
-    "well",
-    "behind",
-  ]);
+  const stateAt = (targetRevision) => judge(found, { settings: { chart: { targetRevision } } }).state;
+  expect(["1.0.0", "1.1.0"].map(stateAt)).toEqual(["well", "behind"]);
+});
+
+it("does not take an Application that has the new commit and other settings", () => {
+  const settings = {
+    namespace: "new",
+    project: "default",
+    guard: "0123456789ab",
+    syncPolicy: { syncOptions: ["A=b"] },
+  };
+  const verdictWith = ({ guard = settings.guard, ...changes } = {}, status = {}) => {
+    const found = application("e/r/c", "web", "new", status);
+    const source = {
+      ...found.spec.source,
+      directory: { jsonnet: { tlas: [{ name: "settings", value: guard }] } },
+    };
+    const spec = {
+      source,
+      destination: { namespace: "new" },
+      project: "default",
+      syncPolicy: settings.syncPolicy,
+    };
+    return judge({ ...found, spec: { ...spec, ...changes } }, { settings });
+  };
+  expect(verdictWith()).toEqual({ state: "well" });
+  expect(verdictWith({ destination: { namespace: "old" } })).toEqual({
+    state: "behind",
+    message: "its namespace is old, not new",
+  });
+  const uncompared = {
+    sync: { status: "Synced", revision: "new", comparedTo: { destination: { namespace: "old" } } },
+  };
+  const stopped = { conditions: [{ type: "ComparisonError", message: "its guard" }] };
+  const verdicts = [
+    ...[{ project: "other" }, { syncPolicy: {} }, { guard: "ba9876543210" }].map((changes) =>
+      verdictWith(changes),
+    ),
+    verdictWith({}, uncompared),
+    verdictWith({ guard: "ba9876543210" }, stopped),
+  ];
+  expect(verdicts.map(({ state }) => state)).toEqual(Array(5).fill("behind"));
+  expect(verdictWith({}, stopped).state).toBe("sync-failing");
+});
+
+const ago = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
+
+it("knows nothing of an app that is paused, or that Argo CD has not looked at for long", () => {
+  const seen = (minutes) => application("e/r/c", "web", "new", { reconciledAt: ago(minutes) });
+  const paused = {
+    ...seen(1),
+    metadata: { name: "web", annotations: { "argocd.argoproj.io/skip-reconcile": "true" } },
+  };
+  const verdicts = [judge(seen(5)), judge(seen(45)), judge(seen(45), { maxAge: 3_600_000 }), judge(paused)];
+  expect(verdicts.map(({ state }) => state)).toEqual(["well", "unknown", "well", "unknown"]);
+});
+
+it("--healthy-for counts from the last sync or change of health until Argo CD last looked", async () => {
+  const { dir, first, release } = await fleet({});
+  writeTree(dir, { "config/prod/defaults.yaml": `git: {revision: "${first}"}` });
+  const second = await release(2);
+  const promoteWith = async (healthy, synced, seen) => {
+    const status = {
+      health: { status: "Healthy", lastTransitionTime: healthy && ago(healthy) },
+      operationState: { phase: "Succeeded", finishedAt: ago(synced) },
+      reconciledAt: ago(seen),
+    };
+    const ifHealthy = async () => [application("test/us/a", "web", second, status)];
+    return promoteTo(await openRollout(new Project(dir)), second, { ifHealthy, healthyFor: 30 * 60_000 });
+  };
+  for (const times of [
+    [10, 600, 0],
+    [600, 10, 0],
+    [35, 35, 25],
+  ])
+    await expect(promoteWith(...times)).rejects.toThrow(/well for only (?:10m0s|9m59s)/);
+  await expect(promoteWith(undefined, 600, 0)).rejects.toThrow("does not say since when");
+  expect((await promoteWith(35, 35, 1)).notices[0]).toMatch(/^Pinned prod/);
+});
+
+it("a failed sync is the last word until the app's files change", async () => {
+  const { dir, first, release } = await fleet({});
+  let live;
+  const { status } = await serve(dir, { "test-a": () => [live] });
+  const codeAt = async (revision) => {
+    live = application("test/us/a", "web", revision, failed(first));
+    return status("--only=test");
+  };
+  expect(await codeAt(commit(dir))).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("To restart web on test/us/a: argocd app sync web"),
+  });
+  expect((await codeAt(await release(2))).code).toBe(0);
+});
+
+it("starts a list again when the server has forgotten it", async () => {
+  const { dir, first } = await fleet({});
+  const asked = [];
+  const { server } = await listen(({ url }, response) => {
+    const token = new URL(url, "http://localhost").searchParams.get("continue");
+    asked.push(token);
+    response.statusCode = token === "1" ? 410 : 200;
+    const items =
+      asked.length === 1
+        ? [application("test/us/a", "gone", first)]
+        : token
+          ? [application("test/us/a", "web", first)]
+          : [];
+    response.end(JSON.stringify({ items, metadata: token ? {} : { continue: String(asked.length) } }));
+  });
+  const { status } = await serve(dir, { "test-a": server });
+  expect([(await status("--only=test")).code, asked]).toEqual([0, [null, "1", null, "3"]]);
 });

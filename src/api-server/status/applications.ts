@@ -41,14 +41,20 @@ export function applicationReader(path: string, file: string, timeout = 10_000):
 
 async function listApplications(target: Connection, namespace: string, milliseconds: number) {
   const list = `/apis/${ARGOCD_API}/namespaces/${encodeURIComponent(namespace)}/applications?limit=${PAGE_SIZE}`;
-  const applications: JsonMap[] = [];
+  let applications: JsonMap[] = [];
   let next = "";
+  let restarts = 0;
   try {
     do {
-      const path = next === "" ? list : `${list}&continue=${encodeURIComponent(next)}`;
       let attempts = 0;
-      const canHeal = ({ kind }: ApiError) => kind === "busy" && ++attempts < ATTEMPTS;
-      const { body } = await retry((signal) => send(target, { method: "GET", path }, signal), {
+      const canHeal = ({ kind }: ApiError) => {
+        if (kind !== "busy") return false;
+        // The server may have forgotten the list that the token continues, which it says with a 410.
+        if (next !== "" && ++restarts < ATTEMPTS) [applications, next] = [[], ""];
+        return ++attempts < ATTEMPTS;
+      };
+      const path = () => (next === "" ? list : `${list}&continue=${encodeURIComponent(next)}`);
+      const { body } = await retry((signal) => send(target, { method: "GET", path: path() }, signal), {
         milliseconds,
         canHeal,
       });

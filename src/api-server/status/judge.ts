@@ -1,9 +1,18 @@
 // What an Application's status says about one app.
 import { isDeepStrictEqual } from "node:util";
-import { isMap, valueAt, type Json, type JsonMap } from "../../base/json.js";
-import { byIdentity } from "../../base/memo.js";
+import { valueAt, type Json, type JsonMap } from "../../base/json.js";
 import { listSome } from "../../base/text.js";
 import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
+import {
+  applicationName,
+  comparedCommits,
+  oneOrMany,
+  ownerOfApplication,
+  sourcesOf,
+  syncedCommits,
+  text,
+} from "./application.js";
+import { otherSetting } from "./settings.js";
 
 export type SyncState =
   | "well"
@@ -14,7 +23,8 @@ export type SyncState =
   | "progressing"
   | "degraded"
   | "missing"
-  | "not-in-config";
+  | "not-in-config"
+  | "unknown";
 
 export interface AppVerdict {
   readonly state: SyncState;
@@ -26,61 +36,59 @@ export interface AppVerdict {
 
 export interface Expectation {
   readonly clusterId: string;
-  /** The version of a chart that Argo CD fetches itself. */
-  readonly chartVersion?: string;
+  /** The app's file in dist/apps. */
+  readonly settings?: JsonMap;
+  /** Whether the app has had other files since its last sync began. @default - it has if the revision has moved */
+  readonly hasChangedSinceSync?: boolean;
+  /** How many milliseconds ago Argo CD may last have looked at it. @default MAX_AGE */
+  readonly maxAge?: number;
+  /** For how many milliseconds it must have been well. */
+  readonly healthyFor?: number;
   /** Undefined if the app may be at this commit. */
   readonly judgeRevision: (revision: string) => AppVerdict | undefined;
 }
 
-const text = (root: Json | undefined, ...path: string[]) => textOf(valueAt(root, path)) ?? "";
-
-export const applicationName = (application: JsonMap) => text(application, "metadata", "name");
-
-/** An Application has `source` or `sources`, and its status has `revision` or `revisions` to match. */
-function oneOrMany(parent: Json | undefined, key: string): readonly Json[] {
-  const many = listOf(valueAt(parent, [`${key}s`]));
-  const one = valueAt(parent, [key]);
-  return many.length > 0 || one === undefined ? many : [one];
-}
-
-const sourcesOf = (parent: Json | undefined) => oneOrMany(parent, "source").filter(isMap);
-
-const OUTPUT_PATH = /(?:^|\/)dist\/(?:clusters|values)\/([^/]+\/[^/]+\/[^/]+)\/([^/]+?)(?:\.yaml)?$/;
-
-/** The cluster and app whose files in dist/ an Application reads. Undefined for one that fleetc did not generate. */
-export const ownerOfApplication = byIdentity((application: JsonMap) => {
-  const sources = sourcesOf(application.spec);
-  const read = sources.flatMap(({ path, helm }) => [path, ...listOf(valueAt(helm, ["valueFiles"]))]);
-  const [, clusterId, app] = read.map((path) => OUTPUT_PATH.exec(textOf(path) ?? "")).find(Boolean) ?? [];
-  const revision = text(sources.at(-1), "targetRevision");
-  return clusterId === undefined || app === undefined ? undefined : { clusterId, app, revision };
-});
-
-/** The commits with which Argo CD last compared the cluster. A chart's version is left out. */
-export function comparedCommits({ spec, status }: JsonMap): string[] {
-  const sync = valueAt(status, ["sync"]);
-  const compared = sourcesOf(valueAt(sync, ["comparedTo"]));
-  const sources = compared.length > 0 ? compared : sourcesOf(spec);
-  return oneOrMany(sync, "revision")
-    .filter((_, index) => !sources[index]?.chart)
-    .flatMap((revision) => textOf(revision) ?? [])
-    .filter(Boolean);
-}
+/** Argo CD looks at each Application every three minutes, unless it is told otherwise. */
+const MAX_AGE = 30 * 60_000;
 
 export function judgeApplication(application: JsonMap | undefined, expected: Expectation): AppVerdict {
   if (application === undefined) return { state: "missing", message: "Argo CD has no such Application" };
   if (text(application, "metadata", "deletionTimestamp"))
     return { state: "missing", message: "the Application is being deleted" };
   const status = mapOf(application.status);
-  const failure = stuckSync(application) ?? syncFailure(application, status);
   const owner = ownerOfApplication(application)?.clusterId;
   // An Application that lacks an annotation of its cluster has no path in dist/, and its error says why.
-  if (failure !== undefined && (owner ?? expected.clusterId) === expected.clusterId) return failure;
+  const failure = owner === undefined ? syncFailure(application, expected) : undefined;
   if (owner !== expected.clusterId) {
     const reads = owner === undefined ? "does not read dist/" : `is for ${owner}. Check argocd.context`;
-    return { state: "missing", message: `the Application of this name ${reads}` };
+    return failure ?? { state: "missing", message: `the Application of this name ${reads}` };
   }
-  return revisionVerdict(application, expected) ?? syncVerdict(application, status) ?? healthVerdict(status);
+  const message = otherSetting(application, expected.settings ?? {});
+  const settings = message === undefined ? undefined : { state: "behind" as const, message };
+  // Its guard stops an Application that has other settings, with an error.
+  const isStopped =
+    settings && listOf(status.conditions).some((one) => text(one, "type") === "ComparisonError");
+  return (
+    evidenceVerdict(application, expected) ??
+    stuckSync(application) ??
+    (isStopped ? undefined : syncFailure(application, expected)) ??
+    revisionVerdict(application, expected) ??
+    settings ??
+    syncVerdict(application, status) ??
+    healthVerdict(status) ??
+    durationVerdict(status, expected)
+  );
+}
+
+/** An Application keeps its last status when nothing looks at it any more. */
+function evidenceVerdict(application: JsonMap, { maxAge = MAX_AGE }: Expectation): AppVerdict | undefined {
+  const paused = text(application, "metadata", "annotations", "argocd.argoproj.io/skip-reconcile");
+  // These are what Go reads as true.
+  if (/^(?:1|t|true)$/i.test(paused))
+    return { state: "unknown", message: "it is paused with skip-reconcile" };
+  const seen = text(application, "status", "reconciledAt");
+  const isOld = Date.now() - Date.parse(seen) > maxAge;
+  return isOld ? { state: "unknown", message: `Argo CD has not looked at it since ${seen}` } : undefined;
 }
 
 /** A sync keeps the revision and the settings that it began with. Unless its retries run out, no later commit gets a turn. */
@@ -105,13 +113,15 @@ function stuckSync(application: JsonMap): AppVerdict | undefined {
   };
 }
 
-function syncFailure(application: JsonMap, status: JsonMap): AppVerdict | undefined {
-  const { phase, retryCount, syncResult, message = "" } = mapOf(status.operationState);
+function syncFailure(application: JsonMap, expected: Expectation): AppVerdict | undefined {
+  const status = mapOf(application.status);
+  const { phase, retryCount, message = "" } = mapOf(status.operationState);
   const errors = listOf(status.conditions).filter((one) => text(one, "type").endsWith("Error"));
+  const {
+    hasChangedSinceSync = !isDeepStrictEqual(syncedCommits(application), comparedCommits(application)),
+  } = expected;
   // A revert can leave the app in sync, with the failure of an earlier commit as its last operation.
-  const isCurrent =
-    text(status, "sync", "status") !== "Synced" ||
-    isDeepStrictEqual(oneOrMany(syncResult, "revision"), oneOrMany(status.sync, "revision"));
+  const isCurrent = text(status, "sync", "status") !== "Synced" || !hasChangedSinceSync;
   const hasFailed = (phase === "Failed" || phase === "Error") && isCurrent && !application.operation;
   // Another sync does not help while Argo CD cannot compare the app.
   if (hasFailed && errors.every((one) => text(one, "type") === "SyncError")) {
@@ -123,22 +133,10 @@ function syncFailure(application: JsonMap, status: JsonMap): AppVerdict | undefi
   return isRetrying ? { state: "sync-failing", message: textOf(message) } : undefined;
 }
 
-function revisionVerdict(
-  application: JsonMap,
-  { chartVersion, judgeRevision }: Expectation,
-): AppVerdict | undefined {
+function revisionVerdict(application: JsonMap, { judgeRevision }: Expectation): AppVerdict | undefined {
   const commits = comparedCommits(application);
   if (commits.length === 0) return { state: "progressing", message: "Argo CD has not compared it yet" };
-  const verdict = commits.map(judgeRevision).find(Boolean);
-  if (verdict || chartVersion === undefined) return verdict;
-  // The values follow a branch at once, and the chart's version only once the ApplicationSet has seen the commit.
-  const compared = sourcesOf(valueAt(application, ["status", "sync", "comparedTo"]));
-  const version = text(
-    [...compared, ...sourcesOf(application.spec)].find(({ chart }) => chart),
-    "targetRevision",
-  );
-  if (version === chartVersion) return undefined;
-  return { state: "behind", message: `its chart is at ${version || "no version"}, not ${chartVersion}` };
+  return commits.map(judgeRevision).find(Boolean);
 }
 
 function syncVerdict({ operation }: JsonMap, status: JsonMap): AppVerdict | undefined {
@@ -154,15 +152,31 @@ function syncVerdict({ operation }: JsonMap, status: JsonMap): AppVerdict | unde
   return { state: "out-of-sync", message: listSome(objects.map(describeResource)) || sync };
 }
 
-function healthVerdict(status: JsonMap): AppVerdict {
+function healthVerdict(status: JsonMap): AppVerdict | undefined {
   const health = text(status, "health", "status") || "Unknown";
-  if (health === "Healthy") return { state: "well" };
+  if (health === "Healthy") return undefined;
   // Argo CD 3 keeps each object's health in the Application only if controller.resource.health.persist is set.
   const causes = listOf(status.resources)
     .filter((one) => text(one, "health", "status") === health)
     .map((one) => [describeResource(one), text(one, "health", "message")].filter(Boolean).join(": "));
   const message = text(status, "health", "message") || listSome(causes) || `its health is ${health}`;
   return { state: health === "Progressing" ? "progressing" : "degraded", message };
+}
+
+/** From its last sync or change of health until Argo CD last looked, so that only Argo CD's clock counts. */
+function durationVerdict(status: JsonMap, { healthyFor }: Expectation): AppVerdict {
+  if (healthyFor === undefined) return { state: "well" };
+  const timeAt = (...path: string[]) => Date.parse(text(status, ...path));
+  const since = Math.max(timeAt("health", "lastTransitionTime"), timeAt("operationState", "finishedAt") || 0);
+  const elapsed = timeAt("reconciledAt") - since;
+  if (Number.isNaN(elapsed))
+    return { state: "unknown", message: "Argo CD does not say since when it is healthy" };
+  if (elapsed >= healthyFor) return { state: "well" };
+  const seconds = Math.max(0, Math.floor(elapsed / 1000));
+  return {
+    state: "progressing",
+    message: `it has been well for only ${Math.floor(seconds / 60)}m${seconds % 60}s`,
+  };
 }
 
 const describeResource = (resource: Json) => `${text(resource, "kind")} ${text(resource, "name")}`;

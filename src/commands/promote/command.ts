@@ -11,6 +11,8 @@ interface PromoteFlags {
   readonly ifHealthy?: boolean;
   readonly kubeconfig?: string;
   readonly timeout?: number;
+  readonly maxAge?: number;
+  readonly healthyFor?: number;
   readonly format: DiffFormat;
 }
 
@@ -32,13 +34,19 @@ export function promote(program: Command): void {
       "for --if-healthy: how long one request may take (default: 10s)",
       parseDuration,
     )
+    .option("--healthy-for <time>", "for --if-healthy: how long each app must have been well", parseDuration)
+    .option(
+      "--max-age <time>",
+      "for --if-healthy: how long ago Argo CD may last have looked at an app (default: 30m)",
+      parseDuration,
+    )
     .addOption(formatOption("text", "markdown", "json"))
     .addHelpText(
       "after",
       examples(
         "fleetc promote",
         "fleetc promote main",
-        "fleetc promote main --if-healthy --kubeconfig fleet.yaml",
+        "fleetc promote main --if-healthy --healthy-for 30m --kubeconfig fleet.yaml",
         "fleetc promote 9fceb02 --app api",
         "fleetc promote v1.4.0 --wave production --force",
       ),
@@ -50,11 +58,11 @@ async function run(revision: string | undefined, options: PromoteFlags, command:
   const { openRollout } = await import("../../promote/rollout.js");
   if (revision === undefined && (options.wave !== undefined || options.force))
     throw new UsageError("--wave and --force need a revision to promote");
-  const { kubeconfig, timeout } = options;
+  const { kubeconfig, timeout, maxAge, healthyFor } = options;
   if (options.ifHealthy && (revision === undefined || !kubeconfig))
     throw new UsageError("--if-healthy needs a revision to promote, and --kubeconfig <file>");
-  if (!options.ifHealthy && (kubeconfig !== undefined || timeout !== undefined))
-    throw new UsageError("--kubeconfig and --timeout go with --if-healthy");
+  if (!options.ifHealthy && (kubeconfig ?? timeout ?? maxAge ?? healthyFor) !== undefined)
+    throw new UsageError("--kubeconfig, --timeout, --healthy-for and --max-age go with --if-healthy");
   const rollout = await openRollout(projectOf(command), options.app);
   if (revision === undefined) {
     const { formatStatus } = await import("./status.js");

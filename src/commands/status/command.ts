@@ -11,6 +11,11 @@ export function status(program: Command): void {
     .addOption(onlyOption())
     .option("--wait <time>", "ask again until all apps are well, for at most this long", parseDuration)
     .option("--timeout <time>", "how long one request may take (default: 10s)", parseDuration)
+    .option(
+      "--max-age <time>",
+      "how long ago Argo CD may last have looked at an app (default: 30m)",
+      parseDuration,
+    )
     .addOption(formatOption("text", "json"))
     .addHelpText(
       "after",

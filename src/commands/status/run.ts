@@ -13,6 +13,7 @@ export interface StatusFlags {
   readonly only?: Selection[];
   readonly wait?: number;
   readonly timeout?: number;
+  readonly maxAge?: number;
   readonly format: "text" | "json";
 }
 
@@ -21,18 +22,18 @@ const POLL_MILLISECONDS = 2000;
 const isWell = ({ state }: { state: string }) => state === "well";
 
 export async function showStatus(project: Project, flags: StatusFlags): Promise<void> {
-  const { kubeconfig, only, wait = 0, timeout, format } = flags;
+  const { kubeconfig, only, wait = 0, timeout, maxAge, format } = flags;
   const rollout = await rolloutOf(project, readClusters(project, only));
   const selected = rollout.clusters.filter(({ id }) => covers(only, id.split("/")));
   const read = applicationReader(project.absolute(kubeconfig), kubeconfig, timeout);
   const deadline = performance.now() + wait;
-  let health = await checkHealth(rollout, selected, read);
+  let health = await checkHealth(rollout, selected, read, { maxAge });
   while (!health.clusters.every(isWell) && performance.now() < deadline) {
     progress(
       `Waiting: ${health.clusters.filter(isWell).length} of ${count(selected.length, "cluster")} well`,
     );
     await sleep(Math.max(0, Math.min(POLL_MILLISECONDS, deadline - performance.now())));
-    health = await checkHealth(rollout, selected, read);
+    health = await checkHealth(rollout, selected, read, { maxAge });
   }
 
   const well = health.clusters.every(isWell);
@@ -85,6 +86,6 @@ function formatText(waves: ReturnType<typeof byWave>, { clusters, unmanaged }: H
 
 function detailRows({ cluster, state, message, apps }: ClusterHealth): string[][] {
   const oneLine = (text = "") => text.trim().replace(/\s*\n\s*/g, " ");
-  if (state === "unknown") return [[cluster, "-", state, oneLine(message)]];
+  if (message !== undefined) return [[cluster, "-", state, oneLine(message)]];
   return apps.filter((app) => !isWell(app)).map((app) => [cluster, app.app, app.state, oneLine(app.message)]);
 }
