@@ -3,7 +3,13 @@ export type * as k8s from "../imports/kubernetes.js";
 export type { ChartSettings, FleetFacts } from "./model/cluster.js";
 
 export { chart, defineConcreteChart } from "./chart/definition.js";
-export type { ChartDefinition, ConcreteChartProps, Mismatch, TypedChartProps } from "./chart/definition.js";
+export type {
+  ChartDefinition,
+  ChartDependency,
+  ConcreteChartProps,
+  Mismatch,
+  TypedChartProps,
+} from "./chart/definition.js";
 export { capabilities, chartInfo, release } from "./chart/context.js";
 export { schema } from "./chart/values/forms.js";
 export { failIf } from "./chart/scopes.js";
@@ -11,6 +17,7 @@ export { create, patch } from "./chart/plus.js";
 
 export { file, fullName } from "./chart/helpers/chart.js";
 export { flags } from "./chart/helpers/flags.js";
+export { generatedPassword, tpl } from "./chart/helpers/helm-only.js";
 export { merge } from "./chart/helpers/merge.js";
 export { hash, json, listenPort, yaml } from "./chart/helpers/text.js";
 

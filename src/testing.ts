@@ -3,8 +3,7 @@ import { Project } from "./base/project.js";
 import { writeDocuments, writeYaml } from "./base/yaml/write.js";
 import { inApplyOrder, resolveSample, SAMPLE_CLUSTER, sampleLayer } from "./compile/sample-app.js";
 import type { Manifest } from "./kubernetes/manifest.js";
-import type { Source } from "./model/app.js";
-import { openTypeScriptChart } from "./sources/typescript.js";
+import { openTypeScriptChart, type TypeScriptChart } from "./sources/typescript.js";
 
 export type { Manifest };
 
@@ -51,7 +50,7 @@ export interface Rendered {
   get(kind: string, name?: string): Manifest;
 }
 
-const sources = new Map<string, Promise<Source>>();
+const sources = new Map<string, Promise<TypeScriptChart>>();
 
 /** Renders one chart for one made-up cluster, as `synth` would. Rejects with the errors that `synth` would print. */
 export async function renderChart(chart: string, options: RenderOptions = {}): Promise<Rendered> {
@@ -62,7 +61,7 @@ export async function renderChart(chart: string, options: RenderOptions = {}): P
   const { name = source.name, namespace, values = {}, settings, cluster = SAMPLE_CLUSTER } = options;
   const layers = sampleLayer("options", { ...settings, apps: { [name]: { namespace, values } } });
   const app = resolveSample(project, source, cluster, layers);
-  const rendering = await source.render(app);
+  const rendering = await source.renderSample(app);
   source.compareWithPlainRun?.(app);
 
   const objects = inApplyOrder(rendering.objects, app);

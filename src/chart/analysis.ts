@@ -264,10 +264,12 @@ export function cast(expression: Expression, kind: number): Expression {
   return operation(orEmpty, [ofKind], withKinds(orNoKeys, kind));
 }
 
-/** A map without the fallback that `cast` gave it. Reading a key of nil gives nil anyway. */
-export function uncast(map: Expression): Expression {
-  const orEmpty = fallbacks.get(KIND.map);
-  return (orEmpty && operandsOf(orEmpty, map)?.[0]) ?? map;
+/** A list or map without the fallback that `cast` gave it, for a place where nil does the same. */
+export function uncast(collection: Expression): Expression {
+  const isFallback = [KIND.map, KIND.list].some(
+    (kind) => collection.node === "call" && collection.operator === fallbacks.get(kind),
+  );
+  return (isFallback && collection.node === "call" ? collection.operands[0] : undefined) ?? collection;
 }
 
 export function loopOver(over: Expression): Loop {

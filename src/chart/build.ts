@@ -52,6 +52,8 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
     ...one.statement,
     message: underConditions(one, one.statement.message),
   }));
+  const crds = listOf(...stated("crd").map((one) => underConditions(one, one.statement.use)));
+  refuseHelmsOutsideTemplates([crds, ...bootstrap.map(({ files }) => files)]);
   const text = notes === undefined ? undefined : liftOutput(notes);
   const output = [
     ...objects.map(({ body }) => body),
@@ -63,13 +65,25 @@ function collect(chart: Chart, notes: unknown): Omit<Template, "chartInfo"> {
     objects,
     bootstrap,
     failures: [...failures, ...failuresThatApply([...output, ...state.decisions])],
-    crds: listOf(...stated("crd").map((one) => underConditions(one, one.statement.use))),
+    crds,
     notes: text,
     decisions: listOf(...state.decisions),
+    helmNeeds: listOf(...state.helmNeeds),
     branches: state.branches,
+    results: state.results,
     suspects: state.suspects,
     outsideReads: isTraced() ? takeOutsideReads() : [],
   };
+}
+
+function refuseHelmsOutsideTemplates(parts: readonly Part[]): void {
+  walk(parts, (part) => {
+    if (part.node !== "call" || !part.operator.isHelms) return true;
+    throw new ChartError(
+      "the result of f.tpl() or f.generatedPassword() is in a bundle or names who applies a CRD",
+      "Helm computes it, and Helm renders only the chart's own objects. Use the value itself there.",
+    );
+  });
 }
 
 function validate(construct: IConstruct): void {

@@ -13,7 +13,11 @@ import { ASCII, BOOLEAN, COUNT, KIND, NEVER, TEXT } from "./value-type.js";
 const RELEASE: Variable = {
   node: "variable",
   name: "Release",
-  type: { kinds: KIND.map, fields: { Name: ASCII, Namespace: ASCII }, rest: NEVER },
+  type: {
+    kinds: KIND.map,
+    fields: { Name: ASCII, Namespace: ASCII, Service: ASCII, IsUpgrade: BOOLEAN },
+    rest: NEVER,
+  },
 };
 
 const CHART: Variable = {
@@ -57,13 +61,26 @@ function read(name: string, expression: Expression): unknown {
 const releaseField = (key: string) =>
   read("release", { node: "member", of: RELEASE, key, schema: { type: "string", minLength: 1 } }) as string;
 
-/** The app's name and namespace, which Helm calls the release's. */
-export const release: { readonly name: string; readonly namespace: string } = {
+/** The app, which Helm calls the release. */
+export const release: {
+  readonly name: string;
+  readonly namespace: string;
+  /** `Helm`, in a fleet too. */
+  readonly service: string;
+  /** True only in `helm upgrade`. fleetc and Argo CD render every app as an install. */
+  readonly isUpgrade: boolean;
+} = {
   get name() {
     return releaseField("Name");
   },
   get namespace() {
     return releaseField("Namespace");
+  },
+  get service() {
+    return releaseField("Service");
+  },
+  get isUpgrade() {
+    return read("release", { node: "member", of: RELEASE, key: "IsUpgrade" }) as boolean;
   },
 };
 

@@ -53,6 +53,24 @@ export interface Published {
   readonly sources?: readonly string[];
   readonly keywords?: readonly string[];
   readonly maintainers?: readonly { readonly name: string; readonly email?: string; readonly url?: string }[];
+  /** Such as Artifact Hub's. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Other Helm charts that are installed with this one. Helm then renders each app of the chart. */
+  readonly dependencies?: readonly ChartDependency[];
+}
+
+/** As in Chart.yaml. It gets the values under its alias or name, and those under `global`. */
+export interface ChartDependency {
+  readonly name: string;
+  /** A version, or a range of them. */
+  readonly version: string;
+  /** An `https://` or `oci://` URL, or `file://` and a path from the chart's folder. */
+  readonly repository: string;
+  /** The dotted path of a boolean value that turns it on or off. */
+  readonly condition?: string;
+  /** Booleans under the value `tags` that turn it on or off. */
+  readonly tags?: readonly string[];
+  readonly alias?: string;
 }
 
 export const DEFAULT_VERSION = "0.1.0";
@@ -66,6 +84,8 @@ export const OPTIONAL_METADATA = [
   "sources",
   "keywords",
   "maintainers",
+  "annotations",
+  "dependencies",
 ] as const;
 
 const COMMON_KEYS = ["description", "values", "build", "derive", "check", "cloud"];

@@ -18,7 +18,12 @@ import { goEntries, textOf } from "./go-json.js";
 /** What the holes are filled from. */
 export interface Bindings {
   readonly Values: JsonMap;
-  readonly Release: { readonly Name: string; readonly Namespace: string };
+  readonly Release: {
+    readonly Name: string;
+    readonly Namespace: string;
+    readonly Service: string;
+    readonly IsUpgrade: boolean;
+  };
   readonly Chart: { readonly Name: string; readonly Version: string; readonly AppVersion: string };
   /** The cluster's `kubernetes` settings. */
   readonly Capabilities: { readonly version?: string; readonly apiVersions?: readonly string[] };
@@ -27,7 +32,7 @@ export interface Bindings {
 
 const NOWHERE: Bindings = {
   Values: {},
-  Release: { Name: "", Namespace: "" },
+  Release: { Name: "", Namespace: "", Service: "", IsUpgrade: false },
   Chart: { Name: "", Version: "", AppVersion: "" },
   Capabilities: {},
 };
@@ -60,6 +65,7 @@ function compile(expression: Expression): Evaluator {
       return () => expression.value ?? undefined;
     case "variable": {
       const { name } = expression;
+      if (name === "Root") return () => undefined;
       if (name !== "item" && name !== "key" && name !== "carried") return (scope) => scope[name];
       return (scope) => scope.loop?.get(expression) ?? undefined;
     }

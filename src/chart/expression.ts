@@ -17,7 +17,7 @@ export interface Literal {
 export interface Variable {
   readonly node: "variable";
   /** The lower-case ones belong to a loop, which knows them by identity. */
-  readonly name: "Values" | "Release" | "Chart" | "Capabilities" | "item" | "key" | "carried";
+  readonly name: "Values" | "Release" | "Chart" | "Capabilities" | "Root" | "item" | "key" | "carried";
   readonly type: ValueType;
   readonly schema?: Schema | undefined;
   /** For a loop's item: the list or map that it is from. */
@@ -116,6 +116,8 @@ export interface Operator {
   readonly type?: ValueType;
   /** What a Go template calls a variable that holds its result. */
   readonly name?: string;
+  /** Only Helm can compute it, so `value` gives a stand-in. */
+  readonly isHelms?: boolean;
   readonly value: (...operands: Value[]) => Value;
   readonly go: (...operands: GoOperand[]) => string;
 }
@@ -125,6 +127,8 @@ export interface GoOperand {
   readonly code: string;
   /** The same, converted as `textOf` does. */
   readonly text: string;
+  /** The same, with some code in place of nil. */
+  readonly or: (empty: string) => string;
 }
 
 export const literal = (value: Literal["value"]): Literal => ({ node: "literal", value });

@@ -17,12 +17,12 @@ import {
   type Variable,
 } from "./expression.js";
 import { textOf } from "./go-json.js";
-import { listOf, type Template } from "./template.js";
+import { listOf, type HelmNeed, type Template } from "./template.js";
 import type { Failure } from "./trace/state.js";
 
 export const bindingsOf = (chart: Bindings["Chart"], app: ResolvedApp): Bindings => ({
   Values: app.values,
-  Release: { Name: app.name, Namespace: app.namespace },
+  Release: { Name: app.name, Namespace: app.namespace, Service: "Helm", IsUpgrade: false },
   Chart: chart,
   Capabilities: app.cluster.settings.kubernetes ?? {},
 });
@@ -31,6 +31,9 @@ export function evaluateList(list: Expression, scope: Bindings): readonly Json[]
   const items = evaluate(list, scope);
   return isList(items) ? items : [];
 }
+
+export const helmNeedsOf = (template: Template, app: ResolvedApp) =>
+  evaluateList(template.helmNeeds, bindingsOf(template.chartInfo, app)) as readonly HelmNeed[];
 
 const messagesOf = byIdentity(({ message }: Failure) => listOf(message));
 

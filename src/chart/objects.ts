@@ -9,7 +9,8 @@ import { typeOf } from "./analysis.js";
 import { ABSENT, literal, operation, TRUE, type Expression } from "./expression.js";
 import { INCLUDES } from "./operators/collections.js";
 import { QUANTITY } from "./operators/documents.js";
-import { negation } from "./operators/logic.js";
+import { allOf, anyOf, negation } from "./operators/logic.js";
+import { possibleTexts } from "./operators/text.js";
 import { ADDRESS_LABEL, patchedJson, WORKLOAD_LABEL, workloadNames } from "./plus.js";
 import { routeOf, underConditions, type Stated } from "./scopes.js";
 import { sites, unlessEmpty } from "./trace/cdk8s.js";
@@ -109,10 +110,20 @@ function statedLabels(stated: StatedLabels): unknown {
 
 /** For an object from the values, whose kind is not known yet. */
 function isClusterScoped(apiVersion: unknown, kind: unknown): Expression {
-  const names = Object.entries(catalog().kinds).flatMap(([name, { namespaced }]) =>
-    namespaced ? [] : [name],
+  const [versions, kinds] = [apiVersion, kind].map((text) => possibleTexts(liftData(text)));
+  const names = Object.entries(catalog().kinds).flatMap(([name, { namespaced }]) => {
+    const cut = name.lastIndexOf("/");
+    const isPossible =
+      (versions?.includes(name.slice(0, cut)) ?? true) && (kinds?.includes(name.slice(cut + 1)) ?? true);
+    return namespaced || !isPossible
+      ? []
+      : [{ name, version: name.slice(0, cut), kind: name.slice(cut + 1) }];
+  });
+  if (names.length > 2)
+    return liftData(compute(INCLUDES, [names.map(({ name }) => name), concat(apiVersion, "/", kind)]));
+  return anyOf(
+    names.map((one) => allOf([strictlyEqual(apiVersion, one.version), strictlyEqual(kind, one.kind)])),
   );
-  return liftData(compute(INCLUDES, [names, concat(apiVersion, "/", kind)]));
 }
 
 /** A copy with each quantity in its canonical form, and each workload's name in place of its address. */

@@ -1,5 +1,6 @@
 // The tests under which a value is present, a list or map has content, or a part of a map sets a key.
-import { choose, eitherTest, isPresent, kindOf, loopOver, someRound, typeOf } from "./analysis.js";
+import { byIdentity } from "../base/memo.js";
+import { choose, eitherTest, isPresent, kindOf, loopOver, someRound, typeOf, uncast } from "./analysis.js";
 import {
   ABSENT,
   FALSE,
@@ -18,8 +19,8 @@ import {
   type Part,
   type Spread,
 } from "./expression.js";
-import { HAS_KEY, KEY_ORDER, KEYS } from "./operators/collections.js";
-import { allOf, anyOf, negation, SAME_TEXT } from "./operators/logic.js";
+import { HAS_KEY, KEY_ORDER, KEYS, LIST_LENGTH } from "./operators/collections.js";
+import { ALL, allOf, anyOf, negation, SAME_TEXT } from "./operators/logic.js";
 import { JOINED } from "./operators/text.js";
 import { entryType, itemType, NIL } from "./value-type.js";
 
@@ -91,7 +92,7 @@ export function listParts({ parts, nil }: ListOf): readonly Part[] {
 }
 
 /** One part of a map, with the tests around it. */
-interface MapLeaf {
+export interface MapLeaf {
   readonly test: Expression;
   readonly part: Field | Spread | Each;
 }
@@ -108,7 +109,7 @@ export function leavesOf(parts: readonly Part[], test: Expression = TRUE): MapLe
 }
 
 /** A map that is spread into another can remove a key from that one only by holding nil under it. */
-function removingByNil(part: Part): Part {
+export function removingByNil(part: Part): Part {
   if (part.node === "when" || part.node === "each") return { ...part, parts: part.parts.map(removingByNil) };
   return part.node === "field" && !part.value ? { ...part, value: ABSENT } : part;
 }
@@ -154,3 +155,35 @@ export function sets(part: Part, key: Expression): Expression {
     ? literal(idOf(key) === idOf(part.key))
     : operation(SAME_TEXT, [key, part.key]);
 }
+
+/** The test that a list which keeps its nil gets an item from a part. Undefined if that takes a loop. */
+function addsItem(part: Part): Expression | undefined {
+  if (part.node === "spread") return part.of;
+  if (part.node !== "when" && part.node !== "each") return TRUE;
+  const inside = part.parts.map(addsItem).filter((test) => test !== undefined);
+  if (inside.length < part.parts.length) return undefined;
+  if (part.node === "when") return allOf([part.test, anyOf(inside)]);
+  return anyOf(inside).node === "literal" ? someRound(part.loop, anyOf(inside)) : undefined;
+}
+
+/** A shorter test that holds for the same values. */
+export const plainTest: (test: Expression) => Expression = byIdentity((test) => {
+  if (test.node === "choice") {
+    const sides = [plainTest(test.yes), plainTest(test.no)] as const;
+    return sides.some(({ node }) => node === "literal") ? eitherTest(test.test, ...sides) : test;
+  }
+  if (test.node === "list" && test.nil === "kept") {
+    const tests = test.parts.map(addsItem).filter((one) => one !== undefined);
+    return tests.length === test.parts.length ? plainTest(anyOf(tests)) : test;
+  }
+  const [inside = uncast(test)] = operandsOf(KEYS, test) ?? operandsOf(LIST_LENGTH, test) ?? [];
+  if (inside !== test) return plainTest(inside);
+  if (operandsOf(JOINED, test)?.some((piece) => piece.node === "literal" && piece.value)) return TRUE;
+  const all = operandsOf(ALL, test)?.map(plainTest);
+  if (!all) return test;
+  // What is true is present.
+  const needed = all.filter(
+    (one) => !all.some((other) => other !== one && idOf(isPresent(other)) === idOf(one)),
+  );
+  return needed.length === all.length && all.length > 1 ? test : allOf(needed);
+});

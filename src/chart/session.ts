@@ -9,6 +9,8 @@ export interface Session {
    */
   readonly mode: "plain" | "traced";
   readonly chart: { readonly name: string; readonly path: string; readonly root: Folder };
+  /** A concrete chart has no Helm chart. */
+  readonly isConcrete?: boolean;
   /** In a trace: whether searches and lookups lead back to the chart's own objects. */
   readonly followsCopies?: boolean;
   readonly chartInfo: Bindings["Chart"];

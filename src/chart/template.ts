@@ -1,7 +1,7 @@
 import type { Position } from "../base/problem.js";
 import type { Bindings } from "./evaluate.js";
 import { walk, type Expression, type ListOf, type Part } from "./expression.js";
-import type { BranchSide, Failure, Suspect } from "./trace/state.js";
+import type { BranchSide, Failure, FunctionResult, Suspect } from "./trace/state.js";
 
 /** A built chart: objects with holes, and what the chart states beside them. */
 export interface Template {
@@ -15,11 +15,17 @@ export interface Template {
   readonly notes?: Expression | undefined;
   /** A list that is the same for two sets of values if the code takes the same branches for both. */
   readonly decisions: Expression;
+  /** A list of `HelmNeed`s. */
+  readonly helmNeeds: ListOf;
   readonly branches: readonly BranchSide[];
+  readonly results: readonly FunctionResult[];
   readonly suspects: readonly Suspect[];
   /** Where the code read chance, the clock or the environment. */
   readonly outsideReads: readonly Suspect[];
 }
+
+/** Why only Helm can render an app. */
+export type HelmNeed = "tpl" | "password";
 
 export interface TemplateObject {
   /** Each of these is undefined when it depends on values. */

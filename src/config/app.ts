@@ -1,5 +1,14 @@
 import { attempt } from "../base/errors.js";
-import { formatPath, isMap, mapChildren, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import {
+  formatPath,
+  isMap,
+  mapChildren,
+  valueAt,
+  withValue,
+  type Json,
+  type JsonMap,
+  type Path,
+} from "../base/json.js";
 import { error, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { validate, type ValueProblem } from "../base/schema/validate.js";
@@ -72,9 +81,8 @@ export function resolveApp(
   if (late && delivery !== "helm") problems.push(needsHelmDelivery(placement, valueLayers));
 
   const invalidInput = valueProblems.length > 0 || files.some(({ reported }) => reported?.length);
-  return invalidInput
-    ? undefined
-    : { ...placement, source, values, helmValues: withRemovals(written, source.defaults), valueLayers };
+  const helmValues = withRemovals(withDependencyNulls(written, files, source), source.defaults);
+  return invalidInput ? undefined : { ...placement, source, values, helmValues, valueLayers };
 }
 
 /** Helm removes a default for a null, and passes any other null on. One that only undid an earlier layer is done. */
@@ -89,6 +97,19 @@ function withoutSpentNulls(values: JsonMap, layers: readonly Layer[], { hasDefau
       return wasSet && !hasDefault(path) ? undefined : null;
     });
   return visit(values, []) as JsonMap;
+}
+
+/** A typed chart's own values hold no null, but only Helm can remove a default of one of its dependencies. */
+function withDependencyNulls(values: JsonMap, layers: readonly Layer[], source: Source): JsonMap {
+  const { dependencyKeys: keys, hasDefault } = source;
+  if (!keys || !hasDefault) return values;
+  const written = layers.map(({ data }) => data).reduce(mergeKeepingNulls, {});
+  const visit = (all: Json, path: readonly string[]): Json => {
+    const value = valueAt(written, path);
+    if (value === null) return hasDefault(path) ? withValue(all, path, null) : all;
+    return Object.keys(isMap(value) ? value : {}).reduce((sum, key) => visit(sum, [...path, key]), all);
+  };
+  return keys.reduce<Json>((all, key) => visit(all, [key]), values) as JsonMap;
 }
 
 function isLateString(value: Json | undefined): boolean {

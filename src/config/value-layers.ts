@@ -28,7 +28,7 @@ export function valueLayersOf(
   for (const layer of cluster.layers) {
     const { data, node } = layer;
     if (node === undefined) continue;
-    const global = source.kind === "helm" ? globalOf(node) : undefined;
+    const global = source.kind === "helm" || source.dependencyKeys ? globalOf(node) : undefined;
     const shared = global && read(global, []).layer;
     if (shared) checkGlobal(shared, variablesOf(cluster), problems);
     if (shared) globals = shared.data.global === null ? [] : [...globals, { ...shared, forEveryChart: true }];

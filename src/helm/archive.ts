@@ -59,3 +59,6 @@ export function archiveOf(entries: readonly ArchiveEntry[]): Buffer {
   });
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]), { level: 0 });
 }
+
+export const asChartFiles = (files: Iterable<readonly [string, string]>): ChartFiles =>
+  new Map([...files].map(([path, text]) => [path, Buffer.from(text)]));

@@ -36,6 +36,8 @@ export interface ChartPlace {
   readonly nestedDependencies?: boolean;
   /** What `chart.dependencies` sets. */
   readonly versions?: readonly WantedVersion[];
+  /** For a typed chart: its files, in place of the folder's, and the line of each dependency. */
+  readonly emitted?: { readonly files: ChartFiles; readonly lines: readonly Position[] };
 }
 
 interface FolderChart extends HelmChart {
@@ -49,15 +51,15 @@ export async function openChartFolder(
   fetcher: Fetcher,
   above: readonly string[] = [],
 ): Promise<FolderChart> {
-  const written = await ownFiles(place);
+  const written = place.emitted?.files ?? (await ownFiles(place));
   const { name, version } = mapOf(dataIn(written, "Chart.yaml"));
   if (typeof name !== "string") throw await refusalOf(written, place);
   const { versions = [] } = place;
   const own = await withVersions(written, versions, place, fetcher);
 
-  const declared = declaredIn(own, place).map((one, _, all) => {
-    const setting = wantedFor(one, versions, all);
-    return setting ? { ...one, at: () => setting.at } : one;
+  const declared = declaredIn(own, place).map((one, index, all) => {
+    const at = wantedFor(one, versions, all)?.at ?? place.emitted?.lines[index];
+    return at ? { ...one, at: () => at } : one;
   });
   const vendored = declared.length > 0 ? vendoredIn(own, fetcher.helm) : [];
   const plan = buildPlan(declared, vendored, above.length === 0);
@@ -165,7 +167,11 @@ async function packLocal(
   const chain = [...above, root.realPath(parent.folder)];
   if (chain.includes(root.realPath(folder))) throw refuse("depends on this chart in turn");
 
-  const chart = await openChartFolder({ ...parent, folder, versions: [] }, fetcher, chain);
+  const chart = await openChartFolder(
+    { ...parent, folder, versions: [], emitted: undefined },
+    fetcher,
+    chain,
+  );
   try {
     return { ...chart, content: await packDependency(chart, dependency.version, fetcher.helm) };
   } catch (thrown) {

@@ -36,6 +36,8 @@ export interface Source {
   readonly valuesFile?: { readonly editable: boolean; readonly read: () => Layer | undefined };
   /** Every file of a Helm chart and its dependencies, with archives unpacked. */
   readonly chartFiles?: () => ReadonlyMap<string, Buffer>;
+  /** The keys of a typed chart's values that go to its dependencies. */
+  readonly dependencyKeys?: readonly string[];
   /** Whether Helm has a default for a value of a Helm chart. */
   readonly hasDefault?: (path: readonly string[]) => boolean;
   derive(fleet: FleetFacts): JsonMap;

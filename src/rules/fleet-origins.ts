@@ -92,7 +92,10 @@ export function appOrigin(app: App): Origin {
     syncOptions: () => listOf(syncPolicyOf(app, false).syncOptions),
     suppressions: suppressionsIn(app.cluster, app.name),
     // Helm delivery is the remedy for a chart that generates its own keys.
-    uncommitted: app.source.kind === "helm" && app.delivery === "helm" && !holdsSecret(app.values),
+    uncommitted:
+      (app.source.kind === "helm" || Object.keys(app.madeUp ?? {}).length > 0) &&
+      app.delivery === "helm" &&
+      !holdsSecret(app.values),
     standIn: app.delivery === "helm" ? TEXT_STAND_IN : undefined,
     locate: (object, path, repository) =>
       (repository === undefined ? undefined : lineOfRepository(app, repository)) ??

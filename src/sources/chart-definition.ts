@@ -9,12 +9,15 @@ import type { Schema } from "../base/schema/schema.js";
 import { validatorOf } from "../base/schema/validate.js";
 import { escapeRegExp, suggest } from "../base/text.js";
 import { locate } from "../base/yaml/node.js";
-import { DEFINITION_KEYS, type ChartDefinition } from "../chart/definition.js";
+import { DEFINITION_KEYS, type ChartDefinition, type ChartDependency } from "../chart/definition.js";
+import { withDependencyValues } from "../chart/values/dependencies.js";
 import { jsonSchemaOfZod } from "../chart/values/from-zod.js";
 import { refuseForeignPatterns } from "../chart/values/patterns.js";
 import { ValuesSchemaError } from "../chart/values/subschemas.js";
 import { valuesSchemaOf, type ChartFolder } from "./chart-folders.js";
 import { importChart } from "./import-chart.js";
+
+const NO_VALUES: Schema = { type: "object", properties: {}, additionalProperties: false };
 
 export async function importDefinition(folder: ChartFolder): Promise<ChartDefinition> {
   const exported = await importChart(folder);
@@ -36,13 +39,13 @@ function isDefinition(value: unknown): value is ChartDefinition {
 }
 
 /** Where a chart's code writes a key below some others. The code has no positions, so this searches its text. */
-function positionOfKey({ name, root }: ChartFolder, keys: Path): Position {
+export function positionOfKey({ name, root }: ChartFolder, keys: Path): Position {
   const others = root.names(`charts/${name}`).filter((file) => /(?<!\.gen|\.test|^chart)\.ts$/.test(file));
   for (const file of ["chart.ts", ...others].map((one) => `charts/${name}/${one}`)) {
     const text = root.text(file);
     let index = -1;
     for (const key of keys) {
-      const from = Math.max(0, index);
+      const from = index + 1;
       const written = escapeRegExp(String(key));
       const found = text.slice(from).search(new RegExp(`(?<![\\w$])${written}["']?\\s*[:(]`));
       if (found >= 0) index = from + found;
@@ -71,6 +74,15 @@ const isText = (value: unknown): value is string => typeof value === "string";
 const isListOf = (test: (item: unknown) => boolean) => (value: unknown) =>
   Array.isArray(value) && value.every(test);
 
+function isDependency(value: unknown): boolean {
+  if (!isMap(value)) return false;
+  const { name, version, repository, condition = "", alias = "", tags = [], ...others } = value;
+  const texts = [name, version, repository, condition, alias];
+  return (
+    texts.every(isText) && repository !== "" && isListOf(isText)(tags) && Object.keys(others).length === 0
+  );
+}
+
 /** Charts are loaded without a type check, and Helm refuses a Chart.yaml with a field of the wrong form. */
 function refuseBadMetadata(definition: ChartDefinition, folder: ChartFolder): void {
   const isVersion = (value: unknown) => isText(value) && valid(value) !== null;
@@ -88,6 +100,18 @@ function refuseBadMetadata(definition: ChartDefinition, folder: ChartFolder): vo
       isListOf((one) => isMap(one) && isText(one.name)),
       "a list of maps with a name",
       '[{ name: "Platform team" }]',
+    ],
+    [
+      "annotations",
+      (value: unknown) => isMap(value) && Object.values(value).every(isText),
+      "a map of texts",
+      '{ category: "Database" }',
+    ],
+    [
+      "dependencies",
+      isListOf(isDependency),
+      "a list of maps with a name, a version and a repository, and at most a condition, tags and an alias",
+      '[{ name: "redis", version: "1.4.2", repository: "https://charts.example.com" }]',
     ],
   ] as const;
   for (const [key, isValid, form, example] of forms) {
@@ -109,8 +133,12 @@ export function schemaOfChart(definition: ChartDefinition, folder: ChartFolder):
   try {
     const refuse = (_: Path, message: string, remedy: string) =>
       InputError.of(positionOfKey(folder, ["values"]), message, remedy);
-    const schema =
+    const written =
       values === undefined ? valuesSchemaOf(folder) : standAloneSchema(jsonSchemaOfZod(values), refuse);
+    const schema =
+      definition.kind === "typed"
+        ? withDependencyValues(written ?? NO_VALUES, definition.dependencies)
+        : written;
     if (schema) validatorOf(schema);
     if (schema && definition.kind === "typed") refuseForeignPatterns(schema);
     return schema;
@@ -134,4 +162,11 @@ export function schemaOfChart(definition: ChartDefinition, folder: ChartFolder):
         : "Use only what JSON Schema draft 7 can express.",
     );
   }
+}
+
+/** The line of each dependency's version. */
+export function dependencyLines(folder: ChartFolder, dependencies: readonly ChartDependency[]): Position[] {
+  return dependencies.map((_, index) =>
+    positionOfKey(folder, ["dependencies", ...Array<string>(index + 1).fill("version")]),
+  );
 }

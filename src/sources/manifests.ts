@@ -18,7 +18,7 @@ import { isObject, readObjects, type Objects } from "../kubernetes/read/objects.
 import type { Rendering, Source } from "../model/app.js";
 import type { Finding, InRender } from "../model/finding.js";
 
-interface Written {
+interface WrittenManifest {
   readonly object: Manifest;
   readonly locate: Objects["locate"];
 }
@@ -143,7 +143,12 @@ const flawlessObjects = cachedObjects("manifests", (text: string) => {
 });
 
 /** The positions of stored objects are worked out only for a finding. */
-function located(stored: readonly Manifest[], name: string, text: string, problems: Problem[]): Written[] {
+function located(
+  stored: readonly Manifest[],
+  name: string,
+  text: string,
+  problems: Problem[],
+): WrittenManifest[] {
   if (stored.length === 0) return readFile(name, text, problems);
   const positioned = once(() => readFile(name, text, []));
   return stored.map((object, index) => ({
@@ -155,7 +160,7 @@ function located(stored: readonly Manifest[], name: string, text: string, proble
   }));
 }
 
-function readFile(name: string, text: string, problems: Problem[]): Written[] {
+function readFile(name: string, text: string, problems: Problem[]): WrittenManifest[] {
   const { objects, others, encrypted, locate, ...read } = readObjects(text, name);
   problems.push(...read.problems, ...encrypted.map(encryptedFileError));
   const remedy = /(?:^|\/)kustomization\.ya?ml$/.test(name)
@@ -171,7 +176,7 @@ function readFile(name: string, text: string, problems: Problem[]): Written[] {
   });
 }
 
-function renderIn(namespace: string, written: readonly Written[]): Rendering {
+function renderIn(namespace: string, written: readonly WrittenManifest[]): Rendering {
   const objects = normalizeObjects(
     written.map(({ object }) => object),
     namespace,

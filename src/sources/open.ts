@@ -72,7 +72,12 @@ const openShared = sharedStep(
     async function open(): Promise<Source> {
       switch (reference.kind) {
         case "typescript":
-          return (await import("./typescript.js")).openTypeScriptChart(project, reference.name, undefined);
+          return (await import("./typescript.js")).openTypeScriptChart(
+            project,
+            reference.name,
+            undefined,
+            fetcher,
+          );
         case "manifests":
           return openManifests(project, reference.path, reference.filter, at);
         case "kustomize":

@@ -49,7 +49,7 @@ export async function rendererOf(
       // Values are shared between clusters, so a chart that changes them gets a copy.
       const build = () =>
         buildTemplate(
-          { mode: "plain", chart: folder, chartInfo, bindings: bindingsOf(chartInfo, app) },
+          { mode: "plain", isConcrete: true, chart: folder, chartInfo, bindings: bindingsOf(chartInfo, app) },
           (chart) => {
             definition.build(chart, copyData(app.values), copyData(factsOf(app)));
           },

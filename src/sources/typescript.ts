@@ -6,8 +6,10 @@ import { Project } from "../base/project.js";
 import { VARIABLE } from "../base/questions.js";
 import { defaultsOf, type Schema } from "../base/schema/schema.js";
 import { suggest } from "../base/text.js";
+import type { ChartDependency } from "../chart/definition.js";
 import { printHelmChart } from "../chart/helm/print-chart.js";
 import type { Template } from "../chart/template.js";
+import { asChartFiles, type ChartFiles } from "../helm/archive.js";
 import type { Source } from "../model/app.js";
 import { importDefinition, schemaOfChart } from "./chart-definition.js";
 import { chartFolders, ownerOfCode, type ChartFolder } from "./chart-folders.js";
@@ -15,6 +17,7 @@ import { loadCode, runChartCode } from "./import-chart.js";
 import { isolated } from "./isolate.js";
 import { rendererOf } from "./render-chart.js";
 import { importChartRules } from "./rules.js";
+import type { FetcherFor } from "./through-helm.js";
 
 const NO_VALUES: Schema = { type: "object", properties: {}, additionalProperties: false };
 
@@ -23,6 +26,11 @@ export interface TypeScriptChart extends Source {
   readonly template: Template | undefined;
   readonly kubeVersion: string | undefined;
   readonly folder: ChartFolder;
+  readonly dependencies: readonly ChartDependency[];
+  /** As `render`, with a fixed text for each generated password. */
+  readonly renderSample: Source["render"];
+  /** The emitted Helm chart, with its dependencies. */
+  readonly wholeChart: () => ChartFiles;
 }
 
 /** `at` is the config line that names the chart. */
@@ -30,6 +38,7 @@ export async function openTypeScriptChart(
   project: Project,
   name: string,
   at: Position | undefined,
+  fetcher?: FetcherFor,
 ): Promise<TypeScriptChart> {
   const folders = chartFolders(project);
   const folder = folders.find((candidate) => candidate.name === name);
@@ -43,7 +52,11 @@ export async function openTypeScriptChart(
 
   // These change the names and the order that cdk8s gives, in any chart.
   for (const variable of ["CDK8S_LEGACY_HASH", "CDK8S_DISABLE_SORT"]) project.ask(VARIABLE, variable);
-  return loadCode(ownerOfCode(folder), () => loadChart(folder));
+  const chart = await loadCode(ownerOfCode(folder), () => loadChart(folder));
+  const { template, dependencies } = chart;
+  if (!template || (template.helmNeeds.parts.length === 0 && dependencies.length === 0)) return chart;
+  const { throughHelm } = await import("./through-helm.js");
+  return { ...chart, ...(await throughHelm(project, chart, template, fetcher)) };
 }
 
 async function loadChart(folder: ChartFolder): Promise<TypeScriptChart> {
@@ -55,7 +68,7 @@ async function loadChart(folder: ChartFolder): Promise<TypeScriptChart> {
   const { template, ...renderer } = await rendererOf(definition, folder, schema ?? NO_VALUES);
   const { cloud } = definition;
 
-  return {
+  const chart: TypeScriptChart = {
     kind: definition.kind === "concrete" ? "concrete" : "typed",
     name,
     description: definition.description,
@@ -79,5 +92,9 @@ async function loadChart(folder: ChartFolder): Promise<TypeScriptChart> {
       return mismatch ? [{ ...mismatch, path: mismatch.value.split(".") }] : [];
     },
     ...renderer,
+    dependencies: (definition.kind === "typed" ? definition.dependencies : undefined) ?? [],
+    renderSample: renderer.render,
+    wholeChart: () => asChartFiles(chart.printHelmChart?.() ?? []),
   };
+  return chart;
 }

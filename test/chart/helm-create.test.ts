@@ -118,7 +118,7 @@ describe.skipIf(missing("helm"))("the chart of `helm create`, written here", () 
           text.split("\n").map((line) => line.length),
         ),
       ),
-    ).toBeLessThan(400);
+    ).toBeLessThan(160);
     expect(await output(program("helm"), ["lint", "--strict", ours])).toContain("0 chart(s) failed");
     const install = ["install", "site", ours, "--dry-run=client", "--set=ingress.enabled=true"];
     expect(await output(program("helm"), install, { env: { KUBECONFIG: "/dev/null" } })).toMatch(

@@ -1,16 +1,27 @@
-// An expression as Go template code. What is long or shared is computed into a variable, as early as its loop allows.
-import { isPresent, kindOf, NO_FACTS, typeOf, cast, type Facts } from "../analysis.js";
+// An expression as Go template code. What is long, or shared and named, is computed into a variable.
+import { isList } from "../../base/json.js";
+import {
+  cast,
+  choose,
+  isKind,
+  isPresent,
+  kindOf,
+  NO_FACTS,
+  typeOf,
+  uncast,
+  type Facts,
+} from "../analysis.js";
 import { evaluateConstant } from "../evaluate.js";
 import {
   carriedFor,
   carryOf,
-  childrenOf,
   freeVariables,
   givenNames,
   idOf,
   isConstant,
   operandsOf,
-  walk,
+  operation,
+  type Call,
   type Choice,
   type Expression,
   type GoOperand,
@@ -22,117 +33,62 @@ import {
   type Value,
   type Variable,
 } from "../expression.js";
-import { goJson } from "../go-json.js";
-import { ALL, AS_IS, NOT, SOME } from "../operators/logic.js";
+import { goEntries } from "../go-json.js";
+import { KEYS, VALUE_AT } from "../operators/collections.js";
+import { ALL, AS_IS, GUARDED, NOT, SOME } from "../operators/logic.js";
+import { JOINED } from "../operators/text.js";
+import { plainTest } from "../presence.js";
 import { entryType, itemType, KIND, NIL } from "../value-type.js";
-import { action, bare, call, goString, guarded } from "./go-syntax.js";
+import { define, givenName, homeOf, nameFor, newVariable, optionsOf, type GoScope } from "./go-scope.js";
+import { action, bare, call, goString, guarded, isCall, type GoLine } from "./go-syntax.js";
 
-/** A file, or the body of a `range`. */
-export interface GoScope {
-  readonly file: { readonly names: Set<string>; readonly shared: ReadonlySet<number> };
-  readonly outer?: GoScope;
-  readonly bound: ReadonlyMap<Variable, string>;
-  readonly declared: Map<number, string>;
-  /** The lines that compute its variables. */
-  readonly prelude: string[];
-}
-
-export function fileScope(parts: readonly Part[]): GoScope {
-  const [seen, shared] = [new Set<number>(), new Set<number>()];
-  const count = (part: Part) => {
-    const isNew = !seen.has(idOf(part));
-    (isNew ? seen : shared).add(idOf(part));
-    if (isNew) (optionsOf(part) ?? childrenOf(part)).forEach(count);
-  };
-  parts.forEach(count);
-  return { file: { names: new Set(["$_"]), shared }, bound: new Map(), declared: new Map(), prelude: [] };
-}
-
-/** The operands of `a || b || c`. */
-function optionsOf(part: Part): Expression[] | undefined {
-  if (part.node !== "choice" || idOf(part.test) !== idOf(part.yes)) return undefined;
-  return [part.yes, part.no].flatMap((side) => (givenNames.has(side) ? side : (optionsOf(side) ?? side)));
-}
-
-const VAGUE_WISHES = new Set(["value", "item", "items", "key", "message", "next"]);
-
-/** The author's name for an expression, or one after the values that it reads, or else the wish. */
-function nameFor(expression: Expression, wish: string): string {
-  const given =
-    givenNames.get(expression) ?? (expression.node === "call" ? expression.operator.name : undefined);
-  if (given !== undefined) return given;
-  const subjects = new Set<string>();
-  const isChosen = expression.node === "choice" && wish !== "test";
-  walk(isChosen ? [expression.yes, expression.no] : [expression], (part) => {
-    if (part.node === "member") subjects.add(part.key);
-    return part.node !== "member" && subjects.size < 2;
-  });
-  const [subject] = subjects;
-  if (subject === undefined) return wish;
-  if (wish === "test") return asksForPresence(expression) ? `has-${subject}` : `${subject}-test`;
-  return subjects.size === 1 || VAGUE_WISHES.has(wish) ? subject : wish;
-}
-
-function asksForPresence(test: Expression): boolean {
-  const [first] = operandsOf(ALL, test) ?? operandsOf(SOME, test) ?? [];
-  if (first) return asksForPresence(first);
-  const [[subject] = []] = (operandsOf(NOT, test) ?? []).map((inside) =>
-    inside.node === "call" ? inside.operands : [],
-  );
-  return subject ? idOf(isPresent(subject)) === idOf(test) : test.node === "member";
-}
-
-function newName({ file }: GoScope, wish: string): string {
-  const stem = `$${wish.replace(/.*[./]/, "").replace(/\W+(.?)/g, (_, next: string) => next.toUpperCase()) || "value"}`;
-  let name = stem;
-  for (let copy = 2; file.names.has(name); copy++) name = `${stem}${copy}`;
-  file.names.add(name);
-  return name;
-}
-
-/** The innermost scope that binds a variable of the expression. */
-function homeOf(expression: Expression, scope: GoScope): GoScope {
-  const needsIt = [...scope.bound.keys()].some((variable) => freeVariables(expression).has(variable));
-  return needsIt || !scope.outer ? scope : homeOf(expression, scope.outer);
-}
-
-const LONGEST_OPERAND = 100;
-const LONGEST_ACTION = 130;
-const LONGEST_REPEATED = 50;
+/** The longest code that stays where it is used, if that is once, several times, or several times under a name. */
+const LONGEST = { once: 160, test: 300, shared: 80, named: 0 };
 
 /** An expression as one Go operand. `wish` names its variable, if it needs one and its author gave no name. */
-export function codeOf(
-  expression: Expression,
-  from: GoScope,
-  wish = "value",
-  room = LONGEST_OPERAND,
-): string {
-  const scope = homeOf(expression, from);
-  const known = scope.declared.get(idOf(expression));
+export function codeOf(expression: Expression, from: GoScope, wish = "value", room = LONGEST.once): string {
+  const [id, scope] = [idOf(expression), homeOf(expression, from)];
+  const { shared, parameters, includes } = scope.file;
+  const known = parameters.get(id) ?? scope.declared.get(id);
   if (known !== undefined) return known;
-  let code = compute(expression, scope, givenNames.get(expression) ?? wish);
-  const longest = scope.file.shared.has(idOf(expression)) ? LONGEST_REPEATED : room;
-  if (code.length > longest && code.startsWith("(") && expression.node !== "member") {
-    const variable = newName(scope, nameFor(expression, wish));
-    scope.prelude.push(action(`${variable} := ${bare(code)}`));
-    code = variable;
+  const name = givenName(expression, scope);
+  let code = includes.value(expression, "text", scope) ?? compute(expression, scope, name ?? wish);
+  const longest =
+    !shared.has(id) || isConstant(expression) ? room : name === undefined ? LONGEST.shared : LONGEST.named;
+  // A path into the values says more than any name.
+  const isComputed = code.includes(" ") && code.startsWith("(");
+  if (isComputed && code.length > (expression.node === "member" ? Math.min(longest, 40) : longest)) {
+    const variable = newVariable(scope, nameFor(expression, scope, wish));
+    code = define(scope, variable, [action(`${variable} := ${bare(code)}`)]);
   }
-  scope.declared.set(idOf(expression), code);
+  scope.declared.set(id, code);
   return code;
 }
 
-/** An expression as all of an action, where it may be longer than an operand. */
+/** An expression as all of an action, which has no limit to its length. */
 export const actionCode = (expression: Expression, scope: GoScope, wish: string) =>
-  codeOf(expression, scope, wish, LONGEST_ACTION);
+  codeOf(expression, scope, wish, Infinity);
+
+/** An operand of which only its truth matters. */
+export function testCode(test: Expression, scope: GoScope, room = LONGEST.test, wish = "test"): string {
+  const included = scope.file.includes.value(test, "test", scope);
+  return (
+    included ??
+    codeOf(plainTest(test), scope, wish, room)
+      .replace(/^\(all /, "(and ")
+      .replace(/^\(any /, "(or ")
+  );
+}
 
 export function operand(expression: Expression, scope: GoScope, wish?: string): GoOperand {
   const code = codeOf(expression, scope, wish);
   const optional = (typeOf(expression).kinds & NIL) !== 0;
   const kind = kindOf(expression);
-  if (kind === KIND.string) return { code, text: optional ? call("default", '""', code) : code };
+  const or = (empty: string) => (optional ? call("default", empty, code) : code);
+  if (kind === KIND.string) return { code, or, text: or('""') };
   const json = call("toJson", code);
   const text = kind === undefined ? call("ternary", code, json, call("kindIs", '"string"', code)) : json;
-  return { code, text: optional ? call("ternary", '""', text, call("kindIs", '"invalid"', code)) : text };
+  return { code, or, text: optional ? call("ternary", '""', text, call("kindIs", '"invalid"', code)) : text };
 }
 
 function compute(expression: Expression, scope: GoScope, name: string): string {
@@ -141,13 +97,12 @@ function compute(expression: Expression, scope: GoScope, name: string): string {
     case "literal":
       return constantCode(expression.value);
     case "variable":
-      return scope.bound.get(expression) ?? `$.${expression.name}`;
+      if (expression.name === "Root") return scope.file.root;
+      return scope.bound.get(expression) ?? `${scope.file.root}.${expression.name}`;
     case "member":
       return memberCode(expression, scope);
     case "call":
-      if (expression.operator === AS_IS)
-        return expression.operands.map((part) => codeOf(part, scope, name)).join();
-      return `(${expression.operator.go(...expression.operands.map((part) => operand(part, scope, name)))})`;
+      return callCode(expression, scope, name);
     case "choice":
       return choiceCode(expression, scope, name);
     case "spread":
@@ -159,13 +114,33 @@ function compute(expression: Expression, scope: GoScope, name: string): string {
         result = codeOf(variable, inner);
         return [];
       });
-      scope.prelude.push(...lines);
-      return result;
+      return define(scope, result, lines);
     }
     default:
       return collectionCode(expression, scope, name);
   }
 }
+
+function callCode({ operator, operands }: Call, scope: GoScope, name: string): string {
+  const [first, second] = operands;
+  if (operator === AS_IS && first) return codeOf(first, scope, name);
+  if (operator === GUARDED && first && second) {
+    const test = factsAt(scope).simplify(first);
+    return codeOf(choose(test, second, { node: "literal", value: "" }), scope, name);
+  }
+  const takesTests = operator === NOT || operator === ALL || operator === SOME;
+  const codes = operands.map((part) =>
+    takesTests ? { ...NO_OPERAND, code: testCode(part, scope) } : operand(part, scope, name),
+  );
+  const [only] = codes;
+  if (operator === JOINED && only && codes.length === 1) return only.text;
+  if (operator === NOT && only?.code.startsWith("(eq ")) return only.code.replace("eq", "ne");
+  return `(${operator.go(...codes)})`;
+}
+
+const NO_OPERAND: GoOperand = { code: "", text: "", or: String };
+
+const factsAt = ({ facts, outer }: GoScope): Facts => facts ?? (outer ? factsAt(outer) : NO_FACTS);
 
 function constantCode(value: Value): string {
   // Go takes `nil` as an argument but not as a command.
@@ -173,20 +148,22 @@ function constantCode(value: Value): string {
   if (typeof value === "string") return goString(value);
   if (typeof value !== "object")
     return Math.abs(Number(value)) > 2 ** 62 ? Number(value).toExponential() : String(value);
-  const json = goJson(value);
-  if (json.length === 2) return json === "[]" ? "(list)" : "(dict)";
-  const text = /[`\ufeff]/.test(json) ? goString(json) : `\`${json}\``;
-  return call(json.startsWith("[") ? "fromJsonArray" : "fromJson", text);
+  return isList(value)
+    ? call("list", ...value.map(constantCode))
+    : call("dict", ...goEntries(value).flat().map(constantCode));
 }
+
+const NO_KEYS: MapOf = { node: "map", nil: "kept", parts: [] };
 
 function memberCode({ of, key }: Member, scope: GoScope): string {
   const isHelms = of.node === "variable" && (of.name === "Release" || of.name === "Chart");
-  const isName = isHelms || /^[a-z_]\w*$/.test(key);
-  if (!isName || kindOf(of) !== KIND.map)
-    return call("index", codeOf(cast(of, KIND.map), scope), goString(key));
-  const parent = codeOf(of, scope);
+  const isMap = kindOf(of) === KIND.map;
+  const map = isMap ? of : choose(isKind(of, KIND.map), of, NO_KEYS);
+  if (!isHelms && !/^[a-z_]\w*$/.test(key))
+    return call("index", codeOf(isMap ? cast(of, KIND.map) : map, scope), goString(key));
+  const parent = codeOf(map, scope);
   // `a.b` fails when `a` is nil, and `(a).b` does not.
-  return typeOf(of).kinds & NIL ? `(${parent}).${key}` : `${parent}.${key}`;
+  return isMap && typeOf(of).kinds & NIL && !isCall(parent) ? `(${parent}).${key}` : `${parent}.${key}`;
 }
 
 function choiceCode(choice: Choice, scope: GoScope, name: string): string {
@@ -194,11 +171,19 @@ function choiceCode(choice: Choice, scope: GoScope, name: string): string {
   const code = (part: Expression) => codeOf(part, scope, name);
   const [opposite] = operandsOf(NOT, test) ?? [];
   if (opposite) return choiceCode({ node: "choice", test: opposite, yes: no, no: yes }, scope, name);
-  const options = optionsOf(choice);
-  if (options) return call("or", ...options.map(code));
+  const options = optionsOf(choice)?.map(code);
+  if (options)
+    return options.length === 2 ? call("default", ...options.toReversed()) : call("or", ...options);
+  const isEmptyText = yes.node === "literal" && yes.value === "";
+  if (isEmptyText && kindOf(no) === KIND.string && idOf(test) === idOf(isKind(no, NIL)))
+    return call("default", '""', code(no));
   const isBoolean = typeOf(test).kinds === KIND.boolean;
-  const condition = codeOf(test, scope, "test");
-  return call("ternary", code(yes), code(no), isBoolean ? condition : call("all", condition));
+  return call(
+    "ternary",
+    code(yes),
+    code(no),
+    isBoolean ? codeOf(test, scope, "test") : call("all", testCode(test, scope)),
+  );
 }
 
 /** Go has no literal for a list or map with optional parts, so those are filled in step by step. */
@@ -221,10 +206,7 @@ function collectionCode(collection: ListOf | MapOf, scope: GoScope, name: string
   const start = call(empty, ...leading.flatMap((part) => wordsOf(part, scope)));
   if (firstOther < 0) return start;
 
-  const variable = newName(
-    scope,
-    name === "test" ? "matches" : VAGUE_WISHES.has(name) ? nameFor(collection, name) : name,
-  );
+  const variable = newVariable(scope, nameFor(collection, scope, name));
   const add = (...words: string[]) =>
     action(
       node === "list"
@@ -237,47 +219,53 @@ function collectionCode(collection: ListOf | MapOf, scope: GoScope, name: string
   const mayRepeatKey = keys.includes(undefined) || new Set(keys).size < keys.length;
   const remove = (key = "") => action(`$_ := unset ${variable} ${key}`);
   /** Adds a value if it is there. Otherwise a map may have to lose the key. */
-  const addIf = (test: string | undefined, words: string[], indent: string) => {
+  const addIf = (test: string | undefined, words: string[], indent: string): GoLine[] => {
     if (test === undefined) return [indent + add(...words)];
-    const otherwise =
-      node === "map" && nil === "dropped" && mayRepeatKey
-        ? [indent + action("else"), `${indent}  ${remove(words[0])}`]
-        : [];
-    return guarded(`if ${test}`, indent, [`${indent}  ${add(...words)}`, ...otherwise]);
+    const removes = node === "map" && nil === "dropped" && mayRepeatKey;
+    const otherwise = removes ? [`${indent}  ${remove(words[0])}`] : undefined;
+    return [{ ...guarded(`if ${test}`, indent, [`${indent}  ${add(...words)}`]), otherwise }];
   };
 
-  function linesOf(part: Part, at: GoScope, facts: Facts, indent: string): string[] {
+  function linesOf(part: Part, at: GoScope, facts: Facts, indent: string): GoLine[] {
     const inside = (inner: GoScope, known: Facts, group: readonly Part[]) =>
       group.flatMap((child) => linesOf(child, inner, known, `${indent}  `));
     if (part.node === "each")
       return rangeLines(part.loop, part.parts, at, indent, (inner) => inside(inner, facts, part.parts));
     if (part.node === "when")
-      return guarded(
-        `if ${bare(actionCode(part.test, at, "test"))}`,
-        indent,
-        inside(at, facts.assume(part.test), part.parts),
-      );
+      return [
+        guarded(
+          `if ${bare(testCode(part.test, at, Infinity))}`,
+          indent,
+          inside(at, facts.assume(part.test), part.parts),
+        ),
+      ];
     if (part.node === "spread") {
       const { kinds } = (node === "list" ? itemType : entryType)(typeOf(part.of));
       const drops = kinds & NIL && (node === "list" ? nil === "dropped" : nil !== "kept");
-      const words = node === "list" ? ["."] : ["$_key", "."];
-      const range = `range ${node === "map" ? "$_key, $_ := " : ""}${bare(codeOf(part.of, at, name))}`;
-      return guarded(
-        range,
-        indent,
-        addIf(drops ? 'not (kindIs "invalid" .)' : undefined, words, `${indent}  `),
-      );
+      const words = [
+        ...(node === "map" ? [newVariable(at, "key")] : []),
+        newVariable(at, node === "map" ? "value" : "item"),
+      ];
+      const range = `range ${words.join(", ")} := ${bare(codeOf(uncast(part.of), at, name))}`;
+      const test = drops ? `not (kindIs "invalid" ${words.at(-1) ?? ""})` : undefined;
+      return [guarded(range, indent, addIf(test, words, `${indent}  `))];
     }
     const value = part.node === "field" ? part.value : part;
     const words = wordsOf(part, at);
     if (value === undefined) return [indent + remove(words[0])];
     const certain = nil === "kept" || !(facts.kindsOf(value) & NIL);
-    return addIf(certain ? undefined : bare(codeOf(isPresent(value), at, "test")), words, indent);
+    return addIf(certain ? undefined : bare(testCode(isPresent(value), at)), words, indent);
   }
 
   const lines = parts.slice(firstOther).flatMap((part) => linesOf(part, scope, NO_FACTS, ""));
-  scope.prelude.push(action(`${variable} := ${bare(start)}`), ...lines);
-  return variable;
+  return define(scope, variable, [action(`${variable} := ${bare(start)}`), ...lines]);
+}
+
+interface RangeOptions {
+  /** Code that goes through the same items here. */
+  readonly over?: string;
+  /** Whether the rounds may come in Helm's order of keys, where JavaScript has another. */
+  readonly inAnyOrder?: boolean;
 }
 
 /** A `range` around what `body` prints, with the variables that those parts need it to carry. */
@@ -286,19 +274,31 @@ export function rangeLines(
   parts: readonly Part[],
   outer: GoScope,
   indent: string,
-  body: (inner: GoScope) => string[],
-): string[] {
+  body: (inner: GoScope) => GoLine[],
+  { over, inAnyOrder }: RangeOptions = {},
+): GoLine[] {
   const carried = carriedFor(loop, parts);
   const uses = [...parts, ...carried.map((variable) => carryOf(variable).next)];
   const hasKey = uses.some((part) => freeVariables(part).has(loop.key));
   const own = hasKey ? [loop.key, loop.item] : [loop.item];
+  const [map] = (inAnyOrder && !hasKey && carried.length === 0 && operandsOf(KEYS, loop.over)) || [];
+  const usual = (variable: Variable) => {
+    if (variable === loop.key) return typeOf(variable).kinds === KIND.number ? "index" : "key";
+    if (variable !== loop.item) return "soFar";
+    return operandsOf(KEYS, loop.over) ? "key" : kindOf(loop.over) === KIND.map ? "value" : "item";
+  };
   const bound = new Map(
-    [...own, ...carried].map((one) => [one, newName(outer, givenNames.get(one) ?? one.name)]),
+    [...own, ...carried].map((one) => [one, newVariable(outer, givenNames.get(one) ?? usual(one))]),
   );
-  const inner: GoScope = { file: outer.file, outer, bound, declared: new Map(), prelude: [] };
+  const inner: GoScope = { file: outer.file, outer, bound, declared: new Map() };
   const nameOf = (variable: Variable) => bound.get(variable) ?? "";
+  const heads = own.map(nameOf);
+  if (map) {
+    heads.push(newVariable(outer, "value"));
+    inner.declared.set(idOf(operation(VALUE_AT, [map, loop.item])), heads.at(-1) ?? "");
+  }
 
-  const over = bare(codeOf(loop.over, outer, "items"));
+  const items = map ? codeOf(uncast(map), outer) : (over ?? actionCode(uncast(loop.over), outer, "items"));
   const before = carried.map((one) =>
     action(`${nameOf(one)} := ${bare(codeOf(carryOf(one).initial, outer))}`),
   );
@@ -306,23 +306,13 @@ export function rangeLines(
   // Each takes its next value from what all held in this round.
   const next = carried.map((one) => [one, codeOf(carryOf(one).next, inner, "next")] as const);
   const after =
-    next.length === 1
-      ? next.map(([one, code]) => `${nameOf(one)} = ${bare(code)}`)
-      : next.length === 0
-        ? []
-        : [
-            `$_ := list ${next.map(([, code]) => code).join(" ")}`,
-            ...next.map(([one], index) => `${nameOf(one)} = index $_ ${index}`),
-          ];
-  // YAML keeps its own indent inside a `range`, and a variable's steps are indented below it.
-  const [margin = `${indent}  `] = /^ */.exec(lines[0] ?? `${indent}  `) ?? [];
-  const within = (line: string) => margin + line;
-  return [
-    ...before.map((line) => indent + line),
-    ...guarded(`range ${own.map(nameOf).join(", ")} := ${over}`, indent, [
-      ...inner.prelude.map(within),
-      ...lines,
-      ...after.map(action).map(within),
-    ]),
-  ];
+    next.length > 1
+      ? [
+          `$_ := list ${next.map(([, code]) => code).join(" ")}`,
+          ...next.map(([one], index) => `${nameOf(one)} = index $_ ${index}`),
+        ]
+      : next.map(([one, code]) => `${nameOf(one)} = ${bare(code)}`);
+  const steps = after.map((code) => `${indent}  ${action(code)}`);
+  const range = guarded(`range ${heads.join(", ")} := ${bare(items)}`, indent, [...lines, ...steps]);
+  return [...before.map((line) => indent + line), { ...range, scope: inner }];
 }

@@ -16,9 +16,11 @@ export function helper(name: string, ...operands: string[]): string {
   return `include "${HELPER_PREFIX}${name}" (list ${operands.join(" ")})`;
 }
 
+export const isCall = (code: string) => code.startsWith("(") && code.endsWith(")");
+
 /** An operand without the parentheses that it needs only as an argument. */
 export function bare(code: string): string {
-  return code.startsWith("(") && code.endsWith(")") ? code.slice(1, -1) : code;
+  return isCall(code) ? code.slice(1, -1) : code;
 }
 
 /** An action on a line of its own, which leaves no line in the output. */
@@ -26,10 +28,25 @@ export function action(code: string): string {
   return `{{- ${code} }}`;
 }
 
-/** Lines inside an `if` or a `range`. */
-export function guarded(opening: string, indent: string, lines: readonly string[]): string[] {
-  return [indent + action(opening), ...lines, indent + action("end")];
+/** YAML, an action, or lines inside an `if`, a `with` or a `range`. */
+export type GoLine = string | GoBlock;
+
+export interface GoBlock {
+  readonly indent: string;
+  /** Such as `if $.Values.debug`. */
+  readonly opening: string;
+  readonly lines: readonly GoLine[];
+  readonly otherwise?: readonly GoLine[];
+  /** For a `range`: the scope of its body. */
+  readonly scope?: object;
 }
+
+export function guarded(opening: string, indent: string, lines: readonly GoLine[]): GoBlock {
+  return { indent, opening, lines };
+}
+
+/** An operand without the parentheses of a call, piped into another function. */
+export const piped = (code: string, next: string) => `${bare(code)} | ${next}`;
 
 /** Helm would run `{{`, and erases `<no value>` from whatever it renders. */
 const NEEDS_ACTION = /\{\{|<no value>/;

@@ -158,6 +158,44 @@ range $map := .
 end
 toJson $merged`,
 
+  assign: `Maps as one, in JSON. A later key wins, and a null removes it.
+$all := dict
+range $map := .
+  range $key, $value := $map
+    $_ := set $all $key $value
+    if kindIs "invalid" $value
+      $_ := unset $all $key
+    end
+  end
+end
+toJson $all`,
+
+  tpl: `Runs every text in a document as a template, and gives JSON.
+$root := first .
+$value := last .
+if kindIs "string" $value
+  tpl $value $root | toJson
+else if has (kindOf $value) (list "map" "slice")
+  $isMap := kindIs "map" $value
+  $items := list
+  range $key, $child := $value
+    $name := ternary (print (@tpl (list $root $key)) ":") "" $isMap
+    $items = append $items (print $name (@tpl (list $root $child)))
+  end
+  printf (ternary "{%s}" "[%s]" $isMap) (join "," $items)
+else
+  toJson $value
+end`,
+
+  password: `What a Secret has on the cluster, or else a random text. .Release keeps it for the other templates.
+$release := (first .).Release
+$name := printf "password %s/%s" (index . 1) (last .)
+if not (hasKey $release $name)
+  $stored := get ((lookup "v1" "Secret" $release.Namespace (index . 1)).data | default dict) (last .)
+  $_ := set $release $name (b64dec $stored | default (randAlphaNum 32))
+end
+get $release $name`,
+
   dropNulls: `Removes each key whose value is null, in place. Helm does so only for the keys that have a default.
 $value := first .
 if has (kindOf $value) (list "map" "slice")
@@ -208,6 +246,13 @@ function define(name: string, source: string): string {
   const body = actions.map((line) => line.replace(/^( *)(.*)/s, "  $1{{- $2 }}"));
   return [`{{/* ${comment} */}}`, `{{- define "${HELPER_PREFIX}${name}" }}`, ...body, "{{- end }}\n"].join(
     "\n",
+  );
+}
+
+/** A chart's helpers, with a fixed text in place of each generated password. */
+export function withFixedPassword(helpers: string, password: string): string {
+  return helpers.replace(define("password", TEMPLATES.password ?? ""), () =>
+    define("password", `For tests.\n${goString(password)}`),
   );
 }
 

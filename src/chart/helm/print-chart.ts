@@ -2,14 +2,18 @@ import type { Schema } from "../../base/schema/schema.js";
 import { writeYaml } from "../../base/yaml/write.js";
 import { formatPosition } from "../../base/problem.js";
 import { DEFAULT_VERSION, OPTIONAL_METADATA, type TypedChartProps } from "../definition.js";
+import { ALL } from "../operators/logic.js";
 import { concatenate } from "../operators/text.js";
-import { isConstant, literal, type Part } from "../expression.js";
+import { idOf, isConstant, literal, operandsOf, type Part } from "../expression.js";
 import { evaluateConstant } from "../evaluate.js";
 import type { Template, TemplateObject } from "../template.js";
 import type { Failure } from "../trace/state.js";
-import { codeOf, operand } from "./go-code.js";
+import { FunctionTemplates } from "./functions.js";
+import { actionCode, operand } from "./go-code.js";
+import type { Includes } from "./go-scope.js";
 import { action, bare, goString, guarded } from "./go-syntax.js";
-import { entry, templateFile } from "./go-template.js";
+import { entry, scopeAt, templateFile } from "./go-template.js";
+import { layOut } from "./layout.js";
 import { namedTemplatesFor } from "./named-templates.js";
 import { readmeOf } from "./readme.js";
 import { schemaFile } from "./schema-file.js";
@@ -44,7 +48,19 @@ export function printHelmChart(
   ]);
 }
 
-function templateFiles(name: string, { objects, failures, notes }: Template): Map<string, string> {
+function templateFiles(name: string, template: Template): Map<string, string> {
+  const functions = new FunctionTemplates(name, template.results);
+  const files = functions.print((includes) => ownFiles(name, template, includes));
+  const own = functions.definitions();
+  const helpers = [...own, namedTemplatesFor([...files.values(), ...own])].filter(Boolean).join("\n");
+  return helpers ? files.set("templates/_helpers.tpl", helpers) : files;
+}
+
+function ownFiles(
+  name: string,
+  { objects, failures, notes }: Template,
+  includes: Includes,
+): Map<string, string> {
   const files = new Map<string, string>();
   const add = (stem: string, content: string) => {
     let path = `${stem}.yaml`;
@@ -61,20 +77,20 @@ function templateFiles(name: string, { objects, failures, notes }: Template): Ma
       isConstant(only) &&
       evaluateConstant(only);
     if (crd) add(`crds/${object.name ?? ""}`, writeYaml(crd));
-    else add(`templates/${namedStem(object)}`, objectFile(object));
+    else add(`templates/${namedStem(object)}`, objectFile(object, includes));
   }
-  add("templates/checks", textCheck(name) + (failures.length > 0 ? checksFile(failures) : ""));
+  add("templates/checks", textCheck(name) + (failures.length > 0 ? checksFile(failures, includes) : ""));
   if (notes) {
-    const text = templateFile([notes], (leaf, { scope }) => [action(bare(operand(leaf, scope).text))]);
+    const text = templateFile([notes], includes, (leaf, place) => [
+      action(bare(operand(leaf, scopeAt(place)).text)),
+    ]);
     files.set("templates/NOTES.txt", text);
   }
-  const helpers = namedTemplatesFor([...files.values()]);
-  if (helpers) files.set("templates/_helpers.tpl", helpers);
   return files;
 }
 
-function objectFile({ body }: TemplateObject): string {
-  return templateFile(body.parts, (document, place) => [
+function objectFile({ body }: TemplateObject, includes: Includes): string {
+  return templateFile(body.parts, includes, (document, place) => [
     ...(place.scope.outer ? ["---"] : []),
     ...entry("", document, place),
   ]);
@@ -84,17 +100,33 @@ function objectFile({ body }: TemplateObject): string {
 function textCheck(name: string): string {
   const message = `charts/${name}/chart.ts:1:1: a value holds a control character from U+007F to U+009F. Remove it.`;
   const test = String.raw`regexMatch "[\\x7f-\\x9f\\x{fffe}\\x{ffff}]" (toJson $.Values)`;
-  return `${guarded(`if ${test}`, "", [action(`fail ${goString(message)}`)]).join("\n")}\n`;
+  return `${layOut([guarded(`if ${test}`, "", [action(`fail ${goString(message)}`)])], [])}\n`;
 }
 
-function checksFile(failures: readonly Failure[]): string {
+/** A function that is called under several tests has its checks under each. One that another includes is left out. */
+function withoutRepeats(failures: readonly Failure[]): Failure[] {
+  const testsOf = ({ message }: Failure) =>
+    message.node === "when" ? (operandsOf(ALL, message.test) ?? [message.test]).map(idOf) : [];
+  const insideOf = ({ message }: Failure) =>
+    (message.node === "when" ? message.parts : [message]).map(idOf).join();
+  const includes = (wide: Failure, narrow: Failure) =>
+    insideOf(wide) === insideOf(narrow) &&
+    JSON.stringify(wide.at) === JSON.stringify(narrow.at) &&
+    testsOf(wide).length < testsOf(narrow).length &&
+    testsOf(wide).every((test) => testsOf(narrow).includes(test));
+  return failures.filter((one) => !failures.some((other) => includes(other, one)));
+}
+
+function checksFile(all: readonly Failure[], includes: Includes): string {
+  const failures = withoutRepeats(all);
   const byMessage = new Map(failures.map((failure) => [leafOf(failure.message), failure]));
   return templateFile(
     failures.map(({ message }) => message),
-    (message, { scope }) => {
+    includes,
+    (message, place) => {
       const { at, remedy = "" } = byMessage.get(message) ?? {};
       const parts = [literal(at ? `${formatPosition(at)}: ` : ""), message, literal(`. ${remedy}`)];
-      return [action(`fail ${codeOf(concatenate(parts), scope, "message", Infinity)}`)];
+      return [action(`fail ${actionCode(concatenate(parts), scopeAt(place), "message")}`)];
     },
   );
 }

@@ -1,17 +1,24 @@
-import { givenNames, operandsOf, type Part } from "../expression.js";
-import { JOINED } from "../operators/text.js";
+import { givenNames, operandsOf, schemaOf, valuePathOf, type Expression, type Part } from "../expression.js";
+import { JOINED, possibleTexts } from "../operators/text.js";
 import type { TemplateObject } from "../template.js";
 
 /** `job-migrate`, for a Job named `${fullName}-migrate`. */
-export function namedStem({ kind = "object", body }: TemplateObject): string {
+export function namedStem({ kind, body }: TemplateObject): string {
   const names = fieldsAt(body.parts, ["metadata", "name"]);
-  const words = [kind, ...(names.map(wordsOf).findLast((some) => some.length > 0) ?? [])];
+  const words = [kind ?? kindsOf(body), ...(names.map(wordsOf).findLast((some) => some.length > 0) ?? [])];
   return words
     .join("-")
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 80)
     .replace(/^-|-$/g, "");
+}
+
+/** `role-or-clusterrole`, or the value that gives the kind. */
+function kindsOf({ parts }: TemplateObject["body"]): string {
+  const [kind] = fieldsAt(parts, ["kind"]) as readonly Expression[];
+  const texts = kind && (possibleTexts(kind) ?? schemaOf(kind)?.enum?.map(String));
+  return texts?.filter(Boolean).join("-or-") ?? (kind && valuePathOf(kind)?.join("-")) ?? "object";
 }
 
 function fieldsAt(parts: readonly Part[], [key, ...deeper]: readonly string[]): readonly Part[] {

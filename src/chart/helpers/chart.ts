@@ -10,6 +10,7 @@ import { field } from "../props.js";
 import { currentSession, type Session } from "../session.js";
 import { apply, fixedText } from "../symbolic.js";
 import { liftOutput } from "../trace/lift.js";
+import { noteResult } from "../trace/naming.js";
 import { ASCII, TEXT } from "../value-type.js";
 
 export function runningChart(caller: string): Session["chart"] {
@@ -33,7 +34,9 @@ export function fullName(values: NameOverrides = {}): string {
   runningChart("fullName");
   const name = apply(FIRST_TRUE, [field(values, "nameOverride"), chartInfo.name]);
   const parts = [release.name, name, field(values, "fullnameOverride") ?? ""];
-  return apply(FULL_NAME, parts, parts.every((part) => isAscii(liftOutput(part))) ? ASCII : TEXT) as string;
+  const full = apply(FULL_NAME, parts, parts.every((part) => isAscii(liftOutput(part))) ? ASCII : TEXT);
+  noteResult("fullName", full);
+  return full as string;
 }
 
 /** The text of a file in the chart's folder, with `\n` at the end of each line however it was saved. */

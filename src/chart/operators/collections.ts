@@ -16,13 +16,13 @@ export const JOIN: Operator = {
 export const INCLUDES: Operator = {
   type: BOOLEAN,
   value: (list, item) => itemsOf(list).some((candidate) => goJson(candidate) === goJson(item)),
-  go: (list, item) => `has ${item.code} (default (list) ${list.code})`,
+  go: (list, item) => `has ${item.code} ${list.or("(list)")}`,
 };
 
 export const HAS_KEY: Operator = {
   type: BOOLEAN,
   value: (map, key) => isMap(map) && Object.hasOwn(map, textOf(key)),
-  go: (map, key) => `hasKey (default (dict) ${map.code}) ${key.text}`,
+  go: (map, key) => `hasKey ${map.or("(dict)")} ${key.text}`,
 };
 
 export const INHERITED_KEYS = Object.getOwnPropertyNames(Object.prototype).sort();

@@ -33,10 +33,10 @@ export const STRINGIFY: Operator = {
 export const PLAIN_YAML = "^[A-Za-z/][A-Za-z0-9_./-]*$";
 export const YAML_KEYWORDS = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
 
-function yamlScalar(value: Json): string {
-  const isPlain = typeof value === "string" && new RegExp(PLAIN_YAML).test(value);
-  return isPlain && !YAML_KEYWORDS.includes(value.toLowerCase()) ? value : goJson(value);
-}
+export const isPlainYaml = (text: string) =>
+  new RegExp(PLAIN_YAML).test(text) && !YAML_KEYWORDS.includes(text.toLowerCase());
+
+const yamlScalar = (value: Json) => (typeof value === "string" && isPlainYaml(value) ? value : goJson(value));
 
 function yamlLines(value: Json): string {
   const entries = goEntries(value);

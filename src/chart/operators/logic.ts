@@ -44,6 +44,9 @@ export const FIRST_TRUE: Operator = {
 /** Its operand, for a call that knows more of its type. */
 export const AS_IS: Operator = { value: (value) => value, go: ({ code }) => code };
 
+/** Its second operand, for an operator that may fail on it. In Go it is "" unless the first, a test, holds. */
+export const GUARDED: Operator = { value: (_, value) => value, go: (_, { code }) => code };
+
 /** An absent text equals "". */
 export const SAME_TEXT: Operator = {
   type: BOOLEAN,

@@ -42,6 +42,26 @@ export function isAscii(expression: Expression): boolean {
   return !(kinds & (KIND.list | KIND.map)) && (ascii === true || !(kinds & KIND.string));
 }
 
+const MOST_TEXTS = 16;
+
+/** The few texts that an expression can be, if it only chooses among fixed ones and joins them. */
+export function possibleTexts(expression: Expression): string[] | undefined {
+  if (expression.node === "literal") return [textOf(expression.value)];
+  const sides =
+    expression.node === "choice" ? [expression.yes, expression.no] : operandsOf(JOINED, expression);
+  let all = expression.node === "choice" ? [] : [""];
+  for (const side of sides ?? []) {
+    const texts = possibleTexts(side);
+    if (!texts) return undefined;
+    all =
+      expression.node === "choice"
+        ? [...all, ...texts]
+        : all.flatMap((start) => texts.map((text) => start + text));
+    if (all.length > MOST_TEXTS) return undefined;
+  }
+  return sides && [...new Set(all)];
+}
+
 /** Flattening the parts of a text that is built up step by step would repeat each step in all later ones. */
 const MOST_PARTS = 8;
 
@@ -74,6 +94,18 @@ export const ENDS_WITH = onText(
   BOOLEAN,
   (whole, suffix) => whole.endsWith(suffix),
   (whole, suffix) => `hasSuffix ${suffix} ${whole}`,
+);
+
+export const TRIM_PREFIX = onText(
+  TEXT,
+  (whole, prefix) => (whole.startsWith(prefix) ? whole.slice(prefix.length) : whole),
+  (whole, prefix) => `trimPrefix ${prefix} ${whole}`,
+);
+
+export const TRIM_SUFFIX = onText(
+  TEXT,
+  (whole, suffix) => (whole.endsWith(suffix) ? whole.slice(0, whole.length - suffix.length) : whole),
+  (whole, suffix) => `trimSuffix ${suffix} ${whole}`,
 );
 
 export const CONTAINS = onText(

@@ -41,7 +41,9 @@ export const RUNTIME = "$fleetc";
 
 type Callable = (...parameters: unknown[]) => unknown;
 
-const isRewritten = byIdentity((code: object) => Function.prototype.toString.call(code).includes(RUNTIME));
+const namesRuntime = byIdentity((code: object) => Function.prototype.toString.call(code).includes(RUNTIME));
+
+export const isRewritten = (code: unknown) => typeof code === "function" && namesRuntime(code);
 
 /** Functions of fleetc itself that handle unknown values. */
 const aware = standIns;

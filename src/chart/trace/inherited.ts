@@ -1,14 +1,12 @@
 // Every JavaScript object inherits keys such as `constructor`. A map in Helm has only its own.
-import { cast } from "../analysis.js";
-import { FALSE, idOf, literal, operandsOf, operation, schemaOf, type Expression } from "../expression.js";
-import { INHERITED_KEYS, IS_INHERITED, KEYS } from "../operators/collections.js";
-import { allOf, negation, SAME_TEXT } from "../operators/logic.js";
+import { FALSE, literal, operandsOf, operation, schemaOf, type Expression } from "../expression.js";
+import { INHERITED_KEYS, IS_INHERITED } from "../operators/collections.js";
+import { SAME_TEXT } from "../operators/logic.js";
 import { JOINED } from "../operators/text.js";
 import { KIND } from "../value-type.js";
 import { liftData } from "./lift.js";
-import { isIn } from "./objects.js";
 import { refuseIf } from "./state.js";
-import { describe, isRecord, isSymbolic, kindsOf, Merged, partsOfObject, Unknown } from "./values.js";
+import { isRecord, isSymbolic, kindsOf } from "./values.js";
 
 /** Whether a text may be one of some names, as far as its form and its schema say. */
 function mayBe(names: readonly string[], text: Expression): boolean {
@@ -35,30 +33,6 @@ const inherits = (object: object) => !isRecord(object) || Object.getPrototypeOf(
 export function isInherited(object: object, key: unknown): Expression {
   const text = unknownText(key);
   return text && inherits(object) && mayBe(INHERITED_KEYS, text) ? operation(IS_INHERITED, [text]) : FALSE;
-}
-
-/** Whether a key comes from a loop over the keys of the same map. */
-function isOwnKey(parts: readonly unknown[], key: Expression): boolean {
-  const over = key.node === "variable" ? key.itemOf : undefined;
-  const [map] = (over && operandsOf(KEYS, over)) ?? [];
-  const isThatMap = (part: unknown) =>
-    part instanceof Merged &&
-    map &&
-    [map, ...(map.node === "call" ? map.operands : [])].some((one) => idOf(one) === idOf(part.source));
-  return parts.some(isThatMap);
-}
-
-export function refuseInherited(object: object, key: unknown): void {
-  const test = kindsOf(object) & KIND.map ? isInherited(object, key) : FALSE;
-  if (test === FALSE) return;
-  const parts =
-    object instanceof Unknown ? [new Merged(cast(object.expression, KIND.map))] : partsOfObject(object);
-  if (isOwnKey(parts, liftData(key))) return;
-  refuseIf(
-    allOf([test, negation(isIn(parts, key))]),
-    `${describe(key)} is a key that every object inherits, such as "constructor"`,
-    "Use a Map, or test with Object.hasOwn().",
-  );
 }
 
 /** Assigning to `__proto__` sets no key. */

@@ -5,6 +5,7 @@ import { ChartError } from "../../model/chart-error.js";
 import { cast, choose, NO_FACTS, typeOf } from "../analysis.js";
 import {
   ABSENT,
+  givenNames,
   isAbsent,
   isCallOf,
   type Loop,
@@ -52,6 +53,9 @@ export function identityOf(instance: object): Expression {
   return concatenate([literal(serialOf(instance)), ...rounds]);
 }
 
+/** What the chart's author called a list or an object. */
+export const objectNames = new WeakMap<object, string>();
+
 /** Instances that are never looked into, because they lead to the whole tree of constructs. */
 export const sealed = new WeakSet<object>();
 
@@ -82,6 +86,8 @@ class Lifter {
     this.open.add(value);
     const lifted = Array.isArray(value) ? this.list(partsOfArray(value)) : this.map(fieldsOf(value));
     this.open.delete(value);
+    const name = objectNames.get(value);
+    if (name !== undefined && "parts" in lifted) givenNames.set(lifted, name);
     if (this.nil === "kept" && (lifted.node === "map" || lifted.node === "list")) noteCopy(value, lifted);
     if (isPlain || lifted.node !== "map") return lifted;
     const identity: Part = { node: "field", key: literal(IDENTITY), value: identityOf(value) };

@@ -1,16 +1,17 @@
 // Arrays whose items depend on values. Callbacks arrive as ordinary functions.
 import { cast, isKind, isPresent, loopOver, typeOf } from "../analysis.js";
-import { literal, operation, type Expression } from "../expression.js";
+import { idOf, literal, operandsOf, operation, type Expression } from "../expression.js";
 import {
   COUNT_TO,
   FIRST_ITEM,
   INCLUDES,
+  KEYS,
   LIST_LENGTH,
   MOST_ROUNDS,
   REVERSED,
   SUBLIST,
 } from "../operators/collections.js";
-import { anyOf, negation } from "../operators/logic.js";
+import { anyOf, negation, NOT } from "../operators/logic.js";
 import { SPLIT } from "../operators/text.js";
 import { itemType, KIND, NIL, UNDEFINED, union } from "../value-type.js";
 import { strictlyEqual } from "./compare.js";
@@ -101,6 +102,24 @@ export function forOf(value: unknown, visit: (item: unknown) => unknown): void {
   eachPart(isLive ? list : itemsOf(list), (item) => visit(list instanceof Map ? born(item) : settle(item)));
 }
 
+/** The map, if there is one item for each key that it has of those that its schema lists. */
+function mapBehind(segments: readonly Segment[]): Expression | undefined {
+  const members = segments.map(({ step: { test }, parts }) => {
+    const [[subject] = []] = ((test && operandsOf(NOT, test)) ?? []).map((one) =>
+      one.node === "call" ? one.operands : [],
+    );
+    const isOne = parts.length === 1 && !hasSegments(parts);
+    return isOne && test && subject?.node === "member" && idOf(isPresent(subject)) === idOf(test)
+      ? subject
+      : undefined;
+  });
+  const map = members[0]?.of;
+  if (map?.node !== "member" || members.some((one) => !one || idOf(one.of) !== idOf(map))) return undefined;
+  const { fields = {}, rest, built } = typeOf(map);
+  const keys = members.map((one) => one?.key).sort();
+  return !built && rest?.kinds === 0 && keys.join() === Object.keys(fields).sort().join() ? map : undefined;
+}
+
 export function lengthOf(parts: readonly unknown[]): unknown {
   const segments = parts.filter((part) => part instanceof Segment);
   const blank = (part: unknown): unknown =>
@@ -110,6 +129,8 @@ export function lengthOf(parts: readonly unknown[]): unknown {
         : new Segment(part.step, part.parts.map(blank))
       : true;
   const fixed = parts.length - segments.length;
+  const map = fixed === 0 ? mapBehind(segments) : undefined;
+  if (map) return new Unknown(operation(LIST_LENGTH, [operation(KEYS, [cast(map, KIND.map)])]));
   return segments.length === 0
     ? fixed
     : add(new Unknown(operation(LIST_LENGTH, [liftItems(segments.map(blank))])), fixed);

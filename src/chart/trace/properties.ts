@@ -2,15 +2,17 @@
 import { isArgumentsObject } from "node:util/types";
 import { Construct } from "constructs";
 import { cast, isKind, typeOf } from "../analysis.js";
-import { operandsOf, TRUE } from "../expression.js";
+import { FALSE, idOf, operandsOf, TRUE, type Expression } from "../expression.js";
 import { hasMarker, readMarkers, UNSET } from "../marker.js";
+import { KEYS } from "../operators/collections.js";
+import { allOf, negation } from "../operators/logic.js";
 import { BEFORE, isAscii, SPLIT } from "../operators/text.js";
 import { isTraced } from "../session.js";
 import { ASCII, COLLECTION, KIND, NIL, OPAQUE } from "../value-type.js";
 import { split, splitForks } from "./control.js";
 import { compute, liftData } from "./lift.js";
 import { itemAt, itemsOf, lengthOf, onlyItem, setItem } from "./lists.js";
-import { distinctEntries, memberOf, readProperty, writeProperty } from "./objects.js";
+import { distinctEntries, isIn, memberOf, readProperty, writeProperty } from "./objects.js";
 import { birthOf, born, hasBirth, refuseIf, state, stepsSince, unsupported } from "./state.js";
 import { characterAt, textLength, toText } from "./text.js";
 import {
@@ -23,6 +25,7 @@ import {
   isSymbolic,
   kindsOf,
   listBehind,
+  Merged,
   partsOfObject,
   Picked,
   settle,
@@ -30,7 +33,7 @@ import {
   Unknown,
 } from "./values.js";
 import { readFromClone } from "./clone.js";
-import { refuseInherited, refusePrototypeKey } from "./inherited.js";
+import { isInherited, refusePrototypeKey } from "./inherited.js";
 import { changeError } from "./copies.js";
 import { append, eachPart, eachTarget } from "./loops.js";
 
@@ -188,4 +191,28 @@ export function set(object: unknown, name: unknown, value: unknown): unknown {
     }
   });
   return value;
+}
+
+/** Whether a key comes from a loop over the keys of the same map. */
+function isOwnKey(parts: readonly unknown[], key: Expression): boolean {
+  const over = key.node === "variable" ? key.itemOf : undefined;
+  const [map] = (over && operandsOf(KEYS, over)) ?? [];
+  const isThatMap = (part: unknown) =>
+    part instanceof Merged &&
+    map &&
+    [map, ...(map.node === "call" ? map.operands : [])].some((one) => idOf(one) === idOf(part.source));
+  return parts.some(isThatMap);
+}
+
+function refuseInherited(object: object, key: unknown): void {
+  const test = kindsOf(object) & KIND.map ? isInherited(object, key) : FALSE;
+  if (test === FALSE) return;
+  const parts =
+    object instanceof Unknown ? [new Merged(cast(object.expression, KIND.map))] : partsOfObject(object);
+  if (isOwnKey(parts, liftData(key))) return;
+  refuseIf(
+    allOf([test, negation(isIn(parts, key))]),
+    `${describe(key)} is a key that every object inherits, such as "constructor"`,
+    "Use a Map, or test with Object.hasOwn().",
+  );
 }

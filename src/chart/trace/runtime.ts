@@ -1,15 +1,16 @@
 // What rewritten code calls in place of JavaScript's own operators and statements.
 import type { Position } from "../../base/problem.js";
 import { cast, isKind, kindOf, typeOf } from "../analysis.js";
-import { givenNames, idOf, TRUE, type Expression } from "../expression.js";
+import { idOf, TRUE, type Expression } from "../expression.js";
 import { negation } from "../operators/logic.js";
 import { isTraced } from "../session.js";
 import { COLLECTION, KIND, NIL, OPAQUE } from "../value-type.js";
-import { call, construct, invoke } from "./calls.js";
+import { call, construct, invoke, isRewritten } from "./calls.js";
 import { strictlyEqual } from "./compare.js";
 import { block, branch, branchOn, jump, split, splitForks, tryCatch, tryFinally } from "./control.js";
 import { countTo, forOf, itemsOf, mapEntryParts, slice } from "./lists.js";
 import { Cell, readCell, writeCell } from "./loops.js";
+import { giveName, noteParameters, recorded } from "./naming.js";
 import { add, divide, isGreater, multiply, remainder, round, subtract, toNumber } from "./numbers.js";
 import { combine, distinctEntries, hasProperty, mapValues, objectOf, omit, spreadParts } from "./objects.js";
 import { watchEnvironment } from "./outside.js";
@@ -264,11 +265,8 @@ const OPERATIONS = {
       throw leaf;
     });
   },
-  named(name: string, value: unknown) {
-    const expression = isSymbolic(value) ? value.expression : undefined;
-    if (expression && !givenNames.has(expression)) givenNames.set(expression, name);
-    return value;
-  },
+  named: giveName,
+  parameters: noteParameters,
   /** What `cdk8s import` writes to copy a map without its undefined values. */
   definedValues: (map: unknown, convert: (entry: unknown) => unknown) =>
     mapValues(map, (value, key) => (value === undefined ? DELETED : convert(born([key, value])))),
@@ -310,7 +308,11 @@ export function runtimeFor(file: string | undefined) {
       state.site = { file, line, column };
       if (isTraced()) noteBranches(name, parameters[0]);
     }
-    const result = (OPERATIONS[name] as (...all: unknown[]) => unknown)(...parameters);
+    const run = () => (OPERATIONS[name] as (...all: unknown[]) => unknown)(...parameters);
+    const result =
+      name === "call" && file !== undefined && isRewritten(parameters[0])
+        ? recorded(parameters[0], run)
+        : run();
     if (name === "get") watchEnvironment(parameters[0], parameters[1], result);
     // After a throw it stays, and says where that was.
     state.site = before;

@@ -60,6 +60,14 @@ export interface BranchSide {
   readonly taken: Part;
 }
 
+/** What a call of one of the chart's functions gave, as it would be in a manifest. */
+export interface FunctionResult {
+  readonly name: string;
+  readonly value: Expression;
+  /** Those of its parameters that a named template could take. */
+  readonly parameters: readonly (readonly [name: string, argument: Expression])[];
+}
+
 /** Stands for any key of an object, and for a whole list or variable. */
 export const EVERY_KEY = Symbol("every key");
 
@@ -84,8 +92,11 @@ export interface TraceState {
   readonly failures: Failure[];
   /** What the run branched on or looped over, inside the loops around it. */
   readonly decisions: Part[];
+  /** The reasons for which only Helm can render some values, each inside the tests and loops that lead to it. */
+  readonly helmNeeds: Part[];
   readonly branches: BranchSide[];
   readonly suspects: Suspect[];
+  readonly results: FunctionResult[];
   /** For each copy of an object, the keys under which the original has changed since. */
   readonly outdated: Map<Part, readonly unknown[]>;
   /** Whether searches and lookups lead back to the chart's own objects. It makes longer templates. */
@@ -101,8 +112,10 @@ const initial = (): TraceState => ({
   undo: [],
   failures: [],
   decisions: [],
+  helmNeeds: [],
   branches: [],
   suspects: [],
+  results: [],
   outdated: new Map(),
   followsCopies: false,
 });

@@ -155,6 +155,9 @@ function replace(text: Expression, old: unknown, by: unknown, all: boolean): unk
     );
   if (old instanceof RegExp) {
     if (all && !old.global) throw new TypeError("replaceAll must be called with a global RegExp");
+    const [, start, fixed, end] = /^(\^?)([\w-]+)(\$?)$/.exec(old.source) ?? [];
+    const trims = fixed && !start !== !end && !/[imy]/.test(old.flags) && by === "";
+    if (trims) return derive(start ? op.TRIM_PREFIX : op.TRIM_SUFFIX, text, literal(fixed));
     return unknown(replaceMatches(text, old, replacement));
   }
   const needle = textOperand(old);

@@ -37,6 +37,10 @@ const [major, minor] = (words.length + "." + port + ".0-rc." + slug).split(".").
 const [first, second] = (port + (debug ? ".1-a.b" : "")).split(".").map((part) => parseInt(part, 10)); return [first, second];
 return [Math.round(ratio ?? 2.5), Math.trunc(ratio ?? -2.5), Math.round(tls ? -1.5 : 0.49999999999999994)];
 return ["constructor", name].map((key) => (debug ? key : slug) in env);
+const pair = (key, value) => ({ key, value, size: key.length, tag }); return [pair(name, port), pair(slug, limit), pair("a", 1), hosts.map((host) => pair(host.name, host.port))];
+const base = () => ({ a: name, b: tag, ...env }); return [base(), { ...base(), ...labels }, { ...base(), b: limit }, { b: 1, ...base() }, { ...labels, ...base(), c: 1 }];
+const flags = (list) => [slug, ...(debug ? ["-v"] : []), ...list.map((one) => "-" + one)]; return [flags(words), ["x", ...flags(words), "y"], flags(extra ?? [])];
+const label = (text) => (text ? text + "!" : tls ? "tls" : ""); const isBig = (n) => n > 1 || debug; return [label(name), label(slug), label(name).length, isBig(port), isBig(port) ? 1 : 2, numbers.filter((n) => isBig(n))];
 if (!debug) return helpers.shout("quiet"); const role = { verbs: ["get"] }; helpers.grant(role); return role;
 `
   .trim()

@@ -3,7 +3,7 @@ kind: ClusterRoleBinding
 metadata:
   name: hyperfleet-operator
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: hyperfleet-operator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -11,5 +11,5 @@ roleRef:
   name: hyperfleet-operator
 subjects:
   - kind: ServiceAccount
-    name: {{ toJson $.Values.serviceAccount.name }}
-    namespace: {{ toJson $.Release.Namespace }}
+    name: {{ $.Values.serviceAccount.name | toJson }}
+    namespace: {{ $.Release.Namespace | toJson }}

@@ -1,22 +1,20 @@
 {{- include "fleetc.v1.dropNulls" (list $.Values) }}
-{{- $date := ternary (printf " %s" (default "" ($.Values.image.source).date)) "" (all ($.Values.image.source).date) }}
-{{- $image := printf "%s%s%s" $.Values.image.repository (ternary (printf ":%s" (default "" $.Values.image.tag)) "" (all $.Values.image.tag)) (ternary (printf "@%s" (default "" $.Values.image.digest)) "" (all $.Values.image.digest)) }}
 {{- if $.Values.compactor.enabled }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: hyperfleet-db-compactor
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
     app.kubernetes.io/component: compactor
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: hyperfleet-operator
 spec:
   replicas: 1
   selector:
     matchLabels:
       app.kubernetes.io/component: compactor
-      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+      app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
       app.kubernetes.io/name: hyperfleet-operator
   strategy:
     type: Recreate
@@ -24,36 +22,38 @@ spec:
     metadata:
       {{- if not (kindIs "invalid" $.Values.image.source) }}
       annotations:
-        source.fleetc.dev/compactor: {{ toJson (printf "%s%s" ($.Values.image.source).commit $date) }}
+        source.fleetc.dev/compactor: {{ printf "%s%s" ($.Values.image.source).commit
+            (ternary (printf " %s" (default "" ($.Values.image.source).date)) "" (all ($.Values.image.source).date)) | toJson }}
       {{- end }}
       labels:
         app.kubernetes.io/component: compactor
-        app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+        app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
         app.kubernetes.io/name: hyperfleet-operator
     spec:
       containers:
         - name: compactor
           args:
-            - {{ toJson (printf "--interval=%s" $.Values.compactor.interval) }}
-            - {{ toJson (printf "--retention=%s" $.Values.compactor.retention) }}
+            - {{ printf "--interval=%s" $.Values.compactor.interval | toJson }}
+            - {{ printf "--retention=%s" $.Values.compactor.retention | toJson }}
             - --metrics-bind-address=:9090
-            {{- range default (list) $.Values.compactor.extraArgs }}
+            {{- range $.Values.compactor.extraArgs }}
             - {{ toJson . }}
             {{- end }}
-          command:
-            - /app/compactor
+          command: [/app/compactor]
           env:
             - name: POSTGRES_DSN
               valueFrom:
                 secretKeyRef:
-                  name: {{ toJson $.Values.postgres.secretName }}
-                  key: {{ toJson $.Values.postgres.secretKey }}
-            {{- range default (list) $.Values.compactor.extraEnv }}
+                  name: {{ $.Values.postgres.secretName | toJson }}
+                  key: {{ $.Values.postgres.secretKey | toJson }}
+            {{- range $.Values.compactor.extraEnv }}
             - {{ toJson . }}
             {{- end }}
-          image: {{ toJson $image }}
+          image: {{ printf "%s%s%s" $.Values.image.repository
+              (ternary (printf ":%s" (default "" $.Values.image.tag)) "" (all $.Values.image.tag))
+              (ternary (printf "@%s" (default "" $.Values.image.digest)) "" (all $.Values.image.digest)) | toJson }}
           {{- if not (kindIs "invalid" $.Values.image.pullPolicy) }}
-          imagePullPolicy: {{ toJson $.Values.image.pullPolicy }}
+          imagePullPolicy: {{ $.Values.image.pullPolicy | toJson }}
           {{- end }}
           livenessProbe:
             httpGet:
@@ -66,27 +66,26 @@ spec:
               containerPort: 9090
               protocol: TCP
           {{- if not (kindIs "invalid" $.Values.compactor.resources) }}
-          resources: {{ toJson $.Values.compactor.resources }}
+          resources: {{ $.Values.compactor.resources | toJson }}
           {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
-              drop:
-                - ALL
+              drop: [ALL]
             readOnlyRootFilesystem: true
           volumeMounts:
             - name: tmp
               mountPath: /tmp
       {{- if not (kindIs "invalid" $.Values.nodeSelector) }}
-      nodeSelector: {{ toJson $.Values.nodeSelector }}
+      nodeSelector: {{ $.Values.nodeSelector | toJson }}
       {{- end }}
       securityContext:
         runAsNonRoot: true
         seccompProfile:
           type: RuntimeDefault
-      serviceAccountName: {{ toJson $.Values.serviceAccount.name }}
+      serviceAccountName: {{ $.Values.serviceAccount.name | toJson }}
       {{- if not (kindIs "invalid" $.Values.tolerations) }}
-      tolerations: {{ toJson $.Values.tolerations }}
+      tolerations: {{ $.Values.tolerations | toJson }}
       {{- end }}
       volumes:
         - name: tmp

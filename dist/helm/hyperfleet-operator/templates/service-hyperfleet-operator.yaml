@@ -2,9 +2,9 @@ apiVersion: v1
 kind: Service
 metadata:
   name: hyperfleet-operator
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: hyperfleet-operator
 spec:
   clusterIP: None
@@ -15,5 +15,5 @@ spec:
       targetPort: health
   selector:
     app.kubernetes.io/component: operator
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: hyperfleet-operator

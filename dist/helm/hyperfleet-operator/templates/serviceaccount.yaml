@@ -3,12 +3,12 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ toJson $.Values.serviceAccount.name }}
-  namespace: {{ toJson $.Release.Namespace }}
-  {{- if $.Values.serviceAccount.annotations }}
-  annotations: {{ toJson $.Values.serviceAccount.annotations }}
+  name: {{ $.Values.serviceAccount.name | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
+  {{- with $.Values.serviceAccount.annotations }}
+  annotations: {{ . | toJson }}
   {{- end }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: hyperfleet-operator
 {{- end }}

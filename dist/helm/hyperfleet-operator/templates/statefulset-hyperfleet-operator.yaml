@@ -1,72 +1,73 @@
 {{- include "fleetc.v1.dropNulls" (list $.Values) }}
-{{- $date := ternary (printf " %s" (default "" ($.Values.image.source).date)) "" (all ($.Values.image.source).date) }}
-{{- $image := printf "%s%s%s" $.Values.image.repository (ternary (printf ":%s" (default "" $.Values.image.tag)) "" (all $.Values.image.tag)) (ternary (printf "@%s" (default "" $.Values.image.digest)) "" (all $.Values.image.digest)) }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   name: hyperfleet-operator
-  namespace: {{ toJson $.Release.Namespace }}
-  {{- if $.Values.messaging }}
+  namespace: {{ $.Release.Namespace | toJson }}
+  {{- with $.Values.messaging }}
   annotations:
-    image-variant.fleetc.dev/aws.messaging: {{ toJson $.Values.messaging }}
+    image-variant.fleetc.dev/aws.messaging: {{ . | toJson }}
   {{- end }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: hyperfleet-operator
 spec:
   podManagementPolicy: Parallel
-  replicas: {{ toJson $.Values.replicaCount }}
+  replicas: {{ $.Values.replicaCount | toJson }}
   selector:
     matchLabels:
-      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+      app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
       app.kubernetes.io/name: hyperfleet-operator
   serviceName: hyperfleet-operator
   template:
     metadata:
       {{- if not (kindIs "invalid" $.Values.image.source) }}
       annotations:
-        source.fleetc.dev/manager: {{ toJson (printf "%s%s" ($.Values.image.source).commit $date) }}
+        source.fleetc.dev/manager: {{ printf "%s%s" ($.Values.image.source).commit
+            (ternary (printf " %s" (default "" ($.Values.image.source).date)) "" (all ($.Values.image.source).date)) | toJson }}
       {{- end }}
       labels:
         app.kubernetes.io/component: operator
-        app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+        app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
         app.kubernetes.io/name: hyperfleet-operator
     spec:
       containers:
         - name: manager
           args:
-            - {{ toJson (printf "--aws-region=%s" $.Values.awsRegion) }}
-            - {{ toJson (printf "--base-domain=%s" $.Values.baseDomain) }}
+            - {{ printf "--aws-region=%s" $.Values.awsRegion | toJson }}
+            - {{ printf "--base-domain=%s" $.Values.baseDomain | toJson }}
             - --health-probe-bind-address=:8081
-            {{- if $.Values.sqsQueueUrlPrefix }}
-            - {{ toJson (printf "--sqs-status-queue-url-prefix=%s" $.Values.sqsQueueUrlPrefix) }}
+            {{- with $.Values.sqsQueueUrlPrefix }}
+            - {{ printf "--sqs-status-queue-url-prefix=%s" . | toJson }}
             {{- end }}
-            {{- if ($.Values.dynamodb).pollInterval }}
-            - {{ toJson (printf "--dynamo-poll-interval=%s" ($.Values.dynamodb).pollInterval) }}
+            {{- with ($.Values.dynamodb).pollInterval }}
+            - {{ printf "--dynamo-poll-interval=%s" . | toJson }}
             {{- end }}
-            {{- if ($.Values.dynamodb).relistInterval }}
-            - {{ toJson (printf "--dynamo-relist-interval=%s" ($.Values.dynamodb).relistInterval) }}
+            {{- with ($.Values.dynamodb).relistInterval }}
+            - {{ printf "--dynamo-relist-interval=%s" . | toJson }}
             {{- end }}
-            {{- if ($.Values.dynamodb).maxLookback }}
-            - {{ toJson (printf "--dynamo-max-lookback=%s" ($.Values.dynamodb).maxLookback) }}
+            {{- with ($.Values.dynamodb).maxLookback }}
+            - {{ printf "--dynamo-max-lookback=%s" . | toJson }}
             {{- end }}
-            {{- range default (list) $.Values.extraArgs }}
+            {{- range $.Values.extraArgs }}
             - {{ toJson . }}
             {{- end }}
           env:
             - name: POSTGRES_DSN
               valueFrom:
                 secretKeyRef:
-                  name: {{ toJson $.Values.postgres.secretName }}
-                  key: {{ toJson $.Values.postgres.secretKey }}
+                  name: {{ $.Values.postgres.secretName | toJson }}
+                  key: {{ $.Values.postgres.secretKey | toJson }}
             - name: REPLICA_COUNT
-              value: {{ toJson (printf "%s" (toJson $.Values.replicaCount)) }}
-            {{- range default (list) $.Values.extraEnv }}
+              value: {{ toJson $.Values.replicaCount | toJson }}
+            {{- range $.Values.extraEnv }}
             - {{ toJson . }}
             {{- end }}
-          image: {{ toJson $image }}
+          image: {{ printf "%s%s%s" $.Values.image.repository
+              (ternary (printf ":%s" (default "" $.Values.image.tag)) "" (all $.Values.image.tag))
+              (ternary (printf "@%s" (default "" $.Values.image.digest)) "" (all $.Values.image.digest)) | toJson }}
           {{- if not (kindIs "invalid" $.Values.image.pullPolicy) }}
-          imagePullPolicy: {{ toJson $.Values.image.pullPolicy }}
+          imagePullPolicy: {{ $.Values.image.pullPolicy | toJson }}
           {{- end }}
           livenessProbe:
             httpGet:
@@ -85,27 +86,26 @@ spec:
             initialDelaySeconds: 5
             periodSeconds: 10
           {{- if not (kindIs "invalid" $.Values.resources) }}
-          resources: {{ toJson $.Values.resources }}
+          resources: {{ $.Values.resources | toJson }}
           {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
-              drop:
-                - ALL
+              drop: [ALL]
             readOnlyRootFilesystem: true
           volumeMounts:
             - name: tmp
               mountPath: /tmp
       {{- if not (kindIs "invalid" $.Values.nodeSelector) }}
-      nodeSelector: {{ toJson $.Values.nodeSelector }}
+      nodeSelector: {{ $.Values.nodeSelector | toJson }}
       {{- end }}
       securityContext:
         runAsNonRoot: true
         seccompProfile:
           type: RuntimeDefault
-      serviceAccountName: {{ toJson $.Values.serviceAccount.name }}
+      serviceAccountName: {{ $.Values.serviceAccount.name | toJson }}
       {{- if not (kindIs "invalid" $.Values.tolerations) }}
-      tolerations: {{ toJson $.Values.tolerations }}
+      tolerations: {{ $.Values.tolerations | toJson }}
       {{- end }}
       volumes:
         - name: tmp

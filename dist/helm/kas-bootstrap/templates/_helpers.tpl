@@ -1,3 +1,29 @@
+{{- define "kas-bootstrap.add" -}}
+kind: {{ $.kind | toJson }}
+name: {{ $.name | toJson }}
+{{- end }}
+
+{{- define "kas-bootstrap.client" -}}
+commonName: {{ $.commonName | toJson }}
+subject:
+  organizations:
+    - {{ $.organization | toJson }}
+usages: ["digital signature", "client auth"]
+{{- end }}
+
+{{- define "kas-bootstrap.issued" -}}
+{{- if eq $.root.Values.pki.mode "cert-manager" }}
+  {{- $.name }}
+{{- else }}
+  {{- "" }}
+{{- end }}
+{{- end }}
+
+{{- define "kas-bootstrap.secret" -}}
+defaultMode: 416
+secretName: {{ $.secretName | toJson }}
+{{- end }}
+
 {{/* Keys as JavaScript orders them, as JSON: those that look like an index come first. */}}
 {{- define "fleetc.v1.keyOrder" }}
   {{- $indexes := dict }}

@@ -2,36 +2,32 @@
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ toJson $.Values.pki.secrets.serving }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ $.Values.pki.secrets.serving | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
   commonName: kube-apiserver
   dnsNames:
     - localhost
     - kube-apiserver
-    - {{ toJson (printf "kube-apiserver.%s.svc" $.Release.Namespace) }}
+    - {{ printf "kube-apiserver.%s.svc" $.Release.Namespace | toJson }}
     - kubernetes
     - kubernetes.default
     - kubernetes.default.svc
-    {{- range default (list) $.Values.pki.dnsNames }}
+    {{- range $.Values.pki.dnsNames }}
     - {{ toJson . }}
     {{- end }}
   ipAddresses:
     - "127.0.0.1"
-    {{- range default (list) $.Values.pki.ipAddresses }}
+    {{- range $.Values.pki.ipAddresses }}
     - {{ toJson . }}
     {{- end }}
   issuerRef:
-    kind: Issuer
-    name: {{ toJson $.Values.pki.secrets.serverCa }}
-  secretName: {{ toJson $.Values.pki.secrets.serving }}
-  usages:
-    - digital signature
-    - key encipherment
-    - server auth
+    {{- include "kas-bootstrap.add" (dict "kind" "Issuer" "name" $.Values.pki.secrets.serverCa) | nindent 4 }}
+  secretName: {{ $.Values.pki.secrets.serving | toJson }}
+  usages: ["digital signature", "key encipherment", "server auth"]
 {{- end }}

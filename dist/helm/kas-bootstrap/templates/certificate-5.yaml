@@ -2,23 +2,16 @@
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ toJson $.Values.pki.secrets.bootstrap }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ $.Values.pki.secrets.bootstrap | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
-  commonName: system:kas-bootstrap-container
+  {{- include "kas-bootstrap.client" (dict "commonName" "system:kas-bootstrap-container" "organization" "kubernetes") | nindent 2 }}
   issuerRef:
-    kind: Issuer
-    name: {{ toJson $.Values.pki.secrets.clientCa }}
-  secretName: {{ toJson $.Values.pki.secrets.bootstrap }}
-  subject:
-    organizations:
-      - kubernetes
-  usages:
-    - digital signature
-    - client auth
+    {{- include "kas-bootstrap.add" (dict "kind" "Issuer" "name" $.Values.pki.secrets.clientCa) | nindent 4 }}
+  secretName: {{ $.Values.pki.secrets.bootstrap | toJson }}
 {{- end }}

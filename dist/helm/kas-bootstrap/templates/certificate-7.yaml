@@ -1,25 +1,18 @@
-{{- $kubeletClient := or $.Values.pki.secrets.kubeletClient (ternary "kas-kubelet-client-crt" "" (eq $.Values.pki.mode "cert-manager")) }}
 {{- if eq $.Values.pki.mode "cert-manager" }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ toJson $kubeletClient }}
-  namespace: {{ toJson $.Release.Namespace }}
+  {{- $kubeletClient := default (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-kubelet-client-crt")) $.Values.pki.secrets.kubeletClient }}
+  name: {{ $kubeletClient | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
-  commonName: system:kube-apiserver
+  {{- include "kas-bootstrap.client" (dict "commonName" "system:kube-apiserver" "organization" "kubernetes") | nindent 2 }}
   issuerRef:
-    kind: Issuer
-    name: {{ toJson $.Values.pki.secrets.clientCa }}
-  secretName: {{ toJson $kubeletClient }}
-  subject:
-    organizations:
-      - kubernetes
-  usages:
-    - digital signature
-    - client auth
+    {{- include "kas-bootstrap.add" (dict "kind" "Issuer" "name" $.Values.pki.secrets.clientCa) | nindent 4 }}
+  secretName: {{ $kubeletClient | toJson }}
 {{- end }}

@@ -1,25 +1,24 @@
-{{- $aggregatorCa := or $.Values.pki.secrets.aggregatorCa (ternary "kas-aggregator-ca" "" (eq $.Values.pki.mode "cert-manager")) }}
 {{- if eq $.Values.pki.mode "cert-manager" }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ toJson $aggregatorCa }}
-  namespace: {{ toJson $.Release.Namespace }}
+  {{- $aggregatorCa := default (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-aggregator-ca")) $.Values.pki.secrets.aggregatorCa }}
+  name: {{ $aggregatorCa | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
   commonName: kas-aggregator-ca
   duration: 87600h0m0s
   isCA: true
   issuerRef:
-    kind: Issuer
-    name: kas-self-signed
+    {{- include "kas-bootstrap.add" (dict "kind" "Issuer" "name" "kas-self-signed") | nindent 4 }}
   privateKey:
     algorithm: RSA
     rotationPolicy: Never
     size: 2048
-  secretName: {{ toJson $aggregatorCa }}
+  secretName: {{ $aggregatorCa | toJson }}
 {{- end }}

@@ -1,25 +1,20 @@
-{{- $aggregatorClient := or $.Values.pki.secrets.aggregatorClient (ternary "kas-aggregator-crt" "" (eq $.Values.pki.mode "cert-manager")) }}
 {{- if eq $.Values.pki.mode "cert-manager" }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ toJson $aggregatorClient }}
-  namespace: {{ toJson $.Release.Namespace }}
+  {{- $aggregatorClient := default (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-aggregator-crt")) $.Values.pki.secrets.aggregatorClient }}
+  name: {{ $aggregatorClient | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
-  commonName: system:openshift-aggregator
+  {{- include "kas-bootstrap.client" (dict "commonName" "system:openshift-aggregator" "organization" "kubernetes") | nindent 2 }}
   issuerRef:
-    kind: Issuer
-    name: {{ toJson (or $.Values.pki.secrets.aggregatorCa (ternary "kas-aggregator-ca" "" (eq $.Values.pki.mode "cert-manager"))) }}
-  secretName: {{ toJson $aggregatorClient }}
-  subject:
-    organizations:
-      - kubernetes
-  usages:
-    - digital signature
-    - client auth
+    {{- include "kas-bootstrap.add" (dict "kind" "Issuer" "name"
+        (default (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-aggregator-ca")) $.Values.pki.secrets.aggregatorCa)) |
+        nindent 4 }}
+  secretName: {{ $aggregatorClient | toJson }}
 {{- end }}

@@ -2,23 +2,22 @@
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ toJson $.Values.pki.secrets.serverCa }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ $.Values.pki.secrets.serverCa | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
   commonName: kas-server-ca
   duration: 87600h0m0s
   isCA: true
   issuerRef:
-    kind: Issuer
-    name: kas-self-signed
+    {{- include "kas-bootstrap.add" (dict "kind" "Issuer" "name" "kas-self-signed") | nindent 4 }}
   privateKey:
     algorithm: RSA
     rotationPolicy: Never
     size: 2048
-  secretName: {{ toJson $.Values.pki.secrets.serverCa }}
+  secretName: {{ $.Values.pki.secrets.serverCa | toJson }}
 {{- end }}

@@ -1,79 +1,14 @@
 {{- include "fleetc.v1.dropNulls" (list $.Values) }}
-{{- $extraManifests2 := default (dict) ($.Values.bootstrap).extraManifests }}
-{{- $extraManifests3 := include "fleetc.v1.keyOrder" (list (keys $extraManifests2 | sortAlpha)) | fromJsonArray }}
-{{- $extraManifests := dict }}
-{{- range $key2 := $extraManifests3 }}
-  {{- $apiVersionTest := hasPrefix "config.openshift.io/" (index $extraManifests2 $key2).apiVersion }}
-  {{- if $apiVersionTest }}
-    {{- $_ := set $extraManifests $key2 (index $extraManifests2 $key2) }}
-  {{- end }}
-{{- end }}
-{{- $extraManifests4 := dict }}
-{{- range $key4 := $extraManifests3 }}
-  {{- $apiVersionTest2 := hasPrefix "config.openshift.io/" (index $extraManifests2 $key4).apiVersion }}
-  {{- if not $apiVersionTest2 }}
-    {{- $_ := set $extraManifests4 $key4 (index $extraManifests2 $key4) }}
-  {{- end }}
-{{- end }}
-{{- $yaml := fromJson `{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRoleBinding","metadata":{"name":"hcco-cluster-admin"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"cluster-admin"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":"system:hosted-cluster-config"}]}` }}
-{{- $yaml2 := fromJson `{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRoleBinding","metadata":{"name":"kas-bootstrap-container-cluster-admin"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"cluster-admin"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":"system:kas-bootstrap-container"}]}` }}
-{{- $hasKubeletClient := any $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager") }}
-{{- $yaml3 := fromJson `{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"ClusterRoleBinding","metadata":{"name":"kas-kubelet-api-admin"},"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"system:kubelet-api-admin"},"subjects":[{"apiGroup":"rbac.authorization.k8s.io","kind":"User","name":"system:kube-apiserver"}]}` }}
-{{- $customNoUpgrade := ternary ($.Values.featureGate).customNoUpgrade (first (list)) (eq (default "" ($.Values.featureGate).featureSet) "CustomNoUpgrade") }}
-{{- $spec := dict }}
-{{- if not (kindIs "invalid" ($.Values.featureGate).featureSet) }}
-  {{- $_ := set $spec "featureSet" ($.Values.featureGate).featureSet }}
-{{- end }}
-{{- if not (kindIs "invalid" $customNoUpgrade) }}
-  {{- $_ := set $spec "customNoUpgrade" $customNoUpgrade }}
-{{- end }}
-{{- $yaml4 := dict "apiVersion" "config.openshift.io/v1" "kind" "FeatureGate" "metadata" (fromJson `{"name":"cluster"}`) "spec" (ternary $spec (dict) (all ($.Values.featureGate).featureSet)) }}
-{{- $files := dict }}
-{{- range $key, $item := $extraManifests }}
-  {{- $_ := set $files (printf "99_extra-%s.yaml" $key) $item }}
-{{- end }}
-{{- range $key3, $item2 := $extraManifests4 }}
-  {{- $_ := set $files (printf "98_extra-%s.yaml" $key3) $item2 }}
-{{- end }}
-{{- $_ := set $files "98_hcco-rolebinding.yaml" $yaml }}
-{{- $_ := set $files "00_kas-bootstrap-container-rolebinding.yaml" $yaml2 }}
-{{- if not (kindIs "invalid" (ternary $yaml3 (first (list)) $hasKubeletClient)) }}
-  {{- $_ := set $files "98_kubelet-api-rolebinding.yaml" (ternary $yaml3 (first (list)) $hasKubeletClient) }}
-{{- else }}
-  {{- $_ := unset $files "98_kubelet-api-rolebinding.yaml" }}
-{{- end }}
-{{- $_ := set $files "99_feature-gate.yaml" $yaml4 }}
-{{- $date := ternary (printf " %s" (default "" (($.Values.imageSources).controlPlaneOperator).date)) "" (all (($.Values.imageSources).controlPlaneOperator).date) }}
-{{- $date2 := ternary (printf " %s" (default "" (($.Values.imageSources).clusterConfigApi).date)) "" (all (($.Values.imageSources).clusterConfigApi).date) }}
-{{- $date3 := ternary (printf " %s" (default "" (($.Values.imageSources).apiServer).date)) "" (all (($.Values.imageSources).apiServer).date) }}
-{{- $addsNodeMode := list }}
-{{- range default (list) $.Values.apiServer.extraFlags }}
-  {{- $addsNodeMode = append $addsNodeMode . }}
-{{- end }}
-{{- range default (list) $.Values.apiServer.extraArgs }}
-  {{- $addsNodeMode = append $addsNodeMode . }}
-{{- end }}
-{{- $args := ternary "RBAC" "Node,RBAC" (regexMatch "\\-\\-authorization\\-mode=[A-Za-z,]*Node" (join " " $addsNodeMode)) }}
-{{- $hasCaConfigMap := all (not (kindIs "invalid" $.Values.etcd.caConfigMap)) $.Values.etcd.caConfigMap }}
-{{- $ca := ternary (printf "/var/secrets/etcd-ca/%s" $.Values.etcd.keys.ca) (printf "/var/secrets/etcd-client/%s" $.Values.etcd.keys.ca) $hasCaConfigMap }}
-{{- $hasAggregatorClient := any $.Values.pki.secrets.aggregatorClient (eq $.Values.pki.mode "cert-manager") }}
-{{- $hasAggregatorCa := any $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
-{{- $featureGates := include "fleetc.v1.keyOrder" (list (keys (default (dict) $.Values.apiServer.featureGates) | sortAlpha)) | fromJsonArray }}
-{{- $args2 := list }}
-{{- range $gate := $featureGates }}
-  {{- $args2 = append $args2 (printf "%s=%s" $gate (toJson (index (default (dict) $.Values.apiServer.featureGates) $gate))) }}
-{{- end }}
-{{- $value := ternary "/var/secrets/localhost-kubeconfig/kubeconfig" "/var/secrets/kas-bootstrap-container-kubeconfig/kubeconfig" (regexMatch "^([0-3]|4\\.(1?[0-9]|2[01]))\\." $.Values.payloadVersion) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: kube-apiserver
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
-  replicas: {{ toJson $.Values.replicas }}
+  replicas: {{ $.Values.replicas | toJson }}
   selector:
     matchLabels:
       app: kube-apiserver
@@ -85,15 +20,75 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/bundle: {{ toJson (sha256sum (toJson (printf "[%s]" (include "fleetc.v1.prune" (list $files)) | fromJsonArray | first))) }}
+        {{- $files := dict }}
+        {{- $extraManifests := dict }}
+        {{- $extraManifests2 := include "fleetc.v1.keyOrder" (list (keys (default (dict) ($.Values.bootstrap).extraManifests) | sortAlpha)) | fromJsonArray }}
+        {{- range $key := $extraManifests2 }}
+          {{- $apiVersion := (index (default (dict) ($.Values.bootstrap).extraManifests) $key).apiVersion }}
+          {{- if hasPrefix "config.openshift.io/" $apiVersion }}
+            {{- $_ := set $extraManifests $key (index (default (dict) ($.Values.bootstrap).extraManifests) $key) }}
+          {{- end }}
+        {{- end }}
+        {{- range $key, $value := $extraManifests }}
+          {{- $_ := set $files (printf "99_extra-%s.yaml" $key) $value }}
+        {{- end }}
+        {{- $extraManifests3 := dict }}
+        {{- range $key := $extraManifests2 }}
+          {{- $apiVersion := (index (default (dict) ($.Values.bootstrap).extraManifests) $key).apiVersion }}
+          {{- if not (hasPrefix "config.openshift.io/" $apiVersion) }}
+            {{- $_ := set $extraManifests3 $key (index (default (dict) ($.Values.bootstrap).extraManifests) $key) }}
+          {{- end }}
+        {{- end }}
+        {{- range $key, $value := $extraManifests3 }}
+          {{- $_ := set $files (printf "98_extra-%s.yaml" $key) $value }}
+        {{- end }}
+        {{- $object := dict "apiVersion" "rbac.authorization.k8s.io/v1" "kind" "ClusterRoleBinding" "metadata"
+            (dict "name" "hcco-cluster-admin") "roleRef"
+            (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "ClusterRole" "name" "cluster-admin") "subjects"
+            (list (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "User" "name" "system:hosted-cluster-config")) }}
+        {{- $_ := set $files "98_hcco-rolebinding.yaml" $object }}
+        {{- $object2 := dict "apiVersion" "rbac.authorization.k8s.io/v1" "kind" "ClusterRoleBinding" "metadata"
+            (dict "name" "kas-bootstrap-container-cluster-admin") "roleRef"
+            (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "ClusterRole" "name" "cluster-admin") "subjects"
+            (list (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "User" "name" "system:kas-bootstrap-container")) }}
+        {{- $_ := set $files "00_kas-bootstrap-container-rolebinding.yaml" $object2 }}
+        {{- $yaml := dict "apiVersion" "rbac.authorization.k8s.io/v1" "kind" "ClusterRoleBinding" "metadata"
+            (dict "name" "kas-kubelet-api-admin") "roleRef"
+            (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "ClusterRole" "name" "system:kubelet-api-admin") "subjects"
+            (list (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "User" "name" "system:kube-apiserver")) }}
+        {{- if not (kindIs "invalid" (ternary $yaml (first (list)) (any $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager")))) }}
+          {{- $_ := set $files "98_kubelet-api-rolebinding.yaml"
+              (ternary $yaml (first (list)) (any $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager"))) }}
+        {{- else }}
+          {{- $_ := unset $files "98_kubelet-api-rolebinding.yaml" }}
+        {{- end }}
+        {{- $spec := dict }}
+        {{- if not (kindIs "invalid" ($.Values.featureGate).featureSet) }}
+          {{- $_ := set $spec "featureSet" ($.Values.featureGate).featureSet }}
+        {{- end }}
+        {{- if not (kindIs "invalid" (ternary ($.Values.featureGate).customNoUpgrade (first (list))
+            (eq (default "" ($.Values.featureGate).featureSet) "CustomNoUpgrade"))) }}
+          {{- $_ := set $spec "customNoUpgrade" (ternary ($.Values.featureGate).customNoUpgrade (first (list))
+              (eq (default "" ($.Values.featureGate).featureSet) "CustomNoUpgrade")) }}
+        {{- end }}
+        {{- $yaml2 := dict "apiVersion" "config.openshift.io/v1" "kind" "FeatureGate" "metadata" (dict "name" "cluster") "spec"
+            (ternary $spec (dict) (all ($.Values.featureGate).featureSet)) }}
+        {{- $_ := set $files "99_feature-gate.yaml" $yaml2 }}
+        checksum/bundle: {{ sha256sum (toJson (printf "[%s]" (include "fleetc.v1.prune" (list $files)) | fromJsonArray | first)) | toJson }}
         {{- if not (kindIs "invalid" ($.Values.imageSources).controlPlaneOperator) }}
-        source.fleetc.dev/bootstrap: {{ toJson (printf "%s%s" (($.Values.imageSources).controlPlaneOperator).commit $date) }}
+        source.fleetc.dev/bootstrap: {{ printf "%s%s" (($.Values.imageSources).controlPlaneOperator).commit (ternary
+            (printf " %s" (default "" (($.Values.imageSources).controlPlaneOperator).date)) ""
+            (all (($.Values.imageSources).controlPlaneOperator).date)) | toJson }}
         {{- end }}
         {{- if not (kindIs "invalid" ($.Values.imageSources).clusterConfigApi) }}
-        source.fleetc.dev/init-bootstrap-render: {{ toJson (printf "%s%s" (($.Values.imageSources).clusterConfigApi).commit $date2) }}
+        source.fleetc.dev/init-bootstrap-render: {{ printf "%s%s" (($.Values.imageSources).clusterConfigApi).commit (ternary
+            (printf " %s" (default "" (($.Values.imageSources).clusterConfigApi).date)) ""
+            (all (($.Values.imageSources).clusterConfigApi).date)) | toJson }}
         {{- end }}
         {{- if not (kindIs "invalid" ($.Values.imageSources).apiServer) }}
-        source.fleetc.dev/kube-apiserver: {{ toJson (printf "%s%s" (($.Values.imageSources).apiServer).commit $date3) }}
+        source.fleetc.dev/kube-apiserver: {{ printf "%s%s" (($.Values.imageSources).apiServer).commit (ternary
+            (printf " %s" (default "" (($.Values.imageSources).apiServer).date)) ""
+            (all (($.Values.imageSources).apiServer).date)) | toJson }}
         {{- end }}
       labels:
         app: kube-apiserver
@@ -102,68 +97,84 @@ spec:
       containers:
         - name: kube-apiserver
           args:
-            - {{ toJson (printf "--secure-port=%s" (toJson $.Values.apiServer.port)) }}
-            - {{ toJson (printf "--tls-cert-file=/var/secrets/serving/%s" $.Values.pki.keys.cert) }}
-            - {{ toJson (printf "--tls-private-key-file=/var/secrets/serving/%s" $.Values.pki.keys.key) }}
-            - {{ toJson (printf "--client-ca-file=/var/secrets/client-ca/%s" $.Values.pki.keys.ca) }}
-            - {{ toJson (printf "--authorization-mode=%s" $args) }}
-            {{- if join "," $.Values.etcd.servers }}
-            - {{ toJson (printf "--etcd-servers=%s" (join "," $.Values.etcd.servers)) }}
+            - {{ printf "--secure-port=%s" (toJson $.Values.apiServer.port) | toJson }}
+            - {{ printf "--tls-cert-file=/var/secrets/serving/%s" $.Values.pki.keys.cert | toJson }}
+            - {{ printf "--tls-private-key-file=/var/secrets/serving/%s" $.Values.pki.keys.key | toJson }}
+            - {{ printf "--client-ca-file=/var/secrets/client-ca/%s" $.Values.pki.keys.ca | toJson }}
+            {{- $addsNodeMode := list }}
+            {{- range $item := $.Values.apiServer.extraFlags }}
+              {{- $addsNodeMode = append $addsNodeMode $item }}
             {{- end }}
-            - {{ toJson (printf "--etcd-cafile=%s" $ca) }}
-            - {{ toJson (printf "--etcd-certfile=/var/secrets/etcd-client/%s" $.Values.etcd.keys.cert) }}
-            - {{ toJson (printf "--etcd-keyfile=/var/secrets/etcd-client/%s" $.Values.etcd.keys.key) }}
-            - {{ toJson (printf "--service-account-issuer=%s" $.Values.apiServer.serviceAccountIssuer) }}
-            - {{ toJson (printf "--service-account-key-file=/var/secrets/service-account-key/%s" $.Values.pki.keys.serviceAccountPublic) }}
-            - {{ toJson (printf "--service-account-signing-key-file=/var/secrets/service-account-key/%s" $.Values.pki.keys.serviceAccountPrivate) }}
-            - {{ toJson (printf "--service-cluster-ip-range=%s" $.Values.apiServer.serviceCidr) }}
+            {{- range $item := $.Values.apiServer.extraArgs }}
+              {{- $addsNodeMode = append $addsNodeMode $item }}
+            {{- end }}
+            {{- $args := ternary "RBAC" "Node,RBAC" (regexMatch "\\-\\-authorization\\-mode=[A-Za-z,]*Node" (join " " $addsNodeMode)) }}
+            - {{ printf "--authorization-mode=%s" $args | toJson }}
+            {{- if join "," $.Values.etcd.servers }}
+            - {{ printf "--etcd-servers=%s" (join "," $.Values.etcd.servers) | toJson }}
+            {{- end }}
+            {{- $hasCaConfigMap := all (not (kindIs "invalid" $.Values.etcd.caConfigMap)) $.Values.etcd.caConfigMap }}
+            {{- $args2 := ternary (printf "/var/secrets/etcd-ca/%s" $.Values.etcd.keys.ca)
+                (printf "/var/secrets/etcd-client/%s" $.Values.etcd.keys.ca) $hasCaConfigMap }}
+            - {{ printf "--etcd-cafile=%s" $args2 | toJson }}
+            - {{ printf "--etcd-certfile=/var/secrets/etcd-client/%s" $.Values.etcd.keys.cert | toJson }}
+            - {{ printf "--etcd-keyfile=/var/secrets/etcd-client/%s" $.Values.etcd.keys.key | toJson }}
+            - {{ printf "--service-account-issuer=%s" $.Values.apiServer.serviceAccountIssuer | toJson }}
+            - {{ printf "--service-account-key-file=/var/secrets/service-account-key/%s" $.Values.pki.keys.serviceAccountPublic | toJson }}
+            - {{ printf "--service-account-signing-key-file=/var/secrets/service-account-key/%s" $.Values.pki.keys.serviceAccountPrivate | toJson }}
+            - {{ printf "--service-cluster-ip-range=%s" $.Values.apiServer.serviceCidr | toJson }}
             - --allow-privileged=true
             - --enable-admission-plugins=NodeRestriction
-            {{- if $hasKubeletClient }}
-            - {{ toJson (printf "--kubelet-client-certificate=/var/secrets/kubelet-client/%s" $.Values.pki.keys.cert) }}
+            {{- if or $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager") }}
+            - {{ printf "--kubelet-client-certificate=/var/secrets/kubelet-client/%s" $.Values.pki.keys.cert | toJson }}
             {{- end }}
-            {{- if $hasKubeletClient }}
-            - {{ toJson (printf "--kubelet-client-key=/var/secrets/kubelet-client/%s" $.Values.pki.keys.key) }}
+            {{- if or $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager") }}
+            - {{ printf "--kubelet-client-key=/var/secrets/kubelet-client/%s" $.Values.pki.keys.key | toJson }}
             {{- end }}
             - --kubelet-preferred-address-types=InternalIP
+            {{- $hasAggregatorClient := any $.Values.pki.secrets.aggregatorClient (eq $.Values.pki.mode "cert-manager") }}
             {{- if $hasAggregatorClient }}
-            - {{ toJson (printf "--proxy-client-cert-file=/var/secrets/aggregator-client/%s" $.Values.pki.keys.cert) }}
+            - {{ printf "--proxy-client-cert-file=/var/secrets/aggregator-client/%s" $.Values.pki.keys.cert | toJson }}
             {{- end }}
             {{- if $hasAggregatorClient }}
-            - {{ toJson (printf "--proxy-client-key-file=/var/secrets/aggregator-client/%s" $.Values.pki.keys.key) }}
+            - {{ printf "--proxy-client-key-file=/var/secrets/aggregator-client/%s" $.Values.pki.keys.key | toJson }}
             {{- end }}
-            {{- if $hasAggregatorCa }}
-            - {{ toJson (printf "--requestheader-client-ca-file=/var/secrets/aggregator-ca/%s" $.Values.pki.keys.ca) }}
+            {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
+            - {{ printf "--requestheader-client-ca-file=/var/secrets/aggregator-ca/%s" $.Values.pki.keys.ca | toJson }}
             {{- end }}
-            {{- if $hasAggregatorCa }}
+            {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
             - --requestheader-allowed-names=system:openshift-aggregator
             {{- end }}
-            {{- if $hasAggregatorCa }}
+            {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
             - --requestheader-username-headers=X-Remote-User
             {{- end }}
-            {{- if $hasAggregatorCa }}
+            {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
             - --requestheader-group-headers=X-Remote-Group
             {{- end }}
-            {{- if $hasAggregatorCa }}
+            {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
             - --requestheader-extra-headers-prefix=X-Remote-Extra-
             {{- end }}
             - --enable-aggregator-routing=true
-            {{- if join "," $args2 }}
-            - {{ toJson (printf "--feature-gates=%s" (join "," $args2)) }}
+            {{- $args3 := list }}
+            {{- range $gate := include "fleetc.v1.keyOrder" (list (keys (default (dict) $.Values.apiServer.featureGates) | sortAlpha)) | fromJsonArray }}
+              {{- $args3 = append $args3 (printf "%s=%s" $gate (toJson (index (default (dict) $.Values.apiServer.featureGates) $gate))) }}
             {{- end }}
-            - {{ toJson (printf "--shutdown-delay-duration=%ss" (toJson $.Values.apiServer.shutdownDelaySeconds)) }}
+            {{- if join "," $args3 }}
+            - {{ printf "--feature-gates=%s" (join "," $args3) | toJson }}
+            {{- end }}
+            - {{ printf "--shutdown-delay-duration=%ss" (toJson $.Values.apiServer.shutdownDelaySeconds) | toJson }}
             - --shutdown-send-retry-after=true
-            {{- range default (list) $.Values.apiServer.extraFlags }}
+            {{- range $.Values.apiServer.extraFlags }}
             - {{ toJson . }}
             {{- end }}
-            {{- range default (list) $.Values.apiServer.extraArgs }}
+            {{- range $.Values.apiServer.extraArgs }}
             - {{ toJson . }}
             {{- end }}
-          command: {{ toJson $.Values.apiServer.command }}
+          command: {{ $.Values.apiServer.command | toJson }}
           {{- if not (kindIs "invalid" $.Values.apiServer.extraEnv) }}
-          env: {{ toJson $.Values.apiServer.extraEnv }}
+          env: {{ $.Values.apiServer.extraEnv | toJson }}
           {{- end }}
-          image: {{ toJson $.Values.images.apiServer }}
+          image: {{ $.Values.images.apiServer | toJson }}
           livenessProbe:
             failureThreshold: 6
             httpGet:
@@ -173,7 +184,7 @@ spec:
             timeoutSeconds: 10
           ports:
             - name: client
-              containerPort: {{ toJson $.Values.apiServer.port }}
+              containerPort: {{ $.Values.apiServer.port | toJson }}
               protocol: TCP
           readinessProbe:
             httpGet:
@@ -182,13 +193,12 @@ spec:
               scheme: HTTPS
             timeoutSeconds: 10
           {{- if not (kindIs "invalid" $.Values.apiServer.resources) }}
-          resources: {{ toJson $.Values.apiServer.resources }}
+          resources: {{ $.Values.apiServer.resources | toJson }}
           {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
-              drop:
-                - ALL
+              drop: [ALL]
             readOnlyRootFilesystem: true
           startupProbe:
             failureThreshold: 36
@@ -218,12 +228,12 @@ spec:
               mountPath: /var/secrets/etcd-ca
               readOnly: true
             {{- end }}
-            {{- if $hasKubeletClient }}
+            {{- if or $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager") }}
             - name: kubelet-client
               mountPath: /var/secrets/kubelet-client
               readOnly: true
             {{- end }}
-            {{- if $hasAggregatorCa }}
+            {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
             - name: aggregator-ca
               mountPath: /var/secrets/aggregator-ca
               readOnly: true
@@ -234,25 +244,22 @@ spec:
               readOnly: true
             {{- end }}
         - name: bootstrap
-          command:
-            - /usr/bin/control-plane-operator
-            - kas-bootstrap
-            - --resources-path
-            - /work
+          command: [/usr/bin/control-plane-operator, kas-bootstrap, "--resources-path", /work]
           env:
             - name: KUBECONFIG
-              value: {{ toJson $value }}
+              value: {{ ternary "/var/secrets/localhost-kubeconfig/kubeconfig"
+                  "/var/secrets/kas-bootstrap-container-kubeconfig/kubeconfig"
+                  (regexMatch "^([0-3]|4\\.(1?[0-9]|2[01]))\\." $.Values.payloadVersion) | toJson }}
             - name: KUBECONFIG_ADMIN
               value: /var/secrets/localhost-kubeconfig/kubeconfig
-          image: {{ toJson $.Values.images.controlPlaneOperator }}
+          image: {{ $.Values.images.controlPlaneOperator | toJson }}
           {{- if not (kindIs "invalid" ($.Values.bootstrap).resources) }}
-          resources: {{ toJson ($.Values.bootstrap).resources }}
+          resources: {{ ($.Values.bootstrap).resources | toJson }}
           {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
-              drop:
-                - ALL
+              drop: [ALL]
             readOnlyRootFilesystem: true
           volumeMounts:
             - name: tmp
@@ -275,7 +282,7 @@ spec:
               mountPath: /var/secrets/kas-bootstrap-container-kubeconfig
               readOnly: true
       {{- if not (kindIs "invalid" $.Values.imagePullSecrets) }}
-      imagePullSecrets: {{ toJson $.Values.imagePullSecrets }}
+      imagePullSecrets: {{ $.Values.imagePullSecrets | toJson }}
       {{- end }}
       initContainers:
         - name: init-bootstrap-render
@@ -293,16 +300,15 @@ spec:
               cp "$in"/* /work
           env:
             - name: PAYLOAD_VERSION
-              value: {{ toJson $.Values.payloadVersion }}
-          image: {{ toJson $.Values.images.clusterConfigApi }}
+              value: {{ $.Values.payloadVersion | toJson }}
+          image: {{ $.Values.images.clusterConfigApi | toJson }}
           {{- if not (kindIs "invalid" ($.Values.bootstrap).resources) }}
-          resources: {{ toJson ($.Values.bootstrap).resources }}
+          resources: {{ ($.Values.bootstrap).resources | toJson }}
           {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
-              drop:
-                - ALL
+              drop: [ALL]
             readOnlyRootFilesystem: true
           volumeMounts:
             - name: tmp
@@ -313,22 +319,22 @@ spec:
             - name: work
               mountPath: /work
       {{- if not (kindIs "invalid" $.Values.nodeSelector) }}
-      nodeSelector: {{ toJson $.Values.nodeSelector }}
+      nodeSelector: {{ $.Values.nodeSelector | toJson }}
       {{- end }}
       securityContext:
         {{- if not (kindIs "invalid" $.Values.fsGroup) }}
-        fsGroup: {{ toJson $.Values.fsGroup }}
+        fsGroup: {{ $.Values.fsGroup | toJson }}
         {{- end }}
         runAsNonRoot: true
         {{- if not (kindIs "invalid" $.Values.runAsUser) }}
-        runAsUser: {{ toJson $.Values.runAsUser }}
+        runAsUser: {{ $.Values.runAsUser | toJson }}
         {{- end }}
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: kube-apiserver
-      terminationGracePeriodSeconds: {{ toJson $.Values.terminationGracePeriodSeconds }}
+      terminationGracePeriodSeconds: {{ $.Values.terminationGracePeriodSeconds | toJson }}
       {{- if not (kindIs "invalid" $.Values.tolerations) }}
-      tolerations: {{ toJson $.Values.tolerations }}
+      tolerations: {{ $.Values.tolerations | toJson }}
       {{- end }}
       topologySpreadConstraints:
         - labelSelector:
@@ -352,76 +358,71 @@ spec:
         - name: work
           emptyDir: {}
         - name: client-ca
-          {{- if $.Values.pki.clientCaConfigMap }}
+          {{- with $.Values.pki.clientCaConfigMap }}
           configMap:
-            name: {{ toJson $.Values.pki.clientCaConfigMap }}
+            name: {{ . | toJson }}
           {{- end }}
           {{- if not $.Values.pki.clientCaConfigMap }}
           secret:
             defaultMode: 416
             items:
-              - key: {{ toJson $.Values.pki.keys.ca }}
-                path: {{ toJson $.Values.pki.keys.ca }}
-            secretName: {{ toJson $.Values.pki.secrets.clientCa }}
+              - key: {{ $.Values.pki.keys.ca | toJson }}
+                path: {{ $.Values.pki.keys.ca | toJson }}
+            secretName: {{ $.Values.pki.secrets.clientCa | toJson }}
           {{- end }}
         - name: serving
           secret:
-            defaultMode: 416
-            secretName: {{ toJson $.Values.pki.secrets.serving }}
+            {{- include "kas-bootstrap.secret" (dict "secretName" $.Values.pki.secrets.serving) | nindent 12 }}
         - name: service-account-key
           secret:
-            defaultMode: 416
-            secretName: {{ toJson $.Values.pki.secrets.serviceAccountKey }}
+            {{- include "kas-bootstrap.secret" (dict "secretName" $.Values.pki.secrets.serviceAccountKey) | nindent 12 }}
         - name: etcd-client
           secret:
-            defaultMode: 416
-            secretName: {{ toJson $.Values.etcd.clientSecret }}
-        {{- if $.Values.etcd.caConfigMap }}
+            {{- include "kas-bootstrap.secret" (dict "secretName" $.Values.etcd.clientSecret) | nindent 12 }}
+        {{- with $.Values.etcd.caConfigMap }}
         - name: etcd-ca
           configMap:
-            name: {{ toJson $.Values.etcd.caConfigMap }}
+            name: {{ . | toJson }}
         {{- end }}
-        {{- if $hasKubeletClient }}
+        {{- if or $.Values.pki.secrets.kubeletClient (eq $.Values.pki.mode "cert-manager") }}
         - name: kubelet-client
           secret:
-            defaultMode: 416
-            secretName: {{ toJson (or $.Values.pki.secrets.kubeletClient (ternary "kas-kubelet-client-crt" "" (eq $.Values.pki.mode "cert-manager"))) }}
+            {{- include "kas-bootstrap.secret" (dict "secretName" (default
+                (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-kubelet-client-crt"))
+                $.Values.pki.secrets.kubeletClient)) | nindent 12 }}
         {{- end }}
-        {{- if $hasAggregatorCa }}
+        {{- if or $.Values.pki.secrets.aggregatorCa (eq $.Values.pki.mode "cert-manager") }}
         - name: aggregator-ca
           secret:
             defaultMode: 416
             items:
-              - key: {{ toJson $.Values.pki.keys.ca }}
-                path: {{ toJson $.Values.pki.keys.ca }}
-            secretName: {{ toJson (or $.Values.pki.secrets.aggregatorCa (ternary "kas-aggregator-ca" "" (eq $.Values.pki.mode "cert-manager"))) }}
+              - key: {{ $.Values.pki.keys.ca | toJson }}
+                path: {{ $.Values.pki.keys.ca | toJson }}
+            secretName: {{ default (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-aggregator-ca")) $.Values.pki.secrets.aggregatorCa | toJson }}
         {{- end }}
         {{- if $hasAggregatorClient }}
         - name: aggregator-client
           secret:
             defaultMode: 416
-            secretName: {{ toJson (or $.Values.pki.secrets.aggregatorClient (ternary "kas-aggregator-crt" "" (eq $.Values.pki.mode "cert-manager"))) }}
+            secretName: {{ default (include "kas-bootstrap.issued" (dict "root" $ "name" "kas-aggregator-crt"))
+                $.Values.pki.secrets.aggregatorClient | toJson }}
         {{- end }}
         - name: server-ca
           secret:
             defaultMode: 416
             items:
-              - key: {{ toJson $.Values.pki.keys.ca }}
-                path: {{ toJson $.Values.pki.keys.ca }}
-            secretName: {{ toJson $.Values.pki.secrets.serverCa }}
+              - key: {{ $.Values.pki.keys.ca | toJson }}
+                path: {{ $.Values.pki.keys.ca | toJson }}
+            secretName: {{ $.Values.pki.secrets.serverCa | toJson }}
         - name: admin-client
           secret:
-            defaultMode: 416
-            secretName: {{ toJson $.Values.pki.secrets.admin }}
+            {{- include "kas-bootstrap.secret" (dict "secretName" $.Values.pki.secrets.admin) | nindent 12 }}
         - name: localhost-kubeconfig
           secret:
-            defaultMode: 416
-            secretName: localhost-kubeconfig
+            {{- include "kas-bootstrap.secret" (dict "secretName" "localhost-kubeconfig") | nindent 12 }}
         - name: bootstrap-client
           secret:
-            defaultMode: 416
-            secretName: {{ toJson $.Values.pki.secrets.bootstrap }}
+            {{- include "kas-bootstrap.secret" (dict "secretName" $.Values.pki.secrets.bootstrap) | nindent 12 }}
         - name: kas-bootstrap-container-kubeconfig
           secret:
-            defaultMode: 416
-            secretName: kas-bootstrap-container-kubeconfig
+            {{- include "kas-bootstrap.secret" (dict "secretName" "kas-bootstrap-container-kubeconfig") | nindent 12 }}

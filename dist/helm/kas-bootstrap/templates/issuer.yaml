@@ -2,14 +2,14 @@
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
-  name: {{ toJson $.Values.pki.secrets.serverCa }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ $.Values.pki.secrets.serverCa | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
   ca:
-    secretName: {{ toJson $.Values.pki.secrets.serverCa }}
+    secretName: {{ $.Values.pki.secrets.serverCa | toJson }}
 {{- end }}

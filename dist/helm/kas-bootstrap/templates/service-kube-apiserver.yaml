@@ -2,14 +2,14 @@ apiVersion: v1
 kind: Service
 metadata:
   name: kube-apiserver
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 spec:
   ports:
     - name: client
-      port: {{ toJson $.Values.apiServer.port }}
+      port: {{ $.Values.apiServer.port | toJson }}
       protocol: TCP
       targetPort: client
   selector:

@@ -2,8 +2,8 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: kube-apiserver
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
     app.kubernetes.io/name: kas-bootstrap
 automountServiceAccountToken: false

@@ -2,10 +2,14 @@
 {{- fail "charts/kube-applier-azure/chart.ts:1:1: a value holds a control character from U+007F to U+009F. Remove it." }}
 {{- end }}
 {{- $registry := regexReplaceAll "^((?s:.*?))(/[^\\n\\r\\x{2028}\\x{2029}]*)" $.Values.deployment.imageName "${1}" }}
-{{- if all $.Values.pullBinding.registry (not (eq (toJson $.Values.pullBinding.registry) (toJson $registry))) }}
-{{- fail (printf "pullBinding.registry is %s, but the image needs %s. Leave it out, and it follows the image." (ternary "" $.Values.pullBinding.registry (kindIs "invalid" $.Values.pullBinding.registry)) $registry) }}
+{{- if and $.Values.pullBinding.registry (ne (toJson $.Values.pullBinding.registry) (toJson $registry)) }}
+{{- fail (printf "pullBinding.registry is %s, but the image needs %s. Leave it out, and it follows the image."
+    (default "" $.Values.pullBinding.registry) $registry) }}
 {{- end }}
-{{- $repository := regexReplaceAll "^((?s:.*?))([@:][^\\n\\r\\x{2028}\\x{2029}]*)" (regexReplaceAll "^((?s:.*?))(^[^/]*/?)" $.Values.deployment.imageName "${1}") "${1}" }}
-{{- if all $.Values.pullBinding.scope (not (eq (toJson $.Values.pullBinding.scope) (toJson (printf "repository:%s:pull" $repository)))) }}
-{{- fail (printf "pullBinding.scope is %s, but the image needs repository:%s:pull. Leave it out, and it follows the image." (ternary "" $.Values.pullBinding.scope (kindIs "invalid" $.Values.pullBinding.scope)) $repository) }}
+{{- $repository := regexReplaceAll "^((?s:.*?))([@:][^\\n\\r\\x{2028}\\x{2029}]*)"
+    (regexReplaceAll "^((?s:.*?))(^[^/]*/?)" $.Values.deployment.imageName "${1}") "${1}" }}
+{{- if and $.Values.pullBinding.scope (ne (toJson $.Values.pullBinding.scope) (toJson (printf "repository:%s:pull" $repository))) }}
+{{- fail (printf
+    (print "pullBinding.scope is %s, but the image needs repository:%s:pull. Leave it out, and it " "follows the image.")
+    (default "" $.Values.pullBinding.scope) $repository) }}
 {{- end }}

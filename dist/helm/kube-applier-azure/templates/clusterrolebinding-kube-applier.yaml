@@ -8,5 +8,5 @@ roleRef:
   name: kube-applier
 subjects:
   - kind: ServiceAccount
-    name: {{ toJson $.Values.serviceAccount.name }}
-    namespace: {{ toJson $.Release.Namespace }}
+    name: {{ $.Values.serviceAccount.name | toJson }}
+    namespace: {{ $.Release.Namespace | toJson }}

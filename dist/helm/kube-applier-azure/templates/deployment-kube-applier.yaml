@@ -1,15 +1,14 @@
 {{- include "fleetc.v1.dropNulls" (list $.Values) }}
-{{- $date := ternary (printf " %s" (default "" ($.Values.deployment.imageSource).date)) "" (all ($.Values.deployment.imageSource).date) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: kube-applier
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
     app: kube-applier
 spec:
   progressDeadlineSeconds: 600
-  replicas: {{ toJson $.Values.deployment.replicas }}
+  replicas: {{ $.Values.deployment.replicas | toJson }}
   revisionHistoryLimit: 10
   selector:
     matchLabels:
@@ -23,7 +22,9 @@ spec:
     metadata:
       {{- if not (kindIs "invalid" $.Values.deployment.imageSource) }}
       annotations:
-        source.fleetc.dev/kube-applier: {{ toJson (printf "%s%s" ($.Values.deployment.imageSource).commit $date) }}
+        source.fleetc.dev/kube-applier: {{ printf "%s%s" ($.Values.deployment.imageSource).commit (ternary
+            (printf " %s" (default "" ($.Values.deployment.imageSource).date)) "" (all ($.Values.deployment.imageSource).date)) |
+            toJson }}
       {{- end }}
       labels:
         app: kube-applier
@@ -32,21 +33,21 @@ spec:
       containers:
         - name: kube-applier
           args:
-            - {{ toJson (printf "--management-cluster=%s" $.Values.managementCluster) }}
-            - {{ toJson (printf "--cosmos-name=%s" $.Values.cosmosDB.databaseName) }}
-            - {{ toJson (printf "--cosmos-url=%s" $.Values.cosmosDB.endpoint) }}
-            - {{ toJson (printf "--cosmos-container=%s" $.Values.cosmosDB.containerName) }}
-            - {{ toJson (printf "--namespace=%s" $.Release.Namespace) }}
-            {{- range default (list) $.Values.deployment.extraArgs }}
+            - {{ printf "--management-cluster=%s" $.Values.managementCluster | toJson }}
+            - {{ printf "--cosmos-name=%s" $.Values.cosmosDB.databaseName | toJson }}
+            - {{ printf "--cosmos-url=%s" $.Values.cosmosDB.endpoint | toJson }}
+            - {{ printf "--cosmos-container=%s" $.Values.cosmosDB.containerName | toJson }}
+            - {{ printf "--namespace=%s" $.Release.Namespace | toJson }}
+            {{- range $.Values.deployment.extraArgs }}
             - {{ toJson . }}
             {{- end }}
           env:
             - name: AZURE_TOKEN_CREDENTIALS
               value: WorkloadIdentityCredential
-            {{- range default (list) $.Values.deployment.extraEnv }}
+            {{- range $.Values.deployment.extraEnv }}
             - {{ toJson . }}
             {{- end }}
-          image: {{ toJson $.Values.deployment.imageName }}
+          image: {{ $.Values.deployment.imageName | toJson }}
           imagePullPolicy: Always
           ports:
             - name: healthz
@@ -62,13 +63,12 @@ spec:
             initialDelaySeconds: 5
             periodSeconds: 10
           {{- if not (kindIs "invalid" $.Values.deployment.resources) }}
-          resources: {{ toJson $.Values.deployment.resources }}
+          resources: {{ $.Values.deployment.resources | toJson }}
           {{- end }}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
-              drop:
-                - ALL
+              drop: [ALL]
             readOnlyRootFilesystem: true
             runAsGroup: 65532
             runAsNonRoot: true
@@ -78,15 +78,15 @@ spec:
           volumeMounts:
             - name: tmp
               mountPath: /tmp
-      {{- if $.Values.deployment.priorityClassName }}
-      priorityClassName: {{ toJson $.Values.deployment.priorityClassName }}
+      {{- with $.Values.deployment.priorityClassName }}
+      priorityClassName: {{ . | toJson }}
       {{- end }}
       restartPolicy: Always
       securityContext:
         runAsNonRoot: true
         seccompProfile:
           type: RuntimeDefault
-      serviceAccountName: {{ toJson $.Values.serviceAccount.name }}
+      serviceAccountName: {{ $.Values.serviceAccount.name | toJson }}
       terminationGracePeriodSeconds: 30
       {{- if $.Values.deployment.zoneCount }}
       topologySpreadConstraints:

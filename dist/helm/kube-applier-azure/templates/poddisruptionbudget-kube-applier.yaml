@@ -2,9 +2,9 @@ apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
   name: kube-applier
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
 spec:
-  minAvailable: {{ toJson (ternary 1 0 (gt (float64 $.Values.deployment.replicas) 1.0)) }}
+  minAvailable: {{ ternary 1 0 (gt (float64 $.Values.deployment.replicas) 1.0) | toJson }}
   selector:
     matchLabels:
       app: kube-applier

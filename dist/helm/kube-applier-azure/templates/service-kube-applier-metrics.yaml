@@ -2,7 +2,7 @@ apiVersion: v1
 kind: Service
 metadata:
   name: kube-applier-metrics
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
     app: kube-applier
     port: metrics

@@ -1,8 +1,8 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ toJson $.Values.serviceAccount.name }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ $.Values.serviceAccount.name | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
-    azure.workload.identity/client-id: {{ toJson $.Values.serviceAccount.workloadIdentityClientId }}
-    azure.workload.identity/tenant-id: {{ toJson $.Values.serviceAccount.workloadIdentityTenantId }}
+    azure.workload.identity/client-id: {{ $.Values.serviceAccount.workloadIdentityClientId | toJson }}
+    azure.workload.identity/tenant-id: {{ $.Values.serviceAccount.workloadIdentityTenantId | toJson }}

@@ -2,7 +2,7 @@ apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
   name: kube-applier
-  namespace: {{ toJson $.Release.Namespace }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
 spec:
@@ -13,7 +13,7 @@ spec:
       scheme: http
   namespaceSelector:
     matchNames:
-      - {{ toJson $.Release.Namespace }}
+      - {{ $.Release.Namespace | toJson }}
   selector:
     matchLabels:
       app: kube-applier

@@ -1,15 +1,15 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: {{ toJson (or $.Values.fullnameOverride $.Values.nameOverride "kube-applier") }}
+  name: {{ or $.Values.fullnameOverride $.Values.nameOverride "kube-applier" | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+    app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: {{ toJson (or $.Values.fullnameOverride $.Values.nameOverride "kube-applier") }}
+  name: {{ or $.Values.fullnameOverride $.Values.nameOverride "kube-applier" | toJson }}
 subjects:
   - kind: ServiceAccount
-    name: {{ toJson $.Values.kubeApplier.serviceAccount.name }}
-    namespace: {{ toJson $.Release.Namespace }}
+    name: {{ $.Values.kubeApplier.serviceAccount.name | toJson }}
+    namespace: {{ $.Release.Namespace | toJson }}

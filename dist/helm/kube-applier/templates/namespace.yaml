@@ -1,8 +1,8 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: {{ toJson $.Release.Namespace }}
+  name: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+    app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
 spec: {}

@@ -1,22 +1,22 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: {{ toJson (or $.Values.fullnameOverride $.Values.nameOverride "kube-applier") }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ or $.Values.fullnameOverride $.Values.nameOverride "kube-applier" | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+    app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
 spec:
   ports:
     - name: metrics
-      port: {{ toJson (atoi (regexFind "[0-9]{0,9}$" $.Values.kubeApplier.config.metricsListenAddress)) }}
+      port: {{ atoi (regexFind "[0-9]{0,9}$" $.Values.kubeApplier.config.metricsListenAddress) | toJson }}
       protocol: TCP
       targetPort: metrics
     - name: healthz
-      port: {{ toJson (atoi (regexFind "[0-9]{0,9}$" $.Values.kubeApplier.config.healthzListenAddress)) }}
+      port: {{ atoi (regexFind "[0-9]{0,9}$" $.Values.kubeApplier.config.healthzListenAddress) | toJson }}
       protocol: TCP
       targetPort: healthz
   selector:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+    app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
   type: ClusterIP

@@ -1,9 +1,9 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ toJson $.Values.kubeApplier.serviceAccount.name }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ $.Values.kubeApplier.serviceAccount.name | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+    app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
 automountServiceAccountToken: true

@@ -2,30 +2,30 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  name: {{ toJson (or $.Values.fullnameOverride $.Values.nameOverride "kube-applier") }}
-  namespace: {{ toJson $.Release.Namespace }}
+  name: {{ or $.Values.fullnameOverride $.Values.nameOverride "kube-applier" | toJson }}
+  namespace: {{ $.Release.Namespace | toJson }}
   annotations:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
   labels:
-    app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-    app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+    app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+    app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
 spec:
   endpoints:
     -
       {{- if not (kindIs "invalid" (($.Values.kubeApplier.metrics).serviceMonitor).interval) }}
-      interval: {{ toJson (($.Values.kubeApplier.metrics).serviceMonitor).interval }}
+      interval: {{ (($.Values.kubeApplier.metrics).serviceMonitor).interval | toJson }}
       {{- end }}
       path: /metrics
       port: metrics
       scheme: http
       {{- if not (kindIs "invalid" (($.Values.kubeApplier.metrics).serviceMonitor).scrapeTimeout) }}
-      scrapeTimeout: {{ toJson (($.Values.kubeApplier.metrics).serviceMonitor).scrapeTimeout }}
+      scrapeTimeout: {{ (($.Values.kubeApplier.metrics).serviceMonitor).scrapeTimeout | toJson }}
       {{- end }}
   namespaceSelector:
     matchNames:
-      - {{ toJson $.Release.Namespace }}
+      - {{ $.Release.Namespace | toJson }}
   selector:
     matchLabels:
-      app.kubernetes.io/instance: {{ toJson $.Release.Name }}
-      app.kubernetes.io/name: {{ toJson (or $.Values.nameOverride "kube-applier") }}
+      app.kubernetes.io/instance: {{ $.Release.Name | toJson }}
+      app.kubernetes.io/name: {{ default "kube-applier" $.Values.nameOverride | toJson }}
 {{- end }}

@@ -54,11 +54,20 @@ class StatementRewriter extends ExpressionRewriter {
     return this.lambda(this.statements(node, node.type === "BlockStatement" ? node.body : [node]));
   }
 
-  private bind(kind: "const" | "let", pattern: Babel.Node, value: Syntax): Babel.Statement[] {
+  private bind(
+    kind: "const" | "let",
+    pattern: Babel.Node,
+    value: Syntax,
+    isParameter = false,
+  ): Babel.Statement[] {
     return this.destructure(pattern, value, (leaf, part) => {
       const name = leaf as Babel.Identifier;
       const keepsItsName = this.t.isFunction(part) || this.t.isClass(part) || this.t.isLiteral(part);
-      return this.declare(kind, name, keepsItsName ? part : this.op(leaf, "named", name.name, part));
+      return this.declare(
+        kind,
+        name,
+        keepsItsName ? part : this.op(leaf, "named", name.name, part, isParameter),
+      );
     });
   }
 
@@ -275,10 +284,12 @@ class StatementRewriter extends ExpressionRewriter {
       binding.push(
         ...(isRest
           ? this.bind("let", parameter.argument, this.op(parameter, "born", given))
-          : this.bind("let", parameter, given)),
+          : this.bind("let", parameter, given, true)),
       );
       return isRest ? t.restElement(given) : given;
     });
+    const byName = names.map((name) => t.objectProperty(t.stringLiteral(name), t.identifier(name)));
+    binding.push(t.expressionStatement(this.op(node, "parameters", t.objectExpression(byName))));
     const body = this.scope(
       node,
       t.isBlockStatement(node.body) ? node.body.body : [t.returnStatement(node.body)],
