@@ -2,13 +2,14 @@
 import { createTwoFilesPatch } from "diff";
 import { InputError } from "../base/errors.js";
 import { formatPath, isList, isMap, mapChildren, valueAt, type Json, type Path } from "../base/json.js";
-import { error, startOf, type Problem } from "../base/problem.js";
+import { error, startOf, type Position } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { writeYaml } from "../base/yaml/write.js";
 import type { ChartFiles } from "../helm/archive.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { normalizeObjects } from "../kubernetes/normalize.js";
 import { fieldSchema, objectSchema } from "../kubernetes/quantity.js";
+import type { ResolvedApp } from "../model/app.js";
 import type { TypeScriptChart } from "../sources/typescript.js";
 import {
   appWithoutValues,
@@ -57,40 +58,37 @@ function comparable(object: Manifest, ignored: readonly string[]): Manifest {
   return pruned(object, objectSchema(object.apiVersion, object.kind), []) as Manifest;
 }
 
-export async function compareFixture(
-  project: Project,
+interface SharedInput {
+  /** An app of the chart, whose values do not matter. */
+  readonly release: ResolvedApp;
+  /** The text of a values file. */
+  readonly values: string;
+  /** The app with those values. Throws if the chart's schema refuses them. */
+  readonly resolve: () => ResolvedApp;
+  readonly at: Position;
+}
+
+/** How the two charts differ on some values. Two that both refuse them agree. */
+export async function compareWithOriginal(
   source: TypeScriptChart,
-  fixture: Fixture,
   { label, files, ignored }: Original,
-): Promise<FixtureResult> {
-  const at = startOf(fixture.file);
-  const failed = (problems: readonly Problem[], diff?: string): FixtureResult => ({
-    fixture,
-    outcome: "failed",
-    problems,
-    diff,
-  });
-  const release = appWithoutValues(project, source);
-  const theirs = await renderInHelm(files, release, project.text(fixture.file));
+  { release, values, resolve, at }: SharedInput,
+): Promise<Pick<FixtureResult, "problems" | "diff">> {
+  const theirs = await renderInHelm(files, release, values);
   let ours: readonly Manifest[];
   try {
+    // With helm delivery, a dependency may render differently each time, as it does in the original.
     ours = (
-      await source.render(await asHelmSeesIt(resolveFixture(project, source, fixture), source.template))
+      await source.renderSample(await asHelmSeesIt({ ...resolve(), delivery: "helm" }, source.template))
     ).objects;
   } catch (thrown) {
     if (!(thrown instanceof InputError)) throw thrown;
-    const refusals = thrown.problems.map((problem) => inFixtureTerms(problem, fixture));
-    if (typeof theirs !== "string") return failed(refusals);
-    // Two refusals prove nothing of the objects.
-    return failed([
-      ...refusals,
-      error(at, `${label} refuses these values too: ${theirs}`, "Correct the fixture."),
-    ]);
+    return { problems: typeof theirs === "string" ? [] : thrown.problems };
   }
-  if (typeof theirs === "string")
-    return failed([
-      error(at, `${label} refuses these values: ${theirs}`, "Correct the fixture, or that chart."),
-    ]);
+  if (typeof theirs === "string") {
+    const remedy = "Refuse them in the chart too, with its schema or a throw.";
+    return { problems: [error(at, `${label} refuses these values: ${theirs}`, remedy)] };
+  }
 
   const normal = (objects: readonly Manifest[]) =>
     normalizeObjects(objects, release.namespace).map((object) => {
@@ -99,7 +97,6 @@ export async function compareFixture(
       return comparable(namespace === release.namespace ? { ...object, metadata } : object, ignored);
     });
   const differences = differencesBetween(normal(ours), normal(theirs));
-  if (differences.length === 0) return { fixture, outcome: "passed", problems: [] };
   const remedy =
     "Change the chart. For a key that cannot match, such as a checksum of a template's text, pass --ignore KEY.";
   const problemWith = (difference: ObjectDifference) => {
@@ -111,9 +108,9 @@ export async function compareFixture(
     return error(at, `${name} differs from ${label}: ${difference.what}`, remedy);
   };
   const textOf = (object: Json | undefined) => (object === undefined ? "" : writeYaml(object));
-  return failed(
-    differences.map(problemWith),
-    differences
+  return {
+    problems: differences.map(problemWith),
+    diff: differences
       .map((one) =>
         createTwoFilesPatch(label, `charts/${source.name}`, textOf(one.theirs), textOf(one.ours)).replace(
           /^=+\n/,
@@ -121,5 +118,21 @@ export async function compareFixture(
         ),
       )
       .join(""),
-  );
+  };
+}
+
+export async function compareFixture(
+  project: Project,
+  source: TypeScriptChart,
+  fixture: Fixture,
+  original: Original,
+): Promise<FixtureResult> {
+  const { problems, diff } = await compareWithOriginal(source, original, {
+    release: appWithoutValues(project, source),
+    values: project.text(fixture.file),
+    resolve: () => resolveFixture(project, source, fixture),
+    at: startOf(fixture.file),
+  });
+  const outcome = problems.length > 0 ? "failed" : "passed";
+  return { fixture, outcome, problems: problems.map((problem) => inFixtureTerms(problem, fixture)), diff };
 }

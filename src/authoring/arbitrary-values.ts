@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { isMap, type Json, type JsonMap } from "../base/json.js";
 import { entry } from "../base/memo.js";
 import { typesOf, type Schema } from "../base/schema/schema.js";
+import { isPlainYaml } from "../chart/operators/documents.js";
 
 /** The texts and numbers that a chart's tests mention, which are the ones that take their other side. */
 export interface Mentioned {
@@ -10,24 +11,21 @@ export interface Mentioned {
   readonly numbers: readonly number[];
 }
 
-/** Plain ones first, then texts that YAML, a template or a shell could take for something else. */
-const TEXTS = [
-  "",
-  "a",
-  "b",
-  "web-1",
-  "a.example.com",
-  "B",
-  "no",
-  "007",
-  "1.30",
-  "a: b #c",
-  "{{ x }}",
-  "a\nb\n",
-  ' "é" <&> ',
-];
-const KEYS = ["a", "b", "Z", "example.com/key", "10", "9"];
-const NUMBERS = [0, 1, 2, 3, -1, 80, 25_000_000];
+const PLAIN = {
+  texts: ["a", "b", "web-1", "a.example.com"],
+  keys: ["a", "b", "Z", "example.com/key"],
+  numbers: [0, 1, 2, 3, -1, 80],
+};
+
+/** Also what YAML, a template or a shell could take for something else. */
+const AWKWARD = {
+  texts: ["", ...PLAIN.texts, "B", "no", "007", "1.30", "a: b #c", "{{ x }}", "a\nb\n", ' "é" <&> '],
+  keys: [...PLAIN.keys, "10", "9"],
+  numbers: [...PLAIN.numbers, 25_000_000],
+};
+
+/** A hand-written template prints a larger number as `1e+06`. */
+const LARGEST_PLAIN = 999_999;
 
 /** Quantities are in their canonical form, in which fleetc gives them to a chart and a stranger need not. */
 const FORMATS: Readonly<Record<string, readonly string[]>> = {
@@ -60,20 +58,24 @@ interface MoreKeywords {
 
 type Values = fc.Arbitrary<Json>;
 
-export function arbitraryValues(root: Schema, mentioned: Mentioned): fc.Arbitrary<JsonMap> {
+export function arbitraryValues(root: Schema, mentioned: Mentioned, isPlain = false): fc.Arbitrary<JsonMap> {
+  const usual = isPlain ? PLAIN : AWKWARD;
+  const largest = isPlain ? LARGEST_PLAIN : Number.MAX_SAFE_INTEGER;
   const matching = new Map<string, fc.Arbitrary<string>>();
 
   function text({ pattern, format = "", minLength = 0, allOf }: Schema & MoreKeywords): fc.Arbitrary<string> {
     const samples = FORMATS[format];
     if (samples) return fc.constantFrom(...samples);
     const source = pattern ?? allOf?.[0]?.pattern;
-    const known = [...TEXTS, "a".repeat(minLength), ...mentioned.texts];
+    const others = ["a".repeat(minLength), ...mentioned.texts].filter((one) => !isPlain || isPlainYaml(one));
+    const known = [...usual.texts, ...others];
     if (source === undefined)
-      return fc.oneof(fc.constantFrom(...TEXTS.slice(0, 5)), fc.constantFrom(...known));
+      return fc.oneof(fc.constantFrom(...usual.texts.slice(0, 5)), fc.constantFrom(...known));
     return entry(matching, source, () => {
       const regex = new RegExp(source, "u");
       const fitting = known.filter((one) => regex.test(one)).map((one) => fc.constant(one));
       const chosen = fitting.length > 0 ? fc.oneof(...fitting) : undefined;
+      if (isPlain && chosen && fitting.length > 1) return chosen;
       try {
         const made = fc.stringMatching(new RegExp(source), { size: "xsmall" });
         return chosen ? fc.oneof(chosen, made) : made;
@@ -88,9 +90,9 @@ export function arbitraryValues(root: Schema, mentioned: Mentioned): fc.Arbitrar
     const { exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity, multipleOf = 1 } = schema;
     const { minimum = exclusiveMinimum + 1, maximum = exclusiveMaximum - 1 } = schema;
     const near = [...mentioned.numbers, minimum, maximum].flatMap((one) => [one - 1, one, one + 1]);
-    const fitting = [...NUMBERS, ...near, multipleOf, ...(isWhole ? [] : [0.5, 1.25])].filter(
+    const fitting = [...usual.numbers, ...near, multipleOf, ...(isWhole ? [] : [0.5, 1.25])].filter(
       (one) =>
-        one >= minimum && one <= maximum && Math.abs(one) < 2 ** 53 && (!isWhole || Number.isInteger(one)),
+        one >= minimum && one <= maximum && Math.abs(one) <= largest && (!isWhole || Number.isInteger(one)),
     );
     return fc.constantFrom(...new Set(fitting.length > 0 ? fitting : [0.5]));
   }
@@ -107,13 +109,15 @@ export function arbitraryValues(root: Schema, mentioned: Mentioned): fc.Arbitrar
     // Deep in a Kubernetes type, a few of the many optional keys are enough.
     const absent = depth < 2 ? 2 : Math.max(2, keys.length * (depth - 1));
     const fields = Object.entries(properties).map(([key, child]) => {
-      const value = lazily(child, depth + 1);
+      // Unquoted, an empty text is null. So a hand-written template gets one only where it stands for "not set".
+      const isBlank = isPlain && child.default === "";
+      const value = isBlank ? fc.oneof(lazily(child, depth + 1), fc.constant("")) : lazily(child, depth + 1);
       if (required.includes(key))
         return [key, child.default === undefined ? value : fc.option(value, { freq: 3, nil: undefined })];
       const choices = [
         [value, 4],
         [fc.constant(undefined), absent],
-        [fc.constant(null), depth < 3 ? 1 : 0],
+        [fc.constant(null), depth < 3 && (!isPlain || child.default !== undefined) ? 1 : 0],
       ] as const;
       return [
         key,
@@ -127,13 +131,16 @@ export function arbitraryValues(root: Schema, mentioned: Mentioned): fc.Arbitrar
     });
     const freeKey = propertyNames
       ? arbitrary({ type: "string", ...propertyNames }, depth)
-      : fc.constantFrom(...KEYS);
+      : fc.constantFrom(...usual.keys);
     const free = [
       ...(additionalProperties && depth > 0
         ? [[freeKey, additionalProperties === true ? {} : additionalProperties] as const]
         : []),
       ...Object.entries(patternProperties).map(([pattern, child]) => [text({ pattern }), child] as const),
-    ].map(([key, child]) => fc.tuple(key, fc.option(lazily(child, depth + 1), { freq: 8 })));
+    ].map(([key, child]) => {
+      const value = lazily(child, depth + 1);
+      return fc.tuple(key, isPlain ? value : fc.option(value, { freq: 8 }));
+    });
     const others = free.length > 0 ? fc.array(fc.oneof(...free), { maxLength: 3 }) : fc.constant([]);
     return fc
       .tuple(others, fc.record(Object.fromEntries(fields) as Record<string, Values>))

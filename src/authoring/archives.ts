@@ -2,9 +2,12 @@
 import { errorCode, InputError, UsageError } from "../base/errors.js";
 import { startOf } from "../base/problem.js";
 import type { Project } from "../base/project.js";
+import { openLock } from "../config/lock.js";
 import { unpackChart, type ChartFiles } from "../helm/archive.js";
+import { openChartFolder } from "../helm/folder.js";
 import { findHelm, HelmError, oneLine } from "../helm/program.js";
 import { helmPackage } from "../helm/template.js";
+import { fetcherOf } from "../sources/open.js";
 
 /** The files of a Helm chart's folder or archive. `flag` is the option that named it. */
 export function readHelmChart(project: Project, path: string, flag: string): ChartFiles {
@@ -36,4 +39,15 @@ export async function packaged(project: Project, files: ChartFiles, file: string
       "Correct the chart.",
     );
   }
+}
+
+/** The files that Helm loads of the chart that `--against` names, with the dependencies that its folder lacks. */
+export async function readOriginal(project: Project, path: string): Promise<ChartFiles> {
+  let files = readHelmChart(project, path, "--against");
+  const at = startOf(`${path}/Chart.yaml`);
+  if (project.kind(path) === "folder") {
+    const fetcher = fetcherOf(await findHelm(project), openLock(project), path, at);
+    files = (await openChartFolder({ root: project, folder: path, at }, fetcher)).content;
+  }
+  return unpackChart(await packaged(project, files, at.file));
 }

@@ -8,8 +8,9 @@ import { bindingsOf, refusalsOf } from "../chart/fill.js";
 import type { Template } from "../chart/template.js";
 import type { BranchSide } from "../chart/trace/state.js";
 import type { TypeScriptChart } from "../sources/typescript.js";
+import { compareWithOriginal, type Original } from "./against.js";
 import { caseFor, chooseCases, replacedAt, type TestCase } from "./choose-cases.js";
-import { appWithoutValues, valuesOfFixtures } from "./fixtures.js";
+import { appWithoutValues, valuesOfFixtures, type FixtureResult } from "./fixtures.js";
 import { helmDisagreements, helmRemedy } from "./in-helm.js";
 
 export interface CaseOptions {
@@ -17,14 +18,18 @@ export interface CaseOptions {
   readonly seed: number;
   /** Undefined if Helm is not there to compare with. */
   readonly helmVersion: string | undefined;
+  /** The Helm chart that this one is a port of. With it, the two charts are compared in place of the chart's own forms. */
+  readonly original?: Original;
 }
+
+type CaseVerdict = Pick<FixtureResult, "problems" | "diff">;
 
 export interface CasesResult {
   readonly tried: number;
   readonly refused: number;
   readonly untaken: readonly BranchSide[];
   /** For the first case that fails, with the smallest values that still do. */
-  readonly failure?: { readonly problems: readonly Problem[]; readonly fixture: string };
+  readonly failure?: CaseVerdict & { readonly fixture: string };
 }
 
 async function problemsOf(
@@ -85,21 +90,38 @@ export async function testCases(
 ): Promise<CasesResult | undefined> {
   const { template, kubeVersion } = source;
   if (!template) return undefined;
+  const { original } = options;
   const app = appWithoutValues(project, source);
   const fixtures = valuesOfFixtures(project, source);
-  const { cases, untaken } = chooseCases({ ...options, app, template, kubeVersion, fixtures });
-  const check = (one: TestCase) => problemsOf(template, one, options.helmVersion);
+  const { cases, untaken } = chooseCases({
+    ...options,
+    app,
+    template,
+    kubeVersion,
+    fixtures,
+    isPlain: original !== undefined,
+  });
+  const at = startOf(`charts/${source.name}/chart.ts`);
+  const check = async (one: TestCase): Promise<CaseVerdict> =>
+    original
+      ? compareWithOriginal(source, original, {
+          release: one.app,
+          values: writeYaml(one.file),
+          resolve: () => one.app,
+          at,
+        })
+      : { problems: await problemsOf(template, one, options.helmVersion) };
   const results = await Promise.all(cases.map(check));
-  const failing = cases.find((_, index) => results[index]?.length);
+  const failing = cases.find((_, index) => results[index]?.problems.length);
   const counts = { tried: cases.length, refused: cases.filter(({ isRefused }) => isRefused).length, untaken };
   if (!failing) return counts;
 
-  const smallest = await shrunk(failing, async (one) => (await check(one)).length > 0);
+  const smallest = await shrunk(failing, async (one) => (await check(one)).problems.length > 0);
   const { kubernetes } = smallest.app.cluster.settings;
   const isUsual = JSON.stringify(kubernetes ?? {}) === JSON.stringify(app.cluster.settings.kubernetes ?? {});
   const cluster = isUsual ? "" : `# With kubernetes: ${JSON.stringify(kubernetes)} in config/defaults.yaml\n`;
-  const problems = await check(smallest);
+  const again = await check(smallest);
   // Code that depends on chance may pass the second time.
-  const [first = []] = [problems, ...results].filter(({ length }) => length > 0);
-  return { ...counts, failure: { problems: first, fixture: cluster + writeYaml(smallest.file) } };
+  const first = [again, ...results].find(({ problems }) => problems.length > 0) ?? again;
+  return { ...counts, failure: { ...first, fixture: cluster + writeYaml(smallest.file) } };
 }

@@ -40,7 +40,9 @@ export function caseFor(app: ResolvedApp, file: JsonMap): TestCase | ValueProble
   const problems: ValueProblem[] = [];
   const values = normalize(merge(merge({}, defaults), file), schema, problems);
   problems.push(...validate(schema, values));
-  return problems.length > 0 ? problems : { file, app: { ...app, values, valueLayers: [] } };
+  return problems.length > 0
+    ? problems
+    : { file, app: { ...app, values, helmValues: file, valueLayers: [] } };
 }
 
 /** A document with another value at a path. Undefined removes the key or the item. */
@@ -152,6 +154,8 @@ export interface CasePlan {
   readonly fixtures: readonly JsonMap[];
   readonly count: number;
   readonly seed: number;
+  /** Leaves out the texts and numbers that a hand-written template prints wrongly. */
+  readonly isPlain?: boolean;
 }
 
 /** The cases to run, and the branches that neither they nor the fixtures take. */
@@ -166,7 +170,7 @@ export function chooseCases(plan: CasePlan): { cases: MeasuredCase[]; untaken: B
   );
 
   const draws = fc.record({
-    fresh: arbitraryValues(app.source.schema ?? {}, mentionedIn(template)),
+    fresh: arbitraryValues(app.source.schema ?? {}, mentionedIn(template), plan.isPlain),
     kubernetes: arbitraryKubernetes(template, plan.kubeVersion),
     dice: fc.infiniteStream(fc.noBias(fc.nat(999))),
   });

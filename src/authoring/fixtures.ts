@@ -71,7 +71,7 @@ export async function testFixture(
 ): Promise<FixtureResult> {
   try {
     const resolved = resolveFixture(project, source, fixture);
-    const app: App = { ...resolved, ...(await source.render(resolved)) };
+    const app: App = { ...resolved, ...(await source.renderSample(resolved)) };
     source.compareWithPlainRun?.(resolved);
 
     const fleet = { project, clusters: [app.cluster], apps: [app], decommissioned: [], stacks: [] };

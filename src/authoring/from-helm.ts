@@ -1,26 +1,26 @@
 // The start of a port: a Helm chart's values, their comments and its metadata, as the text of a chart.ts.
+import { posix } from "node:path";
 import valid from "semver/functions/valid.js";
 import { decodeText } from "../base/decode.js";
 import { isList, isMap, type Json, type JsonMap } from "../base/json.js";
 import { isNull, keyValue, toJson, type YamlEntry, type YamlNode } from "../base/yaml/node.js";
-import { parseSingleDocument } from "../base/yaml/read.js";
+import { parseJson, parseSingleDocument } from "../base/yaml/read.js";
 import { OPTIONAL_METADATA } from "../chart/definition.js";
 import { merge } from "../config/merge.js";
 import type { ChartFiles } from "../helm/archive.js";
-
-const keyCode = (key: string) =>
-  /^[A-Za-z_$][\w$]*$/.test(key) && key !== "__proto__"
-    ? key
-    : key === "__proto__"
-      ? '["__proto__"]'
-      : JSON.stringify(key);
-
-function code(value: Json): string {
-  if (isList(value)) return `[${value.map(code).join(", ")}]`;
-  if (!isMap(value)) return JSON.stringify(value);
-  const fields = Object.entries(value).map(([key, child]) => `${keyCode(key)}: ${code(child)}`);
-  return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
-}
+import { dependenciesOf, scalarText } from "../helm/chart.js";
+import {
+  code,
+  described,
+  fieldsBlock,
+  inlinedSchema,
+  isRequired,
+  keyCode,
+  mapAt,
+  objectCode,
+  typesIn,
+  zodCode,
+} from "./zod-code.js";
 
 /** The schemas of keys that mean the same in nearly every chart, each with the form of default that it fits. */
 const USUAL_KEYS: readonly (readonly [RegExp, "map" | "list", string])[] = [
@@ -59,49 +59,83 @@ function commentOn({ key, value }: YamlEntry, lines: readonly string[]): string 
 }
 
 /** `used` holds each dotted path that a template names after `.Values`. */
-function valuesCode(root: YamlNode | undefined, lines: readonly string[], used: readonly string[]): string {
+function valuesCode(
+  root: YamlNode | undefined,
+  lines: readonly string[],
+  used: readonly string[],
+  rootSchema: JsonMap,
+): string {
   const hasComments = (node: YamlNode): boolean =>
     node.kind === "map" &&
     [...node.entries.values()].some((one) => commentOn(one, lines) !== "" || hasComments(one.value));
   const usedBelow = (prefix: string) =>
     new Set(used.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length).split(".", 1) : [])));
 
-  function fieldCode(key: string, node: YamlNode, path: string, indent: string): string {
-    if (isNull(node)) return "z.any().optional()";
+  function fieldCode(key: string, node: YamlNode, path: string, indent: string, schema: JsonMap): string {
+    const stated = zodCode(schema, indent);
+    const types = typesIn(schema);
+    if (isNull(node)) return `${stated ?? "z.any()"}.optional()`;
     const value = merge({}, { value: toJson(node) }).value ?? null;
     const isGroup =
       node.kind === "map" &&
       node.entries.size > 0 &&
-      (!used.includes(path) || usedBelow(`${path}.`).size > 0 || hasComments(node));
+      types.every((type) => type === "object" || type === "null") &&
+      (schema.properties !== undefined ||
+        !used.includes(path) ||
+        usedBelow(`${path}.`).size > 0 ||
+        hasComments(node));
     // A map that a template takes whole, such as a security context, is one that users remove with null.
-    const removable =
-      isMap(value) && Object.keys(value).length > 0 && used.includes(path) && usedBelow(`${path}.`).size === 0
-        ? ".optional()"
-        : "";
-    if (!isGroup) return `${usualForm(key, value) ?? typeCode(value)}.default(${code(value)})${removable}`;
+    const isWhole =
+      isMap(value) &&
+      Object.keys(value).length > 0 &&
+      used.includes(path) &&
+      usedBelow(`${path}.`).size === 0;
+    const removable = isWhole || types.includes("null") ? ".optional()" : "";
+    // A schema that was generated from values.yaml says only "a map" or "a list" of an empty one.
+    const usual = /^z\.(record|array)\(.*z\.any\(\)\)$/.test(stated ?? "z.array(z.any())")
+      ? usualForm(key, value)
+      : undefined;
+    if (!isGroup) return `${usual ?? stated ?? typeCode(value)}.default(${code(value)})${removable}`;
     // A template that takes all of a map, as with toYaml, takes keys that values.yaml does not list.
     const isOpen =
       used.some((one) => `${path}.`.startsWith(`${one}.`)) ||
       path === "global" ||
       usedBelow(`${path}.`).size === 0;
-    return `z.${isOpen ? "looseObject" : "object"}(${fieldsCode(node, `${path}.`, indent)}).prefault({})${removable}`;
+    const others = types.length > 0 ? schema : { additionalProperties: isOpen };
+    return `${objectCode(others, fieldsCode(node, `${path}.`, indent, schema), indent)}.prefault({})${removable}`;
   }
 
-  function fieldsCode(node: YamlNode | undefined, prefix: string, indent: string): string {
+  function fieldsCode(node: YamlNode | undefined, prefix: string, indent: string, schema: JsonMap): string {
+    const properties = mapAt(schema, "properties");
     const entries = node?.kind === "map" ? [...node.entries.values()] : [];
     const listed = entries.map((one) => {
       const [key, comment] = [keyValue(one.key), commentOn(one, lines)];
-      const field = fieldCode(key, one.value, prefix + key, `${indent}  `);
-      return `${keyCode(key)}: ${field}${comment && `.describe(${JSON.stringify(comment)})`}`;
+      const field = fieldCode(key, one.value, prefix + key, `${indent}  `, mapAt(properties, key));
+      return `${keyCode(key)}: ${field}${described(comment || mapAt(properties, key).description)}`;
     });
-    const unlisted = [...usedBelow(prefix)].filter(
+    const unlisted = [...new Set([...Object.keys(properties), ...usedBelow(prefix)])].filter(
       (key) => !entries.some((one) => keyValue(one.key) === key),
     );
-    const fields = [...listed, ...unlisted.map((key) => `${key}: z.any().optional()`)];
-    return `{\n${fields.map((field) => `${indent}  ${field},\n`).join("")}${indent}}`;
+    const others = unlisted.map((key) => {
+      const child = mapAt(properties, key);
+      const field = zodCode(child, `${indent}  `) ?? "z.any()";
+      return `${keyCode(key)}: ${field}${isRequired(schema, key) ? "" : ".optional()"}${described(child.description)}`;
+    });
+    return fieldsBlock([...listed, ...others], indent);
   }
 
-  return `z.object(${fieldsCode(root, "", "")})`;
+  return `z.object(${fieldsCode(root, "", "", rootSchema)})`;
+}
+
+function dependencyOf(
+  { name = "", version, repository, condition, tags, alias }: JsonMap,
+  wayBack: string,
+): JsonMap {
+  const written = scalarText(repository) || `file://charts/${scalarText(name)}`;
+  const [, path] = /^file:\/\/(.*)/.exec(written) ?? [];
+  const from = path === undefined ? written : `file://${posix.join(wayBack, path)}`;
+  const fields = { name, version: scalarText(version) || "*", repository: from, condition, tags, alias };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) as JsonMap;
 }
 
 function metadataCode(about: JsonMap): string[] {
@@ -120,8 +154,8 @@ function metadataCode(about: JsonMap): string[] {
   );
 }
 
-/** The files of a new chart, by path within its folder. `label` is the Helm chart as the user named it. */
-export function portOf(files: ChartFiles, label: string): Map<string, string> {
+/** The files of a new chart, by path within its folder. `label` is the Helm chart as the user named it, and `wayBack` leads there from the new folder. */
+export function portOf(files: ChartFiles, label: string, wayBack: string): Map<string, string> {
   const textOf = (path: string) =>
     decodeText(files.get(path) ?? Buffer.alloc(0), `${label}/${path}`).replaceAll("\r\n", "\n");
   const documentOf = (path: string) => parseSingleDocument(textOf(path), `${label}/${path}`);
@@ -134,11 +168,15 @@ export function portOf(files: ChartFiles, label: string): Map<string, string> {
     ].map(([, one = ""]) => one),
   );
   const about = documentOf("Chart.yaml");
+  const schema = files.has("values.schema.json")
+    ? parseJson(textOf("values.schema.json"), `${label}/values.schema.json`)
+    : {};
+  const dependencies = dependenciesOf(files).map((one) => dependencyOf(one, wayBack));
 
   const values = `import * as f from "fleetc";
 import { z } from "zod";
 
-export const values = ${valuesCode(documentOf("values.yaml"), textOf("values.yaml").split("\n"), used)};
+export const values = ${valuesCode(documentOf("values.yaml"), textOf("values.yaml").split("\n"), used, inlinedSchema(schema, schema))};
 `;
   const toPort = templates
     .filter((path) => /\.ya?ml$/i.test(path))
@@ -147,7 +185,7 @@ export const values = ${valuesCode(documentOf("values.yaml"), textOf("values.yam
 import { values } from "./values.js";
 
 export default f.chart({
-${metadataCode(about ? (toJson(about) as JsonMap) : {}).join("\n")}
+${metadataCode({ ...(about && (toJson(about) as JsonMap)), dependencies: dependencies.length > 0 ? dependencies : null }).join("\n")}
   values,
 
   build(chart, values) {

@@ -1,25 +1,29 @@
 // A typed chart's objects beside those that Helm renders.
-import { formatPath, type Json } from "../base/json.js";
+import { formatPath, withValue, type Json } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
 import { compareText } from "../base/text.js";
+import { writeYaml } from "../base/yaml/write.js";
 import { askedApi } from "../chart/context.js";
-import { bindingsOf, fillTemplate, refusalsOf } from "../chart/fill.js";
+import { bindingsOf, fillTemplate, helmNeedsOf, refusalsOf } from "../chart/fill.js";
 import { goJson } from "../chart/go-json.js";
 import { firstDifference } from "../chart/plain-run.js";
 import { walkTemplate, type Template } from "../chart/template.js";
-import type { ChartFiles } from "../helm/archive.js";
-import { outputReader } from "../helm/output.js";
+import { asChartFiles, type ChartFiles } from "../helm/archive.js";
+import { dataIn } from "../helm/chart.js";
+import { isTest, outputReader } from "../helm/output.js";
 import { HelmError, oneLine } from "../helm/program.js";
 import { helmTemplate } from "../helm/template.js";
 import { identityOf, isManifest, type Manifest } from "../kubernetes/manifest.js";
 import { withCanonicalQuantities } from "../kubernetes/quantity.js";
 import type { ResolvedApp, Source } from "../model/app.js";
+import { withoutChance } from "../sources/through-helm.js";
 
-const asChartFiles = (files: Iterable<readonly [string, string]>): ChartFiles =>
-  new Map([...files].map(([path, text]) => [path, Buffer.from(text)]));
-
-/** The Helm chart that a typed chart is printed as. */
-export const printedChart = byIdentity((source: Source) => asChartFiles(source.printHelmChart?.() ?? []));
+/** The Helm chart that a typed chart is printed as, without its dependencies and with fixed passwords. */
+const ownTemplates = byIdentity((source: Source) => {
+  const files = withoutChance(asChartFiles(source.printHelmChart?.() ?? []));
+  const about = withValue(dataIn(files, "Chart.yaml") ?? {}, ["dependencies"], []);
+  return new Map([...files, ["Chart.yaml", Buffer.from(writeYaml(about))]]);
+});
 
 /** What Helm renders for an app from the text of a values file, or else why it refuses. */
 export async function renderInHelm(
@@ -29,8 +33,7 @@ export async function renderInHelm(
 ): Promise<Manifest[] | string> {
   const { version: kubeVersion, apiVersions } = cluster.settings.kubernetes ?? {};
   try {
-    const flags = () => ["--skip-tests=false"];
-    const output = await helmTemplate(chart, { name, namespace, kubeVersion, apiVersions, values, flags });
+    const output = await helmTemplate(chart, { name, namespace, kubeVersion, apiVersions, values });
     return outputReader()(output)
       .map(({ value }) => value)
       .filter(isManifest);
@@ -89,7 +92,10 @@ export function differencesBetween(
 ): ObjectDifference[] {
   const byName = (objects: readonly Manifest[]) => {
     const named = new Map<string, Manifest>();
-    for (const object of objects.toSorted((a, b) => compareText(goJson(a), goJson(b)))) {
+    // Helm's output is read without its tests.
+    for (const object of objects
+      .filter((one) => !isTest(one))
+      .toSorted((a, b) => compareText(goJson(a), goJson(b)))) {
       let name = identityOf(object);
       while (named.has(name)) name += "'";
       named.set(name, object);
@@ -111,7 +117,9 @@ export async function helmDisagreements(
   values: string,
 ): Promise<string[]> {
   const app = await asHelmSeesIt(given, template);
-  const theirs = await renderInHelm(printedChart(app.source), app, values);
+  // The fill does not run a value as a template, so there is nothing to compare with.
+  if (helmNeedsOf(template, app).includes("tpl")) return [];
+  const theirs = await renderInHelm(ownTemplates(app.source), app, values);
   const [refusal] = refusalsOf(template.failures, app, bindingsOf(template.chartInfo, app));
   if (typeof theirs === "string") return refusal ? [] : [`Helm refuses these values: ${theirs}`];
   if (refusal) return [`Helm accepts these values, and fleetc refuses them: ${refusal.message}`];

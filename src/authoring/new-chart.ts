@@ -1,3 +1,4 @@
+import { relative, sep } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { writeFiles } from "../base/files.js";
 import { PACKAGE } from "../base/folder.js";
@@ -8,6 +9,16 @@ import { fixturesOf, testFixture } from "./fixtures.js";
 import { portOf } from "./from-helm.js";
 
 const STARTER = ["chart.ts", "fixtures/default.yaml"];
+
+const wayBack = (project: Project, folder: string, from: string) =>
+  relative(project.absolute(folder), project.absolute(from)).replaceAll(sep, "/");
+
+/** Gives the project a tsconfig.json, without which an editor checks no chart. False if it has one. */
+export function writeTsconfig(project: Project): boolean {
+  if (project.has("tsconfig.json")) return false;
+  project.prepareWrite("tsconfig.json", PACKAGE.text("template/tsconfig.json")).commit();
+  return true;
+}
 
 /** Writes the starter chart, or the start of a port of the Helm chart at `from`. Resolves to the number of files. */
 export async function writeNewChart(
@@ -27,7 +38,7 @@ export async function writeNewChart(
   const files =
     from === undefined
       ? new Map(STARTER.map((path) => [path, PACKAGE.text(`template/charts/hello/${path}`)]))
-      : portOf(readHelmChart(project, from, "--from"), from);
+      : portOf(readHelmChart(project, from, "--from"), from, wayBack(project, folder, from));
   writeFiles(
     project.absolute(folder),
     [...files].map(([path, text]) => [path, Buffer.from(text)] as const),

@@ -21,7 +21,6 @@ async function run(name: string, { out }: { out: string }, command: Command): Pr
   const project = projectOf(command);
   const { openTypeScriptChart } = await import("../sources/typescript.js");
   const { packaged } = await import("../authoring/archives.js");
-  const { printedChart } = await import("../authoring/in-helm.js");
   const source = await openTypeScriptChart(project, name, undefined);
   const definition = `charts/${name}/chart.ts`;
   if (!source.template)
@@ -33,6 +32,6 @@ async function run(name: string, { out }: { out: string }, command: Command): Pr
   const { refuseFrozenInput } = await import("../authoring/elsewhere.js");
   await refuseFrozenInput(source, source.template);
   const file = `${name}-${source.template.chartInfo.Version}.tgz`;
-  writeFiles(project.absolute(out), [[file, await packaged(project, printedChart(source), definition)]]);
+  writeFiles(project.absolute(out), [[file, await packaged(project, source.wholeChart(), definition)]]);
   print(printable(join(out, file)));
 }

@@ -68,7 +68,7 @@ function documentsIn(bytes: Buffer, template: string): { values: Json[]; repeate
 }
 
 /** Helm's own --skip-tests would also drop a hook that has other events, and that an install runs. */
-function isTest(object: Json): boolean {
+export function isTest(object: Json): boolean {
   const events = textOf(valueAt(object, ["metadata", "annotations", "helm.sh/hook"]))?.split(",");
   return events?.every((event) => /^\s*test(?:-success)?\s*$/i.test(event)) ?? false;
 }

@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { renderChart } from "../../src/testing.js";
 import { folder, writeTree } from "../support/files.js";
 import { HELMS, helmTemplate, parseObjects } from "../support/helm.js";
-import { output } from "../support/processes.js";
+import { fleetc, output } from "../support/processes.js";
 import { missing, program } from "../support/programs.js";
 import { openSample, sampleChart } from "./support.js";
 
@@ -15,6 +15,13 @@ const open = (...parameters) => openSample(projectOf(...parameters));
 const helm = (name, ...args) => output(program(name), args, { env: { KUBECONFIG: "/dev/null" } });
 
 describe.skipIf(missing(...HELMS))("in Helm", () => {
+  it("a test hook is no disagreement", async () => {
+    const cwd = projectOf('configMap(chart, {}, { annotations: { "helm.sh/hook": "test" } });', {
+      schema: NO_VALUES,
+    });
+    expect(await fleetc(["test", "--cases=1"], { cwd })).toMatchObject({ code: 0 });
+  });
+
   it.each(HELMS)("%s: chartInfo and fullName follow aliases and --version", async (name) => {
     const body = "configMap(chart, { ...f.chartInfo }, { name: f.fullName() });";
     const project = projectOf(body, { schema: NO_VALUES, props: 'version: "1.2.3",' });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { unpackChart } from "../../src/helm/archive.js";
+import { renderChart } from "../../src/testing.js";
 import { folder, readTree, writeTree } from "../support/files.js";
 import { helmTemplate } from "../support/helm.js";
 import { fleetc, output } from "../support/processes.js";
@@ -106,6 +107,89 @@ describe.skipIf(missing("helm"))("where there is no config/", () => {
     expect(await against("--ignore", "checksum/config")).toMatchObject({
       code: 0,
       stderr: "2 fixtures gave the same objects as old.\n",
+    });
+  });
+
+  it("new --from takes the chart's schema, and writes a tsconfig.json where there is none", async () => {
+    const schema = {
+      definitions: { port: { type: "integer", minimum: 1, description: "A port." } },
+      properties: {
+        level: { type: "string", enum: ["info", "debug"] },
+        args: { type: ["array", "object"], items: { type: "string" } },
+        suffix: { type: ["string", "null"], pattern: "^[a-z]+$" },
+        service: {
+          type: "object",
+          additionalProperties: false,
+          properties: { port: { $ref: "#/definitions/port" } },
+        },
+        hosts: {
+          type: "array",
+          items: { required: ["name"], properties: { name: { type: "string", default: "a" } } },
+        },
+      },
+    };
+    const cwd = folder({
+      "old/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}",
+      "old/values.yaml": "{level: info, args: {}, suffix: null, service: {port: 80}}",
+      "old/values.schema.json": JSON.stringify(schema),
+    });
+    expect((await fleetc(["new", "web", "--from", "old"], { cwd })).stderr).toContain("and tsconfig.json");
+    expect(readFileSync(join(cwd, "charts/web/values.ts"), "utf8")).toContain('.describe("A port.")');
+    const accepts = (values) =>
+      renderChart("web", { project: cwd, values }).then(
+        () => true,
+        () => false,
+      );
+    for (const values of [
+      { args: ["-v"] },
+      { args: { v: 1 } },
+      { suffix: "a" },
+      { hosts: [{ name: "b", port: 1 }] },
+    ])
+      expect(await accepts(values), JSON.stringify(values)).toBe(true);
+    for (const values of [
+      { level: "loud" },
+      { suffix: "A" },
+      { service: { port: 0 } },
+      { service: { prot: 1 } },
+      { hosts: [{}] },
+    ])
+      expect(await accepts(values), JSON.stringify(values)).toBe(false);
+
+    writeTree(cwd, { "tsconfig.json": "{}" });
+    await fleetc(["new", "other", "--from", "old"], { cwd });
+    expect(readFileSync(join(cwd, "tsconfig.json"), "utf8")).toBe("{}");
+  });
+
+  it("test --against finds and shrinks a difference on generated values, and agrees on a refusal", async () => {
+    const chart = (level, limit) => `import * as f from "fleetc"; import { z } from "zod";
+      const values = z.object({ debug: z.boolean().default(false), replicas: z.int().default(1), name: z.string().default("a") });
+      export default f.chart({ description: "A test.", values, build(chart, { debug, replicas, name }) {
+        if (replicas > ${limit}) throw new Error("too many");
+        f.manifest(chart, { apiVersion: "v1", kind: "ConfigMap", data: { name, level: debug ? "${level}" : "info" } });
+      } });`;
+    const cwd = folder({
+      "old/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}",
+      "old/values.yaml": "{debug: false, replicas: 1, name: a}",
+      "old/templates/a.yaml": `{{ if gt (int .Values.replicas) 1 }}{{ fail "one at most" }}{{ end }}
+{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {name: {{ .Values.name }}, level: {{ ternary "debug" "info" .Values.debug }} } }`,
+      "charts/web/fixtures/refused.yaml": "replicas: 9",
+    });
+    const against = (...parts) => {
+      writeTree(cwd, { "charts/web/chart.ts": chart(...parts) });
+      return fleetc(["test", "web", "--against=old", "--cases=10"], { cwd });
+    };
+    expect(await against("debug", 1)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("10 generated cases"),
+    });
+    expect(await against("trace", 1)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^\+ +level: trace[^]*\.yaml\.\ndebug: true\n/m),
+    });
+    expect(await against("debug", 9)).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/old refuses these values: .*one at most/),
     });
   });
 

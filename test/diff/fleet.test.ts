@@ -122,7 +122,7 @@ describe.skipIf(missing("helm"))("Helm delivery", () => {
     const path = "helm/kube-applier/templates/clusterrole.yaml";
     const { risks, changes } = await diffOf(before, {
       ...before,
-      [path]: before[path].replace("- events", "- secrets"),
+      [path]: before[path].replace("[events]", "[secrets]"),
     });
     const targets = ["ephemeral/us-east-1/mc01"];
     expect(changes).toMatchObject([

@@ -13,13 +13,16 @@ export function test(program: Command): void {
     .description("check each chart on its fixtures and on generated values, in fleetc and in Helm")
     .argument("[charts...]", "the charts to test (default: all of the project's own)")
     .option("--update", "write the snapshots that are missing or differ")
-    .option("--cases <n>", "how many sets of values to generate for each chart", parseCount, 30)
+    .option(
+      "--cases <n>",
+      "how many sets of values to generate for each chart (default: 30, or 0 with --against)",
+      parseCount,
+    )
     .option("--seed <n>", "generate other values", parseCount, 1)
     .addOption(
-      new Option(
-        "--against <folder>",
-        "only compare each fixture's objects with this Helm chart's",
-      ).conflicts(["update", "cases", "seed"]),
+      new Option("--against <folder>", "only compare the chart's objects with this Helm chart's").conflicts(
+        "update",
+      ),
     )
     .option("--ignore <key>", "with --against: a key to leave out of the comparison (repeatable)", collect)
     .addHelpText(
@@ -28,7 +31,7 @@ export function test(program: Command): void {
         "fleetc test",
         "fleetc test hello --update",
         "fleetc test hello --cases 300",
-        "fleetc test web --against ../helm/web",
+        "fleetc test web --against ../helm/web --cases 100",
       ),
     )
     .action(async (charts: string[], options: TestOptions, command: Command) => {

@@ -1,19 +1,18 @@
 import { compareFixture } from "../../authoring/against.js";
-import { packaged, readHelmChart } from "../../authoring/archives.js";
+import { readOriginal } from "../../authoring/archives.js";
 import type { CaseOptions } from "../../authoring/cases.js";
 import { chartsNamed, fixturesOf, testFixture, type FixtureResult } from "../../authoring/fixtures.js";
 import { InputError, UsageError } from "../../base/errors.js";
 import { formatPosition } from "../../base/problem.js";
 import type { Project } from "../../base/project.js";
 import { count, printable } from "../../base/text.js";
-import { unpackChart } from "../../helm/archive.js";
 import { findHelm } from "../../helm/program.js";
 import { openTypeScriptChart, type TypeScriptChart } from "../../sources/typescript.js";
 import { print, report, reportProblems } from "../terminal.js";
 
 export interface TestOptions {
   readonly update?: boolean;
-  readonly cases: number;
+  readonly cases?: number;
   readonly seed: number;
   readonly against?: string;
   readonly ignore?: readonly string[];
@@ -43,7 +42,7 @@ async function runAgainst(
   project: Project,
   names: readonly string[],
   label: string,
-  ignored: readonly string[],
+  { ignore: ignored = [], cases = 0, seed }: TestOptions,
 ) {
   const [name, ...others] = names;
   if (name === undefined || others.length > 0)
@@ -51,15 +50,19 @@ async function runAgainst(
   const fixtures = fixturesOf(project, name);
   if (fixtures.length === 0)
     throw new UsageError(`${name} has no fixtures. Put values in charts/${name}/fixtures/<case>.yaml.`);
-  const files = unpackChart(
-    await packaged(project, readHelmChart(project, label, "--against"), `${label}/Chart.yaml`),
-  );
+  const files = await readOriginal(project, label);
   const source = await openTypeScriptChart(project, name, undefined);
-  const results = await Promise.all(
-    fixtures.map((one) => compareFixture(project, source, one, { label, files, ignored })),
-  );
+  const original = { label, files, ignored };
+  const results = await Promise.all(fixtures.map((one) => compareFixture(project, source, one, original)));
   printResults(results);
-  return summarize(results, `gave the same objects as ${label}`);
+  if (cases > 0 && !source.template)
+    throw new UsageError(
+      `${name} is a concrete chart, for which no values are generated. Leave out --cases.`,
+    );
+  const agrees =
+    cases === 0 ||
+    (await runCases(project, source, { count: cases, seed, helmVersion: undefined, original }));
+  return summarize(results, `gave the same objects as ${label}`) && agrees;
 }
 
 async function runCases(project: Project, source: TypeScriptChart, options: CaseOptions): Promise<boolean> {
@@ -74,6 +77,7 @@ async function runCases(project: Project, source: TypeScriptChart, options: Case
   if (tried === 0) report("Not checked: no generated values fit the schema. Add a fixture to start from.");
   if (failure) {
     reportProblems(failure.problems);
+    if (failure.diff) printLines(failure.diff);
     printLines(
       `# The smallest values that fail. Save them as charts/${source.name}/fixtures/<case>.yaml.\n${failure.fixture}`,
     );
@@ -89,9 +93,9 @@ export async function runTests(
   wanted: readonly string[],
   options: TestOptions,
 ): Promise<boolean> {
-  const { update = false, cases, seed, against, ignore } = options;
+  const { update = false, cases = 30, seed, against, ignore } = options;
   const names = chartsNamed(project, wanted);
-  if (against !== undefined) return runAgainst(project, names, against, ignore ?? []);
+  if (against !== undefined) return runAgainst(project, names, against, options);
   if (ignore) throw new UsageError("--ignore is only for --against.");
   if (names.every((name) => fixturesOf(project, name).length === 0))
     report("There are no fixtures. Put a chart's values in charts/<name>/fixtures/<case>.yaml.");
