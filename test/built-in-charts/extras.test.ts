@@ -20,7 +20,7 @@ it.each([
   });
   const overlays = [join(folder({ "extras.yaml": overlay }), "extras.yaml")];
   const containers = Object.entries(await compiled(exampleConfig(environment), { overlays }))
-    .filter(([path]) => path.startsWith("clusters/") && path.includes(`/${app}/`))
+    .filter(([path]) => path.startsWith("clusters/") && path.includes(`/${app}/`) && path.endsWith(".yaml"))
     .flatMap(([, text]) => parseObjects(text))
     .flatMap(({ spec }) => spec?.template?.spec.containers ?? [])
     .filter(({ args }) => args?.includes("--new-flag=1"));

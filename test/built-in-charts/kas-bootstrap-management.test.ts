@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { BOOTSTRAP_USER, CONFIG_USER } from "../api-server/bootstrapping.js";
 import { asList, CLUSTER_PROGRAMS, installCrds, schemalessCrd, startCluster } from "../support/cluster.js";
 import { readTree } from "../support/files.js";
-import { parseObjects } from "../support/helm.js";
+import { objectsInFiles } from "../support/helm.js";
 import { renderHosted } from "../support/hosted.js";
 import { fleetc } from "../support/processes.js";
 import { missing, ROOT } from "../support/programs.js";
@@ -38,8 +38,7 @@ describe.skipIf(missing(...CLUSTER_PROGRAMS))("kas-bootstrap on a management clu
         `--as=${user}`,
         `--as-group=${group}`,
       ]);
-    const files = Object.values(readTree(join(ROOT, "dist/clusters", ID)));
-    const objects = files.flatMap(parseObjects);
+    const objects = objectsInFiles(Object.entries(readTree(join(ROOT, "dist/clusters", ID))));
     expect(await cluster.tryKubectl(STRICT, asList(objects))).toMatchObject({ code: 0, stderr: "" });
     const sorted = (table) => table.split("\n").sort();
     for (const user of [BOOTSTRAP_USER, CONFIG_USER]) {

@@ -7,7 +7,7 @@ import { writeDocuments, writeYaml } from "../../src/base/yaml/write.js";
 import { lint } from "../../src/commands/lint/lint.js";
 import { BINDING_FILE, BOOTSTRAP_USER, CONFIG_USER, GATE_FILE } from "../api-server/bootstrapping.js";
 import { folder, readTree } from "../support/files.js";
-import { byIdentity, emitChart, HELMS, helmTemplate, parseObjects } from "../support/helm.js";
+import { byIdentity, emitChart, HELMS, helmTemplate, objectsInFiles, parseObjects } from "../support/helm.js";
 import { HYPERSHIFT_PKI, renderHosted, REQUIRED } from "../support/hosted.js";
 import { missing, ROOT } from "../support/programs.js";
 import { compiled, refused } from "../support/project.js";
@@ -231,7 +231,7 @@ describe.skipIf(missing(...HELMS)).each(HELMS)("kas-bootstrap through %s", (helm
 
 describe("the repository", () => {
   it("syncs nothing to a management cluster that is meant for a hosted one", () => {
-    const synced = Object.values(readTree(join(ROOT, "dist/clusters"))).flatMap(parseObjects);
+    const synced = objectsInFiles(Object.entries(readTree(join(ROOT, "dist/clusters"))));
     const subjects = synced.flatMap(({ subjects = [] }) => subjects.map(({ name }) => name));
     expect(subjects.length).toBeGreaterThan(0);
     expect(

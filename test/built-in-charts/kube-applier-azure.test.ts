@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { renderChart } from "../../src/testing.js";
 import { noReference, readTree, REFERENCE } from "../support/files.js";
-import { parseObjects } from "../support/helm.js";
+import { objectsInFiles, parseObjects } from "../support/helm.js";
 import { parityGaps } from "../support/parity.js";
 import { ROOT } from "../support/programs.js";
 
@@ -72,7 +72,7 @@ it.each([{ registry: "other.azurecr.io" }, { scope: "repository:other:pull" }])(
 describe.skipIf(noReference())("the example's Azure cluster", () => {
   it("has everything that the hand-written chart renders", () => {
     const committed = readTree(join(ROOT, "dist/clusters/azure/westus3/mgmt-1/kube-applier-azure"));
-    const ours = Object.values(committed).flatMap(parseObjects);
+    const ours = objectsInFiles(Object.entries(committed));
     const theirs = parseObjects(readFileSync(join(REFERENCE, "kube-applier-azure.yaml"), "utf8"));
     expect(parityGaps(ours, theirs)).toEqual([]);
     expect(parityGaps(ours.slice(1), theirs)).toHaveLength(1);

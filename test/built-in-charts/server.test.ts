@@ -4,14 +4,14 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { groupBy } from "../../src/base/memo.js";
 import { asList, CLUSTER_PROGRAMS, installCrds, schemalessCrd, startCluster } from "../support/cluster.js";
 import { noReference, readTree, REFERENCE } from "../support/files.js";
-import { helmTemplate, parseObjects } from "../support/helm.js";
+import { helmTemplate, objectsInFiles, parseObjects } from "../support/helm.js";
 import { missing, ROOT } from "../support/programs.js";
 
 const committed = Object.entries(readTree(join(ROOT, "dist/clusters")));
 const byCluster = [...groupBy(committed, ([path]) => path.split("/").slice(0, 3).join("/"))].map(
   ([id, files]) => ({
     id,
-    objects: files.flatMap(([, text]) => parseObjects(text)),
+    objects: objectsInFiles(files),
   }),
 );
 

@@ -31,7 +31,7 @@ const dist = await compiled({
 
 const containersOf = (app) =>
   Object.entries(dist)
-    .filter(([path]) => path.startsWith(`clusters/${app}/`))
+    .filter(([path]) => path.startsWith(`clusters/${app}/`) && path.endsWith(".yaml"))
     .flatMap(([, text]) => parseObjects(text))
     .flatMap(({ spec }) => spec?.template?.spec.containers ?? []);
 

@@ -15,6 +15,11 @@ export function parseObjects(yaml) {
   return [...parseDocuments(yaml, "output")].map(toJson);
 }
 
+/** The objects in files of dist/clusters, which are given as entries of path and text. */
+export function objectsInFiles(files) {
+  return files.filter(([path]) => path.endsWith(".yaml")).flatMap(([, text]) => parseObjects(text));
+}
+
 export function byIdentity(objects) {
   return Object.fromEntries(objects.map((object) => [identityOf(object), object]));
 }
