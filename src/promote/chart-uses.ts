@@ -7,6 +7,7 @@ import type { Project } from "../base/project.js";
 import { EXACT_VERSION } from "../base/semver.js";
 import { openLock } from "../config/lock.js";
 import { placementsOf } from "../config/placement.js";
+import type { ChartFiles } from "../helm/archive.js";
 import {
   buildPlan,
   declaredIn,
@@ -19,6 +20,7 @@ import { findHelm } from "../helm/program.js";
 import { isRemote, wantedFor } from "../helm/set-versions.js";
 import { chartLine, type Placement } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
+import { chartFolders, type ChartFolder } from "../sources/chart-folders.js";
 import { fetcherOf } from "../sources/open.js";
 import { referenceOf, type Reference } from "../sources/reference.js";
 
@@ -43,6 +45,8 @@ export interface DependencyUse {
   readonly isNested: boolean;
   /** The key of `chart.dependencies` that sets its version, if one does. */
   readonly setting?: string;
+  /** The chart that declares it, if that is a typed one. `chart.dependencies` does not reach those either. */
+  readonly typed?: ChartFolder;
 }
 
 type Found = Omit<ChartUse, "placement">;
@@ -80,11 +84,12 @@ export async function findChartUses(
           },
         ];
       }
-      if (reference.kind !== "local" || project.kind(reference.path) !== "folder") return [];
       const at = chartLine(placement);
-      const found = await entry(folders, JSON.stringify(reference), async () =>
-        dependenciesIn(project, reference, await fetcherAt(at), at),
-      );
+      const found = await entry(folders, JSON.stringify(reference), async () => {
+        if (reference.kind === "typescript") return typedDependencies(project, reference.name, fetcherAt, at);
+        if (reference.kind !== "local" || project.kind(reference.path) !== "folder") return [];
+        return dependenciesIn(project, reference, await fetcherAt(at), at);
+      });
       return found.map((one) => {
         const setting = one.dependency?.setting;
         return {
@@ -104,17 +109,47 @@ export async function findChartUses(
   return all;
 }
 
+async function typedDependencies(
+  project: Project,
+  name: string,
+  fetcherAt: FetcherAt,
+  at: Position,
+): Promise<Found[]> {
+  const typed = chartFolders(project).find((folder) => folder.own && folder.name === name);
+  const path = `charts/${name}`;
+  // Other charts' code need not run, nor its packages be installed.
+  if (!typed || !/\bdependencies\b/.test(project.text(`${path}/chart.ts`))) return [];
+  const { dependencyLines, importDependencies } = await import("../sources/typed-dependencies.js");
+  const dependencies = await importDependencies(typed);
+  if (dependencies.length === 0) return [];
+  const files = new Map([["Chart.yaml", Buffer.from(JSON.stringify({ dependencies }))]]);
+  const emitted = { files, lines: dependencyLines(typed, dependencies), typed };
+  return dependenciesIn(project, { path, emitted }, await fetcherAt(at), at);
+}
+
+interface DeclaringChart extends Pick<Reference & { kind: "local" }, "path" | "dependencies"> {
+  /** For a typed chart: its files, in place of the folder's, and the line of each dependency. */
+  readonly emitted?: {
+    readonly files: ChartFiles;
+    readonly lines: readonly Position[];
+    readonly typed: ChartFolder;
+  };
+}
+
 /** `above` are the real paths of the charts that depend on this one. */
 function dependenciesIn(
   project: Project,
-  { path: folder, dependencies = {} }: Pick<Reference & { kind: "local" }, "path" | "dependencies">,
+  { path: folder, dependencies = {}, emitted }: DeclaringChart,
   fetcher: Fetcher,
   at: Position,
   above: readonly string[] = [],
 ): Found[] {
   if (project.kind(folder) !== "folder" || above.includes(project.realPath(folder))) return [];
-  const files = project.tree(folder);
-  const declared = declaredIn(files, { folder, at });
+  const files = emitted?.files ?? project.tree(folder);
+  const declared = declaredIn(files, { folder, at }).map((one, index) => ({
+    ...one,
+    at: () => emitted?.lines[index] ?? one.at(),
+  }));
   const { lacking, kept } = buildPlan(declared, vendoredIn(files, fetcher.helm), above.length === 0);
   const settings = Object.entries(dependencies).map(([key, version]) => ({ key, version }));
 
@@ -144,7 +179,7 @@ function dependenciesIn(
       if (EXACT_VERSION.test(remote.version)) return remote;
       return { ...remote, version: (await fetchChart(remote, fetcher, dependency.at())).version };
     });
-    const use = { key, folder, isNested: above.length > 0, setting: setting?.key };
+    const use = { key, folder, isNested: above.length > 0, setting: setting?.key, typed: emitted?.typed };
     return [{ name, repository, at: dependency.at(), resolve: exact, dependency: use }];
   });
 }

@@ -181,6 +181,13 @@ async function editCharts(project: Project, moves: readonly Move[]): Promise<Fil
       version: to,
       at,
     }));
+    const typed = same[0]?.use.dependency?.typed;
+    if (typed) {
+      const { editVersions } = await import("../sources/typed-dependencies.js");
+      const versions = new Map(wanted.map(({ key, version }) => [key, version]));
+      for (const [file, content] of await editVersions(typed, versions)) drafts.set(file, content);
+      continue;
+    }
     for (const { at } of wanted.slice(0, 1)) {
       const before = project.tree(folder);
       const after = await withVersions(before, wanted, { folder, at }, await fetcherAt(at), {
@@ -210,13 +217,15 @@ function editConfig(
     const moving = same.filter(({ from, to }) => from !== to);
     const [first] = moving;
     if (first === undefined) continue;
-    const nested = moving.find(({ use }) => use.dependency?.isNested)?.use;
+    const nested = moving.find(
+      ({ use: { dependency } }) => dependency && (dependency.isNested || dependency.typed),
+    )?.use;
     if (nested) {
       const message = `${nested.name} cannot be upgraded for these clusters alone: other apps or clusters get it from this line`;
       throw InputError.of(
         nested.at,
         message,
-        "chart.dependencies reaches only a chart's own dependencies. Edit this line, and run `fleetc synth`.",
+        "chart.dependencies reaches only the dependencies in a chart's own Chart.yaml. Edit this line, and run `fleetc synth`.",
       );
     }
     const {

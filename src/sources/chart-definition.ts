@@ -9,7 +9,7 @@ import type { Schema } from "../base/schema/schema.js";
 import { validatorOf } from "../base/schema/validate.js";
 import { escapeRegExp, suggest } from "../base/text.js";
 import { locate } from "../base/yaml/node.js";
-import { DEFINITION_KEYS, type ChartDefinition, type ChartDependency } from "../chart/definition.js";
+import { DEFINITION_KEYS, type ChartDefinition } from "../chart/definition.js";
 import { withDependencyValues } from "../chart/values/dependencies.js";
 import { jsonSchemaOfZod } from "../chart/values/from-zod.js";
 import { refuseForeignPatterns } from "../chart/values/patterns.js";
@@ -162,11 +162,4 @@ export function schemaOfChart(definition: ChartDefinition, folder: ChartFolder):
         : "Use only what JSON Schema draft 7 can express.",
     );
   }
-}
-
-/** The line of each dependency's version. */
-export function dependencyLines(folder: ChartFolder, dependencies: readonly ChartDependency[]): Position[] {
-  return dependencies.map((_, index) =>
-    positionOfKey(folder, ["dependencies", ...Array<string>(index + 1).fill("version")]),
-  );
 }

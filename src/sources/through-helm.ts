@@ -22,8 +22,9 @@ import { rendererOf } from "../helm/render.js";
 import { identityOf } from "../kubernetes/manifest.js";
 import { chartLine, type Rendering, type ResolvedApp, type Source } from "../model/app.js";
 import { paths } from "../model/layout.js";
-import { dependencyLines, positionOfKey } from "./chart-definition.js";
+import { positionOfKey } from "./chart-definition.js";
 import type { ChartFolder } from "./chart-folders.js";
+import { dependencyLines } from "./typed-dependencies.js";
 
 const HELPERS = "templates/_helpers.tpl";
 

@@ -18,6 +18,7 @@ import { isolated } from "./isolate.js";
 import { rendererOf } from "./render-chart.js";
 import { importChartRules } from "./rules.js";
 import type { FetcherFor } from "./through-helm.js";
+import { withDraftVersions } from "./typed-dependencies.js";
 
 const NO_VALUES: Schema = { type: "object", properties: {}, additionalProperties: false };
 
@@ -52,16 +53,16 @@ export async function openTypeScriptChart(
 
   // These change the names and the order that cdk8s gives, in any chart.
   for (const variable of ["CDK8S_LEGACY_HASH", "CDK8S_DISABLE_SORT"]) project.ask(VARIABLE, variable);
-  const chart = await loadCode(ownerOfCode(folder), () => loadChart(folder));
+  const chart = await loadCode(ownerOfCode(folder), () => loadChart(project, folder));
   const { template, dependencies } = chart;
   if (!template || (template.helmNeeds.parts.length === 0 && dependencies.length === 0)) return chart;
   const { throughHelm } = await import("./through-helm.js");
   return { ...chart, ...(await throughHelm(project, chart, template, fetcher)) };
 }
 
-async function loadChart(folder: ChartFolder): Promise<TypeScriptChart> {
+async function loadChart(project: Project, folder: ChartFolder): Promise<TypeScriptChart> {
   const { name } = folder;
-  const definition = isolated(await importDefinition(folder));
+  const definition = isolated(withDraftVersions(project, folder, await importDefinition(folder)));
   const schema =
     schemaOfChart(definition, folder) ?? (definition.kind === "concrete" ? undefined : NO_VALUES);
   const run = <Result>(code: () => Result) => runChartCode(folder, code);

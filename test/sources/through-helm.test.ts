@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { renderChart } from "../../src/testing.js";
 import { packageChart, pathWith, startHttpRepository } from "../support/chart-repository.js";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.js";
-import { folder } from "../support/files.js";
+import { folder, writeTree } from "../support/files.js";
 import { emitChart, HELMS, helmTemplate, parseObjects } from "../support/helm.js";
 import { fleetc, output } from "../support/processes.js";
 import { missing, program } from "../support/programs.js";
@@ -194,6 +194,26 @@ describe.skipIf(missing(...HELMS))("dependencies", () => {
     expect(parse(await output(program("helm"), ["show", "chart", archive])).annotations).toEqual({
       category: "Web",
     });
+  });
+
+  it("are listed by outdated, and moved in the code by upgrade", async () => {
+    const cwd = project({ ...fleet({ web: {} }), ...chart() });
+    const read = (file) => readFileSync(join(cwd, file), "utf8");
+    expect((await fleetc(["outdated"], { cwd })).stdout).toMatch(/front.*1\.0\.0.*1\.1\.0/);
+    expect(await fleetc(["upgrade", "web"], { cwd })).toMatchObject({ code: 0 });
+    expect(read("charts/web/chart.ts")).toBe(chart("1.1.0")["charts/web/chart.ts"]);
+    expect(Object.keys(parse(read("fleetc.lock")).fetched)).toEqual([expect.stringContaining("1.1.0")]);
+    expect(parse(read("dist/helm/web/Chart.yaml")).dependencies[1].version).toBe("1.1.0");
+    writeTree(cwd, chart());
+    expect(await fleetc(["synth"], { cwd })).toMatchObject({ code: 0 });
+    expect(parse(read("dist/helm/web/Chart.yaml")).dependencies[1].version).toBe("1.0.0");
+  });
+
+  it("are not edited where the code computes a version", async () => {
+    const cwd = project({ ...fleet({ web: {} }), ...chart('1.0" + ".0') });
+    expect((await fleetc(["upgrade", "web"], { cwd })).stderr).toMatch(
+      /chart.ts:3:\d+: the code computes the version of front/,
+    );
   });
 
   it("are blamed at their line", async () => {
