@@ -23,7 +23,7 @@ export function dependencyLines(folder: ChartFolder, dependencies: readonly Char
 }
 
 /** The text in quotes after a `version` key, and its offset in the file. */
-function literalAt(root: Folder, { file, line = 1, column = 1 }: Position) {
+function literalAt(root: Folder, { file, line, column }: Position) {
   const lines = root.text(file).split("\n");
   const [, key, version] =
     /^(version["']?\s*:\s*["'])([^"'\\]*)["']\s*(?:[,}]|\/\/|$)/.exec(
