@@ -45,6 +45,7 @@ const { metafile } = await build({
     index: "src/index.ts",
     testing: "src/testing.ts",
     "cli/main": "src/commands/main.ts",
+    "cli/survey": "src/compile/survey.ts",
     "cli/worker": "src/commands/worker.ts",
   },
   outdir: "lib",

@@ -28,33 +28,42 @@ export interface Files extends Iterable<[string, string]> {
 export type Content = string | (() => string);
 
 export function filesOf(contents: ReadonlyMap<string, Content>, blobId?: Files["blobId"]): Files {
-  const read = (content: Content) => (typeof content === "string" ? content : content());
+  const read = (content: Content = "") => (typeof content === "string" ? content : content());
+  return lazyFiles(contents, (path) => read(contents.get(path)), blobId);
+}
+
+/** The files at some paths, each of which is read when it is asked for. */
+export function lazyFiles(
+  paths: Pick<Files, "size" | "keys" | "has">,
+  read: (path: string) => string | undefined,
+  blobId?: Files["blobId"],
+): Files {
   return {
     blobId,
-    size: contents.size,
-    keys: () => contents.keys(),
-    has: (path) => contents.has(path),
-    get: (path) => (contents.has(path) ? read(contents.get(path) ?? "") : undefined),
+    size: paths.size,
+    keys: () => paths.keys(),
+    has: (path) => paths.has(path),
+    get: (path) => (paths.has(path) ? read(path) : undefined),
     *[Symbol.iterator]() {
-      for (const [path, content] of contents) yield [path, read(content)];
+      for (const path of paths.keys()) yield [path, read(path) ?? ""];
     },
   };
 }
 
 /** Those of some files that are wanted. None is read yet. */
 export function someFiles(files: Files, isWanted: (path: string) => boolean): Files {
-  const wanted = [...files.keys()]
-    .filter(isWanted)
-    .map((path) => [path, () => files.get(path) ?? ""] as const);
-  return filesOf(new Map(wanted), files.blobId);
+  return lazyFiles(new Set([...files.keys()].filter(isWanted)), (path) => files.get(path), files.blobId);
 }
 
 /** Some files, with others added or put in their place. None is read yet. */
 export function withFiles(files: Files, others: Files): Files {
   const holder = (path: string) => (others.has(path) ? others : files);
-  const paths = [...files.keys(), ...others.keys()];
-  const contents = new Map(paths.map((path) => [path, () => holder(path).get(path) ?? ""]));
-  return filesOf(contents, (path) => holder(path).blobId?.(path));
+  const paths = new Set([...files.keys(), ...others.keys()]);
+  return lazyFiles(
+    paths,
+    (path) => holder(path).get(path),
+    (path) => holder(path).blobId?.(path),
+  );
 }
 
 /** Whether two trees have the same content at a path, or both lack it. */

@@ -28,20 +28,21 @@ async function run({ only, base }: { only?: Selection[]; base?: string }, comman
   const { staleTypes } = await import("../compile/generated/stale.js");
   const { compareFolder } = await import("../compile/publish/compare.js");
   const { unlockedWarnings } = await import("../config/lock.js");
-  const { problemsOfStep } = await import("../losses/approve.js");
+  const { prepareApproval } = await import("../losses/approve.js");
 
   const output = project.absolute("dist");
+  const approve = prepareApproval(project, output, { only, base });
   const compiled = await compileChanged(project, { only, output, allowCrlf: true, progress });
   const problems = [
     ...compiled.warnings,
     ...unlockedWarnings(compiled.lock.added()),
-    ...(await problemsOfStep(project, output, compiled, { only, base })),
+    ...(await approve(compiled)),
   ];
   throwIfErrors(problems);
   reportProblems(problems);
 
   const outdated = await staleTypes(project);
-  const { edited, missing, extra } = compareFolder(output, compiled, only);
+  const { edited, missing, extra } = compareFolder(compiled, only);
   const sets = only
     ? (await import("../diff/application-sets.js")).setsOfSelection(compiled, only, output).stale
     : [];

@@ -1,8 +1,6 @@
 // Compiles the regions whose inputs or files have changed, and takes every other as it stands in the output folder.
 import pLimit from "p-limit";
-import { blobIdOfFile } from "../base/digest.js";
 import { throwIfErrors } from "../base/errors.js";
-import { entry } from "../base/memo.js";
 import { consolidate, hasErrors, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { discoverConfig, listRegions, selectRegions, type RegionFiles } from "../config/discover.js";
@@ -15,6 +13,7 @@ import { gatherOutput, type NewOutput } from "./output.js";
 import type { CompileOptions } from "./resolve.js";
 import type { RegionResult, RegionSummary } from "./result.js";
 import { resultSlot } from "./stored-results.js";
+import { surveyMeanwhile, type Survey } from "./survey.js";
 import type { TaskOptions, TaskResult } from "./task.js";
 import { REGIONS_AT_ONCE, runInWorkers, workersFor } from "./workers.js";
 
@@ -25,6 +24,7 @@ export interface ChangeOptions extends TaskOptions, CompileOptions {
 
 /** The output of the selected part of a fleet. */
 export interface Compiled extends NewOutput {
+  readonly present: Survey;
   /** The ids of the selected clusters. */
   readonly clusters: readonly string[];
   /** The ids of all the clusters of their regions. */
@@ -40,6 +40,9 @@ export interface Compiled extends NewOutput {
 export async function compileChanged(project: Project, options: ChangeOptions): Promise<Compiled> {
   const { only } = options;
   const problems: Problem[] = [];
+  const survey = surveyMeanwhile(options.output);
+  // It is awaited later, unless the run ends first.
+  survey.catch(() => undefined);
   const config = discoverConfig(project, problems);
   const regions = listRegions(config);
   const selected = new Set(selectRegions(config, only).map(({ id }) => id));
@@ -48,7 +51,7 @@ export async function compileChanged(project: Project, options: ChangeOptions): 
 
   const lock = openLock(project, options.updateLock);
   const fleets = openFleets(project, regions, options);
-  const done = await resultsOfRegions(project, regions, { options, selected, lock, fleets });
+  const done = await resultsOfRegions(project, regions, { options, selected, lock, fleets, survey });
   const results = done.map(({ result }) => result);
   for (const { id, clusters } of results) if (clusters) refuseUnknownClusters(only, id, clusters);
 
@@ -79,6 +82,7 @@ export async function compileChanged(project: Project, options: ChangeOptions): 
     ),
     clusters: clusters.filter((id) => covers(only, id.split("/"))),
     siblings: clusters.filter((id) => selected.has(regionIdOf(id))),
+    present: await survey,
     summaries,
     warnings,
     lock,
@@ -91,6 +95,7 @@ interface Reuse {
   readonly selected: ReadonlySet<string>;
   readonly lock: Lock;
   readonly fleets: Fleets;
+  readonly survey: Promise<Survey>;
 }
 
 /** In the order of `regions`. */
@@ -99,7 +104,7 @@ async function resultsOfRegions(
   regions: readonly RegionFiles[],
   reuse: Reuse,
 ): Promise<TaskResult[]> {
-  const { options, selected, lock } = reuse;
+  const { options, selected, lock, survey } = reuse;
   const slots = new Map(
     regions.map((one) => [one.id, resultSlot<RegionResult>(project, [one], options.overlays)]),
   );
@@ -115,14 +120,12 @@ async function resultsOfRegions(
   const earlier = new Map(
     options.updateLock ? [] : [...slots].map(([id, slot]) => [id, slot.find()] as const),
   );
-  const hasItsFiles = fileTest(options.output);
   async function reuseIfPossible({ id }: RegionFiles): Promise<void> {
     const result = earlier.get(id);
-    if (result === undefined) return;
-    // The programs start now, and answer while the files are read.
-    const isConfirmed = slots.get(id)?.confirm(result);
-    if (!lock.holds(result.summary?.fetched ?? []) || (selected.has(id) && !hasItsFiles(result))) return;
-    if (!(await isConfirmed)) return;
+    if (result === undefined || !lock.holds(result.summary?.fetched ?? [])) return;
+    const [isConfirmed, present] = await Promise.all([slots.get(id)?.confirm(result), survey]);
+    const hasItsFiles = !selected.has(id) || result.files.every(([path, blob]) => present.get(path) === blob);
+    if (!isConfirmed || !hasItsFiles) return;
     done.set(id, { result, differing: [] });
     options.onRegion?.(result, false);
   }
@@ -136,13 +139,6 @@ async function resultsOfRegions(
     onCompiled,
   );
   return regions.flatMap(({ id }) => done.get(id) ?? []);
-}
-
-/** Makes a test of whether a folder has a region's files as they were printed. Neither size nor time plays a part. */
-function fileTest(folder: string): (result: RegionResult) => boolean {
-  const ids = new Map<string, string | undefined>();
-  return ({ files }) =>
-    files.every(([path, id]) => entry(ids, path, () => blobIdOfFile(`${folder}/${path}`)) === id);
 }
 
 /** Past this many, compiled regions do not stay in memory. */

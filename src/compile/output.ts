@@ -1,7 +1,7 @@
 // The new output as a whole: the files that differ from the output folder, and the others where they are.
 import { existsSync, readFileSync } from "node:fs";
 import { blobIdOf } from "../base/digest.js";
-import { contentOf, filesOf, readIfPossible, type Files } from "../base/files.js";
+import { contentOf, lazyFiles, readIfPossible, type Files } from "../base/files.js";
 import { isSelected, MARKER, ownerOf } from "../model/layout.js";
 import { stagerOf } from "./publish/stage.js";
 import type { TaskOptions, TaskResult } from "./task.js";
@@ -24,7 +24,7 @@ export function gatherOutput(
     const wanted = part && new Set(part.paths);
     const isWanted = (path: string) =>
       wanted?.has(path) ?? (isSelected(path, only) || ownerOf(path).length === 0);
-    for (const [path, id] of result.files) if (isWanted(path)) ids.set(path, id);
+    for (const [path, id] of result.files) if (only === undefined || isWanted(path)) ids.set(path, id);
   }
 
   const differing = new Map(
@@ -40,9 +40,8 @@ export function gatherOutput(
     const isStaged = staging !== undefined && differing.has(path) && existsSync(staged);
     return differing.get(path) ?? contentOf(readFileSync(isStaged ? staged : `${output}/${path}`));
   }
-  const contents = new Map([...ids.keys()].map((path) => [path, () => read(path)]));
   return {
-    files: filesOf(contents, (path) => ids.get(path)),
+    files: lazyFiles(ids, read, (path) => ids.get(path)),
     differing: [...differing.keys()],
     sets: new Map(regions.flatMap(({ part }) => part?.sets ?? [])),
   };

@@ -10,7 +10,7 @@ import type { CompileOptions } from "../compile/resolve.js";
 import { ownerOf, regionIdOf, scopeOf } from "../model/layout.js";
 import { covers, refuseUnknownClusters, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
-import { baseCommit, openHistory } from "../stored/git.js";
+import { baseCommit, listOutputAt, openHistory } from "../stored/git.js";
 import { diffOutputs, type Diff, type DiffOptions } from "./diff.js";
 import { sortWarnings } from "./findings.js";
 
@@ -28,7 +28,10 @@ export async function diffProject(
   // One cluster's revision stands in its region's ApplicationSet, so whole regions are compared.
   const regions = only?.map(([environment, region]): Selection => [environment, region]);
   const output = project.absolute("dist");
-  const compiled = await compileChanged(project, { ...options, only: regions, output });
+  const [compiled] = await Promise.all([
+    compileChanged(project, { ...options, only: regions, output }),
+    listOutputAt(project, base),
+  ]);
   for (const [id, names] of groupBy(compiled.clusters, regionIdOf))
     refuseUnknownClusters(
       only,

@@ -2,23 +2,32 @@ import { realPathOf } from "../base/files.js";
 import type { Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import type { Compiled } from "../compile/changed.js";
-import { ignoredFileProblems } from "../compile/publish/ignored.js";
+import { ignoredFileProblems, trackedIn } from "../compile/publish/ignored.js";
 import { joinAcceptances } from "../config/accept.js";
+import { listOutputAt } from "../stored/git.js";
 import { checkLosses, type LossCheck } from "./check.js";
 
-/** What git has to say against committing an output: the files that it would ignore, and what the step would lose. */
-export async function problemsOfStep(
+/**
+ * Makes a function that finds what speaks against committing an output: the files that git would ignore, and what the
+ * step would lose. Call this before the compile, so that git works meanwhile.
+ */
+export function prepareApproval(
   project: Project,
   folder: string,
-  compiled: Compiled,
-  options: Pick<LossCheck, "only" | "base"> = {},
-): Promise<Problem[]> {
-  const { files, summaries } = compiled;
-  const accepted = joinAcceptances(summaries.flatMap((summary) => summary.accepted));
+  { only, base }: Pick<LossCheck, "only" | "base"> = {},
+): (compiled: Compiled) => Promise<Problem[]> {
+  const tracked = trackedIn(realPathOf(folder));
   const isDist = realPathOf(folder) === realPathOf(project.absolute("dist"));
-  const found = await Promise.all([
-    ignoredFileProblems(project, folder, compiled),
-    isDist ? checkLosses(project, { ...options, files, accepted }) : [],
-  ]);
-  return found.flat();
+  // A failure shows when the same is asked again.
+  void Promise.allSettled([tracked, isDist && listOutputAt(project, base ?? "HEAD")]);
+
+  return async (compiled) => {
+    const { files, summaries } = compiled;
+    const accepted = joinAcceptances(summaries.flatMap((summary) => summary.accepted));
+    const found = await Promise.all([
+      ignoredFileProblems(project, folder, compiled, tracked),
+      isDist ? checkLosses(project, { only, base, files, accepted }) : [],
+    ]);
+    return found.flat();
+  };
 }

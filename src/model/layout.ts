@@ -96,10 +96,10 @@ function safePart(text: string): string {
  * `helm` is laid out as `<environment>/<region>/<cluster>/…`, and a region's own files stop short or start with `_`.
  */
 export function ownerOf(path: string): string[] {
-  const [top, environment, region, cluster, ...below] = path.split("/");
+  const [top, environment, region, cluster, below] = path.split("/", 5);
   if (top === "helm" || environment === undefined || region === undefined) return [];
   if (cluster === undefined) return [environment, region.replace(/\..*/, "")];
-  return below.length === 0 || cluster.startsWith("_")
+  return below === undefined || cluster.startsWith("_")
     ? [environment, region]
     : [environment, region, cluster];
 }

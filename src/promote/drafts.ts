@@ -9,7 +9,7 @@ import { removalWarnings } from "../compile/publish/guard.js";
 import { withOutput } from "../compile/publish/publish.js";
 import type { Lock } from "../config/lock.js";
 import type { Diff } from "../diff/diff.js";
-import { problemsOfStep } from "../losses/approve.js";
+import { prepareApproval } from "../losses/approve.js";
 
 export interface DraftOptions {
   readonly progress?: (stage: string) => void;
@@ -41,8 +41,9 @@ export function withDrafts<Result>(
   const project = new Project(original.root, drafts);
   return withOutput(project.absolute("dist"), onWait, async (held) => {
     const { output, staging } = held;
+    const approve = prepareApproval(project, output);
     const compiled = await compileChanged(project, { output, staging, progress });
-    const problems = await problemsOfStep(project, output, compiled);
+    const problems = await approve(compiled);
     throwIfErrors(problems);
     async function write(): Promise<Problem[]> {
       const { extra } = await held.publish(compiled, { alongside: () => prepareAll(project, compiled.lock) });

@@ -3,7 +3,7 @@ import { blobIdOf } from "../base/digest.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
 import { someFiles, withFiles, type Files } from "../base/files.js";
 import { runGit } from "../base/git.js";
-import { entry } from "../base/memo.js";
+import { byIdentity, entry } from "../base/memo.js";
 import type { ProgramResult } from "../base/programs.js";
 import type { Project } from "../base/project.js";
 import { isForeign, isSharedCrd } from "../model/layout.js";
@@ -47,7 +47,10 @@ export function openHistoryIfPossible(project: Project): Promise<History | undef
   });
 }
 
-export async function openHistory({ root }: Project): Promise<History> {
+/** A run asks git each question once. */
+export const openHistory = byIdentity(readHistory);
+
+async function readHistory({ root }: Project): Promise<History> {
   // Many clusters ask the same short questions.
   const answers = new Map<string, Promise<ProgramResult>>();
   const ask = (...args: string[]) => entry(answers, args.join("\0"), () => runIn(root, args));
@@ -182,6 +185,13 @@ export async function outputAt(
 ): Promise<Files> {
   const commit = await baseCommit(history, ref);
   return commit === undefined ? new Map() : history.output(commit, wanted);
+}
+
+/** Has git list the dist/ of a ref, so that what compares with it later need not wait. */
+export async function listOutputAt(project: Project, ref: string): Promise<void> {
+  const history = await openHistory(project);
+  const commit = await history.commit(ref);
+  if (commit !== undefined) await history.tree(commit, "dist", () => false);
 }
 
 /** The commit that `--base` names. A repository with no commit yet has none at HEAD. */

@@ -1,6 +1,7 @@
 import { readIfPossible } from "../../src/base/files.js";
 import { withOutput } from "../../src/compile/publish/publish.js";
 import { stagerOf } from "../../src/compile/publish/stage.js";
+import { surveyOutput } from "../../src/compile/survey.js";
 
 /** Makes a folder hold some files, as `synth` does. `approve` runs once they are staged. */
 export function publish(target, files, { approve, onWait, ...options } = {}) {
@@ -10,6 +11,6 @@ export function publish(target, files, { approve, onWait, ...options } = {}) {
     );
     for (const path of differing) stagerOf(held.staging)(path, files.get(path));
     await approve?.();
-    return held.publish({ files, differing }, options);
+    return held.publish({ files, differing, present: surveyOutput(held.output) }, options);
   });
 }

@@ -8,7 +8,7 @@ import { withOutput, type HeldOutput } from "../../compile/publish/publish.js";
 import { stagerOf } from "../../compile/publish/stage.js";
 import { requireConfig } from "../../config/discover.js";
 import { formatDiff } from "../../diff/formats/format.js";
-import { problemsOfStep } from "../../losses/approve.js";
+import { prepareApproval } from "../../losses/approve.js";
 import { readFolder } from "../../stored/folder.js";
 import { colorsFor, print, progress, report, reportProblems, reportWait } from "../terminal.js";
 import type { Cdk8sCall } from "./cdk8s.js";
@@ -45,8 +45,9 @@ export async function compileInto(
     () => reportWait(name),
     async (held) => {
       const { output, staging } = held;
+      const approve = prepareApproval(project, folder, { only });
       const compiled = await compileChanged(project, { ...options, output, staging });
-      const problems = [...compiled.warnings, ...(await problemsOfStep(project, folder, compiled, { only }))];
+      const problems = [...compiled.warnings, ...(await approve(compiled))];
       throwIfErrors(problems);
       reportProblems(problems);
 
@@ -78,7 +79,7 @@ async function publish(
 
   const added = overlay ? [] : lock.added();
   const { missing, edited, extra } = await held.publish(
-    { files, differing: [...compiled.differing, ...(sets?.own.keys() ?? [])] },
+    { ...compiled, differing: [...compiled.differing, ...(sets?.own.keys() ?? [])] },
     {
       only,
       allowRemoval: flags.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? ""),

@@ -7,6 +7,7 @@ import { readCommitted, type CommittedApp } from "../../api-server/verify/commit
 import { dryRun } from "../../api-server/verify/dry-run.js";
 import { compile } from "../../compile/compile.js";
 import { compareFolder, holdsContent, isCurrent } from "../../compile/publish/compare.js";
+import { surveyOutput } from "../../compile/survey.js";
 import { describeConnection, readKubeconfig, type Connection } from "../../kubernetes/client/kubeconfig.js";
 import { parseSelection } from "../../model/selection.js";
 import { findCluster } from "../find-cluster.js";
@@ -45,7 +46,7 @@ async function readApps(project: Project, id: string, problems: Problem[]): Prom
   const differing = [...files].flatMap(([path, content]) =>
     holdsContent(`${dist}/${path}`, content) ? [] : path,
   );
-  if (!isCurrent(compareFolder(dist, { files, differing }, only))) {
+  if (!isCurrent(compareFolder({ files, differing, present: surveyOutput(dist) }, only))) {
     const remedy = "Its files are verified as they are. Run `fleetc synth` to verify what the config gives.";
     problems.push({ severity: "warning", message: `dist/ is stale for ${id}`, remedy });
   }

@@ -21,8 +21,9 @@ export async function ignoredFileProblems(
   project: Project,
   target: string,
   { files, summaries }: Compiled,
+  tracked: Promise<ReadonlySet<string>>,
 ): Promise<Problem[]> {
-  const ignored = await ignoredIn(realPathOf(target), [...files.keys()], project.root);
+  const ignored = await ignoredIn(realPathOf(target), [...files.keys()], project.root, tracked);
   if (ignored.length === 0) return [];
   const isRead = readByArgoCd(summaries);
   const hidden = new Set(ignored.map(({ path }) => path));
@@ -76,31 +77,42 @@ function readByArgoCd(summaries: Compiled["summaries"]): (path: string) => boole
   };
 }
 
+/** Where git runs for a folder that may not exist yet, and the way from there to the folder. */
+function approachTo(folder: string): { cwd: string; prefix: string } {
+  let cwd = folder;
+  while (!existsSync(cwd)) cwd = dirname(cwd);
+  return { cwd, prefix: cwd === folder ? "./" : `./${relative(cwd, folder).replaceAll(sep, "/")}/` };
+}
+
+/** The paths within a folder that git tracks. Such a file stays tracked, whatever pattern it matches. */
+export async function trackedIn(folder: string): Promise<ReadonlySet<string>> {
+  const { cwd, prefix } = approachTo(folder);
+  const found = await gitFields(cwd, ["ls-files", "-z", "--", prefix]);
+  return new Set(found.map((path) => path.slice(prefix.length - "./".length)));
+}
+
 export async function ignoredIn(
   folder: string,
   files: readonly string[],
   project: string,
+  tracked = trackedIn(folder),
 ): Promise<IgnoredFile[]> {
-  let cwd = folder;
-  while (!existsSync(cwd)) cwd = dirname(cwd);
-  const prefix = cwd === folder ? "./" : `./${relative(cwd, folder).replaceAll(sep, "/")}/`;
-
+  const { cwd, prefix } = approachTo(folder);
+  const known = await tracked;
+  const input = files
+    .filter((path) => !known.has(path))
+    .map((path) => `${prefix}${path}\0`)
+    .join("");
+  if (input === "") return [];
   // With the index, git would search all of it for each path.
-  const input = files.map((path) => `${prefix}${path}\0`).join("");
   const fields = await gitFields(cwd, ["check-ignore", "--no-index", "--verbose", "--stdin", "-z"], input);
   if (fields.length === 0) return [];
-  const [tracked, [toRoot = ""]] = await Promise.all([
-    gitFields(cwd, ["ls-files", "-z", "--", prefix]).then(
-      (found) => new Set(found.map((path) => `./${path}`)),
-    ),
-    gitFields(cwd, ["rev-parse", "--show-cdup"]),
-  ]);
+  const [toRoot = ""] = await gitFields(cwd, ["rev-parse", "--show-cdup"]);
 
   const ignored: IgnoredFile[] = [];
   for (let index = 0; index + 3 < fields.length; index += 4) {
     const [source = "", line, pattern = "", path = ""] = fields.slice(index, index + 4);
-    // A file that is tracked already stays so.
-    if (pattern.startsWith("!") || tracked.has(path)) continue;
+    if (pattern.startsWith("!")) continue;
     const file = isAbsolute(source)
       ? source
       : relative(realPathOf(project), resolve(cwd, toRoot.trim(), source));

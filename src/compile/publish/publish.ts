@@ -3,12 +3,13 @@ import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { errorCode, InputError } from "../../base/errors.js";
 import { takeLock } from "../../base/file-lock.js";
-import { readIfPossible, realPathOf, type Files } from "../../base/files.js";
+import { readIfPossible, realPathOf } from "../../base/files.js";
 import type { PendingWrite } from "../../base/folder.js";
 import { cleanUpAtExit } from "../../base/programs.js";
 import { FORMAT, MARKER } from "../../model/layout.js";
 import type { Selection } from "../../model/selection.js";
-import { compareFolder, isCurrent, listOutput, type Comparison } from "./compare.js";
+import { listOutput } from "../survey.js";
+import { compareFolder, isCurrent, type Comparison, type OutputChange } from "./compare.js";
 import { refuseClusterRemoval, refuseSharedChartChange } from "./guard.js";
 import { writeError } from "./stage.js";
 import { placesOf, recover, removeEmptyFolders, swap, type Places } from "./swap.js";
@@ -20,10 +21,7 @@ export interface HeldOutput {
   /** Where the files that are to change are written first. */
   readonly staging: string;
   /** Makes the folder hold `files`, of which the differing ones are staged. All of it changes, or nothing. */
-  publish(
-    next: { readonly files: Files; readonly differing: readonly string[] },
-    options?: PublishOptions,
-  ): Promise<Comparison>;
+  publish(next: OutputChange, options?: PublishOptions): Promise<Comparison>;
 }
 
 export interface PublishOptions {
@@ -79,10 +77,10 @@ export async function withOutput<Result>(
 
 async function publish(
   places: Places,
-  next: Parameters<HeldOutput["publish"]>[0],
+  next: OutputChange,
   { only, allowRemoval, alongside }: PublishOptions,
 ): Promise<Comparison> {
-  const comparison = compareFolder(places.folder, next, only);
+  const comparison = compareFolder(next, only);
   if (!allowRemoval) refuseClusterRemoval(comparison.extra, next.files);
   if (only) refuseSharedChartChange(places.folder, comparison, only);
   refuseLinkedFolder(places.folder, comparison);

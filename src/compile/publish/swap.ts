@@ -14,7 +14,8 @@ import {
 import { dirname, join } from "node:path";
 import { errorCode } from "../../base/errors.js";
 import { isForeign } from "../../model/layout.js";
-import { listOutput, type Comparison } from "./compare.js";
+import { listOutput } from "../survey.js";
+import type { Comparison } from "./compare.js";
 
 /** An output folder, and the places in its workspace. */
 export interface Places {
