@@ -35,7 +35,7 @@ function section(title, introduction, rules, declared = new Map()) {
   const severity = (rule) =>
     rule.offByDefault
       ? "off"
-      : `${rule.severity}${rule.softForThirdParty ? "; warning in third-party charts" : ""}`;
+      : `${rule.severity}${rule.isStandard ? "; off in third-party charts until `policy` names it" : ""}`;
   const entries = rules.map(
     (rule) => `### ${rule.id}
 

@@ -9,6 +9,7 @@ import type { ScaleTarget } from "../kubernetes/autoscalers.js";
 import {
   argoCdSettingsOf,
   helmLocationOf,
+  capabilitiesFor,
   kubernetesOf,
   releaseNameOf,
   type App,
@@ -147,7 +148,9 @@ function helmSource(app: App): ApplicationSource {
       releaseName: releaseNameOf(app),
       ...(version !== undefined && { kubeVersion: version }),
       // A list here replaces all that the cluster reports. With none, Helm hears of its built-in kinds from Argo CD.
-      ...(apiVersions.length > 0 && { apiVersions: capabilitiesOf({ kubeVersion: version, apiVersions }) }),
+      ...(apiVersions.length > 0 && {
+        apiVersions: capabilitiesOf({ kubeVersion: version, apiVersions: capabilitiesFor(app).apiVersions }),
+      }),
     },
     values: paths.values(app),
     ...(isLateBound(helmValues) && { fromCluster: fromClusterOf(helmValues) }),

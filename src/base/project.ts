@@ -98,6 +98,11 @@ export class Project extends Folder {
     return parseCached(this.cache, this.text(path, file), file);
   }
 
+  /** A file of values, as Helm would read it. */
+  valuesFile(path: string): YamlNode | undefined {
+    return parseCached(this.cache, this.text(path), path, true);
+  }
+
   /** A chart at the project's root does not take in what a run writes, or fleetc itself. */
   protected override unreadPaths(): string[] {
     return ["dist", "fleetc.lock", ".cdk8s", "node_modules", relative(this.root, this.cache.root)];

@@ -142,6 +142,17 @@ export const GIT_LINE_ENDS = programQuestion("git line ends", (root, path) =>
   runGit(["ls-files", "--eol", "-z"], { cwd: resolve(root, path) }),
 );
 
+/** The files at or below some paths that git ignores. */
+export const GIT_IGNORED = programQuestion("git ignored", (root, ...paths) =>
+  runGit(
+    ["--literal-pathspecs", "ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", ...paths],
+    {
+      cwd: root,
+      task: "git ls-files",
+    },
+  ),
+);
+
 /** Any question, for a list of them. */
 export type SomeQuestion = Omit<Question<unknown>, "summarize"> & {
   readonly summarize: (answer: never) => string;
@@ -152,4 +163,10 @@ const byName = (questions: readonly SomeQuestion[]) => new Map(questions.map((on
 /** The questions that are answered at once. */
 export const QUICK_QUESTIONS = byName([...FILE_QUESTIONS, VARIABLE, HOUR]);
 
-export const PROGRAM_QUESTIONS = byName([HELM_VERSION, HELM_REPOSITORIES, KUSTOMIZE_VERSION, GIT_LINE_ENDS]);
+export const PROGRAM_QUESTIONS = byName([
+  HELM_VERSION,
+  HELM_REPOSITORIES,
+  KUSTOMIZE_VERSION,
+  GIT_LINE_ENDS,
+  GIT_IGNORED,
+]);

@@ -1,6 +1,6 @@
 import { formatPath, isList, isMap, mapChildren, type Json, type JsonMap, type Path } from "./json.js";
 import { byIdentity, byText } from "./memo.js";
-import { escapeRegExp } from "./text.js";
+import { standsAlone, textSearch } from "./text-search.js";
 
 // A header alone is what scripts search for and what documents show, so a body must follow it.
 const PRIVATE_KEY =
@@ -45,6 +45,8 @@ function secretIn(text: string, encodings = 0): string | undefined {
 
 export const fromBase64 = (base64: string) => Buffer.from(base64, "base64").toString("latin1");
 
+export const toBase64 = (text: string) => Buffer.from(text).toString("base64");
+
 export const HIDDEN = "(hidden)";
 
 const SECRET_NAME =
@@ -54,15 +56,16 @@ const SECRET_NAME =
 export const SECRET_REFERENCE =
   /(?:existing|pull|external)_?secrets?$|_(?:ref|name|file|path)$|^(?:name|mode|default_mode)$/;
 
-export const snakeCase = (name: string) =>
+export const snakeCase = byText((name) =>
   name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/[^A-Za-z\d]+/g, "_")
-    .toLowerCase();
+    .toLowerCase(),
+);
 
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(snakeCase(name)) && !SECRET_REFERENCE.test(snakeCase(name));
-}
+export const isSecretName = byText(
+  (name) => SECRET_NAME.test(snakeCase(name)) && !SECRET_REFERENCE.test(snakeCase(name)),
+);
 
 const URL_PASSWORD = /(?<=:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/g;
 
@@ -121,18 +124,34 @@ function isNamedCredential(name: string, text: string): boolean {
 /** Shorter text stands in too many messages by chance. */
 const SHORTEST_HIDDEN = 4;
 
-/** A text without what has the form of a secret, and without any of the `known` ones. */
-export function hideSecrets(text: string, known: readonly string[] = []): string {
-  const spellings = known
-    .flatMap((secret) =>
-      hasUrlPassword(secret) ? (secret.match(URL_PASSWORD) ?? []) : [secret, ...secret.split("\n")],
-    )
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
-    .filter((secret) => secret.length >= SHORTEST_HIDDEN && text.includes(secret))
-    .sort((a, b) => b.length - a.length);
-  const asWord = (secret: string) => new RegExp(`(?<![\\w-])${escapeRegExp(secret)}(?![\\w-])`, "g");
-  return spellings
-    .reduce((rest, secret) => rest.replace(secret.length < 12 ? asWord(secret) : secret, HIDDEN), text)
+/** From this length on, a secret is hidden also inside a longer word. */
+const SHORTEST_PART = 12;
+
+const searchFor = byIdentity((secrets: readonly string[]) =>
+  textSearch(
+    secrets
+      .flatMap((secret) =>
+        hasUrlPassword(secret) ? (secret.match(URL_PASSWORD) ?? []) : [secret, ...secret.split("\n")],
+      )
+      .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
+      .filter((secret) => secret.length >= SHORTEST_HIDDEN),
+  ),
+);
+
+function withoutKnown(text: string, secrets: readonly string[]): string {
+  let shown = "";
+  let end = 0;
+  for (const match of searchFor(secrets)(text)) {
+    if (match.text.length < SHORTEST_PART && !standsAlone(text, match, /[\w-]/)) continue;
+    if (match.index >= end) shown += text.slice(end, match.index) + HIDDEN;
+    end = Math.max(end, match.index + match.text.length);
+  }
+  return shown + text.slice(end);
+}
+
+/** A text without what has the form of a secret, and without any of the `known` ones. Pass the same list each time. */
+export function hideSecrets(text: string, known?: readonly string[]): string {
+  return (known ? withoutKnown(text, known) : text)
     .replace(/-----BEGIN [A-Z0-9 ]*PRIVATE KEY[^]*?(?:-----END [A-Z0-9 ]*-----|$)/g, HIDDEN)
     .replace(URL_PASSWORD, (password) => (isLiteral(password) ? HIDDEN : password))
     .replace(/[\w+/=.~-]{24,}/g, (word) => (secretIn(word) ? HIDDEN : word));

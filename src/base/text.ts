@@ -6,9 +6,22 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : 1;
 }
 
+const fold = (text: string) => text.toLowerCase().replace(/[-_\s]/g, "");
+
+/** Whether two words differ only in case and separators, in one letter, or in the order of two. */
+export function isSlip(word: string, meant: string): boolean {
+  const [typed, right] = [fold(word), fold(meant)];
+  if (typed === right) return true;
+  // `tls` and `ttl`, or `ipv4` and `ipv6`, are both meant.
+  const lettersOf = (text: string) => text.replace(/\d/g, "");
+  if (Math.max(typed.length, right.length) < 4 || lettersOf(typed) === lettersOf(right)) return false;
+  const swappedAt = (index: number) =>
+    typed.slice(0, index) + typed.charAt(index + 1) + typed.charAt(index) + typed.slice(index + 2);
+  return distance(typed, right) === 1 || Array.from(typed, (_, index) => swappedAt(index)).includes(right);
+}
+
 /** The choice that `word` most likely misspells, if one is close enough. */
 export function closest(word: string, choices: Iterable<string>): string | undefined {
-  const fold = (text: string) => text.toLowerCase().replace(/[-_\s]/g, "");
   let best: string | undefined;
   let limit = word.length < 4 ? 2 : Math.max(3, Math.ceil(word.length / 3));
   for (const choice of choices) {

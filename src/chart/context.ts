@@ -1,6 +1,6 @@
 // What Helm gives a template beside the values: the release, the chart's own metadata, and the cluster's APIs.
 import { isList, valueAt } from "../base/json.js";
-import { builtInApis, catalog, minorOf } from "../kubernetes/catalog.js";
+import { builtInApis, catalog, minorOf, VERSION_NOT_SET } from "../kubernetes/catalog.js";
 import { ChartError } from "../model/chart-error.js";
 import { evaluate } from "./evaluate.js";
 import { operation, type Expression, type Operator, type Value, type Variable } from "./expression.js";
@@ -43,7 +43,10 @@ const HAS_API: Operator = {
 const MINOR: Operator = {
   type: COUNT,
   name: "minor",
-  value: (capabilities) => minorOf(versionIn(capabilities)),
+  value(capabilities) {
+    if (valueAt(capabilities, ["version"]) !== undefined) return minorOf(versionIn(capabilities));
+    throw new ChartError(`the chart ${VERSION_NOT_SET.message}`, VERSION_NOT_SET.remedy);
+  },
   go: (capabilities) => `atoi (regexFind "^[0-9]+" ${capabilities.code}.KubeVersion.Minor)`,
 };
 
@@ -126,6 +129,9 @@ export function askedApi(expression: Expression): string | undefined {
     expression.node === "call" && expression.operator === HAS_API ? expression.operands[1] : undefined;
   return api?.node === "literal" ? String(api.value) : undefined;
 }
+
+export const asksForApi = (expression: Expression) =>
+  expression.node === "call" && expression.operator === HAS_API;
 
 export const asksForMinor = (expression: Expression) =>
   expression.node === "call" && expression.operator === MINOR;

@@ -3,7 +3,7 @@ import { isList, isMap, valueAt, type Json, type Path } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import { error, formatPosition, type Problem } from "../base/problem.js";
 import { isManifest, type Manifest } from "../kubernetes/manifest.js";
-import type { CrdUse, Rendering, ResolvedApp } from "../model/app.js";
+import { capabilitiesFor, type CrdUse, type Rendering, type ResolvedApp } from "../model/app.js";
 import { latestPositionOf } from "../model/layer.js";
 import { evaluate, runLoop, type Bindings } from "./evaluate.js";
 import {
@@ -24,7 +24,7 @@ export const bindingsOf = (chart: Bindings["Chart"], app: ResolvedApp): Bindings
   Values: app.values,
   Release: { Name: app.name, Namespace: app.namespace, Service: "Helm", IsUpgrade: false },
   Chart: chart,
-  Capabilities: app.cluster.settings.kubernetes ?? {},
+  Capabilities: capabilitiesFor(app),
 });
 
 export function evaluateList(list: Expression, scope: Bindings): readonly Json[] {

@@ -27,16 +27,19 @@ async function run({ only, base }: { only?: Selection[]; base?: string }, comman
   const { compileChanged } = await import("../compile/changed.js");
   const { staleTypes } = await import("../compile/generated/stale.js");
   const { compareFolder } = await import("../compile/publish/compare.js");
+  const { ignoredFileProblems, trackedIn } = await import("../compile/publish/ignored.js");
   const { unlockedWarnings } = await import("../config/lock.js");
   const { prepareApproval } = await import("../losses/approve.js");
 
   const output = project.absolute("dist");
   const approve = prepareApproval(project, output, { only, base });
+  const tracked = trackedIn(output);
   const compiled = await compileChanged(project, { only, output, allowCrlf: true, progress });
   const problems = [
     ...compiled.warnings,
     ...unlockedWarnings(compiled.lock.added()),
     ...(await approve(compiled)),
+    ...(await ignoredFileProblems(project, output, compiled, tracked, "error")),
   ];
   throwIfErrors(problems);
   reportProblems(problems);

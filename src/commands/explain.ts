@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { throwIfErrors } from "../base/errors.js";
-import type { Problem } from "../base/problem.js";
+import { hasErrors, type Problem } from "../base/problem.js";
 import type { Placement } from "../model/app.js";
 import { named, parseSelection } from "../model/selection.js";
 import { examples, formatOption, overlayOption, projectOf } from "./options.js";
@@ -40,10 +40,11 @@ async function run(
   const project = projectOf(command);
   const { findCluster } = await import("./find-cluster.js");
   const { resolveFleet } = await import("../compile/resolve.js");
-  const { credentialHider, explainApp, explainCluster, explanationText, under } =
-    await import("../inventory/explain.js");
-
-  const { explainOrder, orderText } = await import("../inventory/order.js");
+  const { explainApp, explainCluster, explanationText, under } = await import("../inventory/explain.js");
+  const { renderFleet } = await import("../compile/render.js");
+  const { declaredDependencies } = await import("../argocd/order.js");
+  const { openCensor, withoutRender } = await import("../inventory/censor.js");
+  const { describeOrder, orderText } = await import("../inventory/order.js");
 
   const id = findCluster(project, argument);
   const selection = { only: [parseSelection(id)], overlays: options.overlay };
@@ -61,22 +62,35 @@ async function run(
 
   if (appName !== undefined) named(listed, appName, `app on ${id}`);
   const clusters = fleet.clusters.filter((cluster) => cluster.id === id);
-  const hide = credentialHider(clusters, fleet.apps);
-  const orderOf =
-    key === undefined && clusters[0]
-      ? await explainOrder(project, clusters[0], { ...selection, progress })
-      : undefined;
-  const apps = fleet.apps.map((app) => {
+  if (key === undefined) throwIfErrors(clusters.flatMap((cluster) => declaredDependencies(cluster).problems));
+
+  // Only a render tells which values end in a Secret. Any app may give another a CRD or a Namespace.
+  const refusals: Problem[] = [];
+  const onCluster = ({ cluster }: Placement) => cluster.id === id;
+  const rendered = await renderFleet(project, { ...selection, wanted: onCluster, progress }, refusals);
+  const isComplete = !hasErrors(refusals.filter((problem) => problem.clusters?.includes(id) ?? true));
+  const orderOf = rendered.clusters
+    .filter((cluster) => cluster.id === id && key === undefined)
+    .map((cluster) => describeOrder(cluster, rendered.apps, isComplete))[0];
+  const owners = new Map(
+    fleet.apps.map((app) => {
+      const whole = rendered.apps.find(({ name }) => name === (app.settings.partOf ?? app.name));
+      return [app, whole ?? withoutRender(app)];
+    }),
+  );
+  const censor = openCensor(clusters, [...new Set([...rendered.apps, ...owners.values()])]);
+
+  const apps = [...owners].map(([app, owner]) => {
     const all = explainApp(app, key !== undefined);
     const { settings, values } = key === undefined ? all : under(key, all);
     return {
       name: app.name,
-      settings: settings.map(hide),
-      values: values.map(hide),
+      settings: censor.settings(settings),
+      values: censor.values(values, owner),
       order: orderOf?.(app.name),
     };
   });
-  const settings = appName === undefined ? clusters.flatMap(explainCluster).map(hide) : [];
+  const settings = appName === undefined ? censor.settings(clusters.flatMap(explainCluster)) : [];
 
   const sections = [
     { title: id, explanations: settings },

@@ -35,27 +35,30 @@ async function run(
   caching.mayCreate = false;
   const { printManifest } = await import("../argocd/adapt.js");
   const { renderFleet } = await import("../compile/render.js");
+  const { resolveFleet } = await import("../compile/resolve.js");
+  const { asksAboutCluster } = await import("../compile/served-apis.js");
   const { isLateBound } = await import("../config/placeholders.js");
   const { manifestFileName } = await import("../model/layout.js");
   const { findCluster } = await import("./find-cluster.js");
 
   const id = findCluster(project, argument);
-  const listed: Placement[] = [];
+  const listed = new Map<string, Placement>();
   const wanted = (placement: Placement) => {
     if (placement.cluster.id !== id || !placement.selected) return false;
     const { name, settings } = placement;
-    if (settings.partOf === undefined) listed.push(placement);
+    if (settings.partOf === undefined) listed.set(name, placement);
     return appName === undefined || (settings.partOf ?? name) === appName;
   };
+  const selection = { only: [parseSelection(id)], overlays: options.overlay, progress };
+  // A chart that asks for an API needs the CRDs of the whole cluster.
+  const needsAll = (await resolveFleet(project, { ...selection, wanted }, [])).apps.some(asksAboutCluster);
+  const onCluster = ({ cluster, selected }: Placement) => cluster.id === id && selected;
   const problems: Problem[] = [];
-  const { apps } = await renderFleet(
-    project,
-    { only: [parseSelection(id)], overlays: options.overlay, wanted, progress },
-    problems,
-  );
+  const fleet = await renderFleet(project, { ...selection, wanted: needsAll ? onCluster : wanted }, problems);
+  const apps = fleet.apps.filter(({ name }) => name === (appName ?? name));
   // A neighbour's mistake need not stand in the way.
   throwIfErrors(problems.filter(({ clusters }) => clusters?.includes(id) ?? true));
-  if (appName !== undefined) named(listed, appName, `app on ${id}`);
+  if (appName !== undefined) named([...listed.values()], appName, `app on ${id}`);
 
   for (const { name } of apps.filter(({ helmValues }) => isLateBound(helmValues)))
     report(`${name} has values from the cluster. Made-up ones stand in for them here.`);

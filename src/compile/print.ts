@@ -7,7 +7,7 @@ import { lastCopies } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
 import { dataFilesOf } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
-import { isSelected, isSharedCrd, manifestFileName, paths } from "../model/layout.js";
+import { isSelected, isSharedCrd, manifestFileName, paths, STACKS_GITIGNORE } from "../model/layout.js";
 import { covers, type Selection } from "../model/selection.js";
 import { sharedCrdsOf } from "../model/shared-crds.js";
 import { printStacks } from "../terraform/print.js";
@@ -28,6 +28,7 @@ export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
   for (const [path, content] of [...printDelivery(fleet.delivery), ...printStacks(fleet.stacks)]) {
     if (isSelected(path, only) || isSharedCrd(path)) files.set(path, content);
   }
+  if (fleet.stacks.length > 0) files.set(STACKS_GITIGNORE.path, STACKS_GITIGNORE.content);
   for (const cluster of fleet.clusters.filter(({ id }) => covers(only, id.split("/")))) {
     for (const [name, data] of Object.entries(dataFilesOf(cluster))) {
       const text = name.endsWith(".json") ? `${JSON.stringify(data, undefined, 2)}\n` : writeYaml(data);

@@ -16,6 +16,7 @@ import { placementsOf } from "../config/placement.js";
 import type { Placement, ResolvedApp } from "../model/app.js";
 import { refuseUnknownClusters } from "../model/selection.js";
 import { openSources } from "../sources/open.js";
+import { asksAboutCluster } from "./served-apis.js";
 
 export interface CompileOptions extends LoadOptions {
   /** Fetches everything again, and takes it as it is now. */
@@ -64,7 +65,7 @@ export async function resolveRegions(
   const apps: ResolvedApp[] = [];
   for (const app of resolveApps(project, sources, problems)) {
     apps.push(app);
-    if (!options.startsRenders || app.source.kind !== "helm") continue;
+    if (!options.startsRenders || app.source.kind !== "helm" || asksAboutCluster(app)) continue;
     // A failure is reported when the render is asked for again.
     renderOnce(app).catch(() => undefined);
     await nextTurn();

@@ -35,6 +35,8 @@ export interface RegionSummary {
   /** The folders in charts/ that it uses. */
   readonly charts: readonly string[];
   readonly fetched: Fetched;
+  /** Whether `output.uncommitted` gives a reason for all its clusters. */
+  readonly isUncommitted: boolean;
   readonly accepted: readonly Acceptance[];
   /** The files of values and the folders of charts from which Argo CD renders, within dist/. */
   readonly helmInputs: readonly string[];

@@ -1,5 +1,6 @@
 // One chart on one made-up cluster, for tests.
 import { InputError } from "../base/errors.js";
+import type { JsonMap } from "../base/json.js";
 import { startOf, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { compareText } from "../base/text.js";
@@ -8,8 +9,10 @@ import { parseDocuments } from "../base/yaml/parse.js";
 import { resolveApp } from "../config/app.js";
 import { resolveRegion } from "../config/cluster.js";
 import { layerOf } from "../config/load.js";
+import { mergeKeepingNulls } from "../config/merge.js";
 import { placementsOf } from "../config/placement.js";
 import { settingsSchema } from "../config/settings.js";
+import { catalog } from "../kubernetes/catalog.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import type { ResolvedApp, Source } from "../model/app.js";
 import { manifestFileName } from "../model/layout.js";
@@ -18,7 +21,12 @@ export const SAMPLE_CLUSTER = "test/us-east-1/cluster";
 
 /** A layer with what every cluster needs, and `settings` on top. All of it is said to stand at the start of `file`. */
 export function sampleLayer(file: string, settings: object): YamlNode[] {
-  const text = JSON.stringify({ role: "management", git: { repo: "file:///" }, ...settings });
+  const needed = {
+    role: "management",
+    git: { repo: "file:///" },
+    kubernetes: { version: catalog().version },
+  };
+  const text = JSON.stringify(mergeKeepingNulls(needed, settings as JsonMap));
   return [...parseDocuments(text, file, { at: startOf(file) })];
 }
 

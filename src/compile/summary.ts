@@ -30,6 +30,7 @@ export function summarize(
     waves: writtenWaves(clusters[0]),
     charts: usedCharts(placements, project.reads),
     fetched: lock.fetched(),
+    isUncommitted: clusters.every(({ settings }) => settings.output?.uncommitted !== undefined),
     accepted: acceptancesOf(clusters),
     helmInputs: helmInputs(region),
   };

@@ -13,6 +13,7 @@ import { error, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { validate, type ValueProblem } from "../base/schema/validate.js";
 import { locate } from "../base/yaml/node.js";
+import { readPlainScalar } from "../base/yaml/scalars.js";
 import { factsOf, type Placement, type ResolvedApp, type Source } from "../model/app.js";
 import { nearestPositionOf, positionOf, wasReported, type Layer } from "../model/layer.js";
 import { credentialTexts, withoutTexts } from "./credentials.js";
@@ -49,7 +50,7 @@ export function resolveApp(
     source.schema,
   );
   const unresolved = new Set(valueProblems.map(({ path }) => formatPath(path)));
-  const written = normalize(merged, source.schema, valueProblems);
+  const written = withBooleanSwitches(normalize(merged, source.schema, valueProblems), source);
   const late = isLateBound(written);
   const filled = late ? withStandIns(written, cluster) : written;
   const values = source.kind === "helm" ? merge({}, filled) : filled;
@@ -110,6 +111,15 @@ function withDependencyNulls(values: JsonMap, layers: readonly Layer[], source: 
     return Object.keys(isMap(value) ? value : {}).reduce((sum, key) => visit(sum, [...path, key]), all);
   };
   return keys.reduce<Json>((all, key) => visit(all, [key]), values) as JsonMap;
+}
+
+/** Helm ignores a condition of "false", and deploys the dependency. */
+function withBooleanSwitches(values: JsonMap, { switches = [] }: Source): JsonMap {
+  return switches.reduce((all, path) => {
+    const text = valueAt(all, path);
+    const meant = typeof text === "string" ? readPlainScalar(text) : undefined;
+    return typeof meant === "boolean" ? (withValue(all, path, meant) as JsonMap) : all;
+  }, values);
 }
 
 function isLateString(value: Json | undefined): boolean {

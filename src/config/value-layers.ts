@@ -110,7 +110,7 @@ function checkGlobal({ data, node }: Layer, variables: Variables, problems: Prob
 
 const valuesFileAt = memoised((project: Project, file: string) => {
   const problems: Problem[] = [];
-  return { node: attempt(problems, () => project.document(file)), problems };
+  return { node: attempt(problems, () => project.valuesFile(file)), problems };
 });
 
 function valuesFilesOf(

@@ -25,7 +25,7 @@ export const VARIABLE = /\$\{fleet\.([^}]*)\}/g;
 const WHOLE = /^\$\{fleet\.(vars(?:\.[^.}]+)+)\}$/;
 
 /** The `vars.…` that a value stands for, if it is nothing but that placeholder. */
-function wholeVariable(value: Json | undefined): string | undefined {
+export function wholeVariable(value: Json | undefined): string | undefined {
   return typeof value === "string" ? WHOLE.exec(value)?.[1] : undefined;
 }
 

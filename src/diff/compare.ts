@@ -6,13 +6,14 @@ import type { ReleaseRenderer } from "../stored/releases.js";
 import { APP_AREAS, applicationRisks, appPair, type AppPair } from "./apps.js";
 import { changesOf, isChanged } from "./changes.js";
 import { joinDifferences, noDifferences, type Differences, type Pair } from "./differences.js";
-import { changedPairs, documentsIn } from "./documents.js";
+import { changedPairs, documentsIn, pairUp } from "./documents.js";
 import { chartPairs } from "./helm/charts.js";
 import { compareReleases } from "./helm/compare.js";
 import { assess, assessApp } from "./risks/assess.js";
 import { withDepartures } from "./risks/departures.js";
 import { unmetNeeds } from "./risks/needs.js";
-import { leavesSecret } from "./secrets.js";
+import { comesFromSecretValue, landsInSecret } from "./secret-values.js";
+import { anyOf, leavesSecret, type IsSecret } from "./secrets.js";
 
 export interface Comparer {
   readonly render: ReleaseRenderer;
@@ -68,8 +69,17 @@ function compareRendered(app: AppPair, sides: Sides): Differences {
   // An app with no objects has at most the file that says so.
   const isEmptied = pathsIn(sides.after, scope).length <= 1 && documentsIn(sides.after, scope).length === 0;
   // Manifests show what a value does. It is reported itself only where they show nothing.
-  const { changes } = changesIn(objects.length > 0 ? objects : changedPairs(sides, app.scope("values")));
+  const { changes } =
+    objects.length > 0
+      ? changesIn(objects, comesFromSecretValue(sides, app.scope("values")))
+      : valueChanges(app, sides);
   return { ...assessApp(app, objects, sides, { earlier: earlierIn(sides, scope), isEmptied }), changes };
+}
+
+function valueChanges(app: AppPair, sides: Sides): Differences {
+  const values = changedPairs(sides, app.scope("values")).filter(isChanged);
+  const objects = values.length > 0 ? earlierIn(sides, app.scope("manifests"))() : [];
+  return changesIn(values, landsInSecret(values, pairUp(objects, [])));
 }
 
 /** No risk asks about a CRD that stays as it is, and those are most of the bytes. */
@@ -83,7 +93,7 @@ function earlierIn({ before }: Sides, scope: Scope) {
   );
 }
 
-function changesIn(pairs: readonly Pair[]): Differences {
-  const isSecret = leavesSecret(pairs);
+function changesIn(pairs: readonly Pair[], known?: IsSecret): Differences {
+  const isSecret = anyOf(leavesSecret(pairs), known);
   return { ...noDifferences(), changes: pairs.flatMap((pair) => changesOf(pair, isSecret)) };
 }

@@ -20,7 +20,7 @@ import { asWritten } from "./normalize.js";
 export interface SortedWarnings {
   readonly brought: NewFinding[];
   readonly earlier: Problem[];
-  /** No rule's, or with no telling how old they are. */
+  /** Those that no rule gave. */
   readonly others: Problem[];
 }
 
@@ -59,7 +59,7 @@ export async function sortWarnings(
       const found = { area: "manifests" as const, app: "", id, object: object ?? "", remedy, at };
       const fact = object === undefined ? message : message.replace(`${object}: `, "");
       sorted.brought.push(...targets.filter(selected).map((target) => ({ ...found, target, message: fact })));
-    } else sorted[object !== undefined && clusters.every(isKnown) ? "earlier" : "others"].push(warning);
+    } else sorted[id === undefined ? "others" : "earlier"].push(warning);
   }
   return sorted;
 }

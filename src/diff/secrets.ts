@@ -1,5 +1,6 @@
 import { isList, isMap, mapChildren, type Json } from "../base/json.js";
 import { HIDDEN, isSecretName, SECRET_REFERENCE, secretFormOf, snakeCase } from "../base/secrets.js";
+import { textSearch } from "../base/text-search.js";
 import { textOf } from "../kubernetes/fields.js";
 import { contentOf, isSecretObject } from "../kubernetes/secrets.js";
 import { embeddedJson, LINES, type FieldChange, type Step } from "./fields.js";
@@ -106,8 +107,15 @@ export function leavesSecret(pairs: readonly { before?: Json; after?: Json }[]):
   return holdsOneOf(texts.map(([, text]) => text));
 }
 
+/** Undefined when there is no test. */
+export function anyOf(...tests: (IsSecret | undefined)[]): IsSecret | undefined {
+  const some = tests.filter((test) => test !== undefined);
+  return some.length === 0 ? undefined : (value, path) => some.some((test) => test(value, path));
+}
+
 /** Undefined when all are so short that other text holds them by chance. */
 export function holdsOneOf(secrets: readonly string[]): IsSecret | undefined {
   const long = secrets.filter((text) => text.length >= 6);
-  return long.length === 0 ? undefined : (value) => long.some((text) => value.includes(text));
+  const search = textSearch(long);
+  return long.length === 0 ? undefined : (value) => search(value).next().done !== true;
 }

@@ -89,3 +89,15 @@ export function subchartsOf(files: ChartFiles, folder = ""): Subchart[] {
     return [{ folder: path.slice(0, -"Chart.yaml".length), keys, name, version }];
   });
 }
+
+/** The paths of the conditions and tags of a chart's dependencies, at any depth. */
+export function switchesOf(files: ChartFiles, folder = "", above: readonly string[] = []): string[][] {
+  const own = dependenciesOf(files, folder).flatMap(({ condition, tags }) => [
+    ...(textOf(condition)?.split(",") ?? []).map((path) => [...above, ...path.trim().split(".")]),
+    ...listOf(tags).map((tag) => ["tags", scalarText(tag)]),
+  ]);
+  const inner = subchartsOf(files, folder).flatMap(({ folder: below, keys }) =>
+    keys.flatMap((key) => switchesOf(files, below, [...above, key])),
+  );
+  return [...own, ...inner];
+}

@@ -63,7 +63,8 @@ function documentsIn(bytes: Buffer, template: string): { values: Json[]; repeate
     return { values, repeatedKeys };
   } catch (thrown) {
     if (!(thrown instanceof InputError)) throw thrown;
-    throw new HelmError(`${template} gives ${thrown.problems[0]?.message ?? "invalid YAML"}`);
+    const { message = "invalid YAML", at } = thrown.problems[0] ?? {};
+    throw new HelmError(`${template}, in line ${at?.line ?? 1} of what it prints: ${message}`);
   }
 }
 

@@ -6,28 +6,35 @@ import { thisHour } from "../base/questions.js";
 import { locate } from "../base/yaml/node.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { withStandIns } from "../config/stand-ins.js";
-import { catalog } from "../kubernetes/catalog.js";
+import { typedNumbersOf, type TypedNumber } from "../config/typed-numbers.js";
+import { catalog, VERSION_NOT_SET } from "../kubernetes/catalog.js";
 import { identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
 import { cachedObjects, type Stored } from "../kubernetes/object-store.js";
-import { chartLine, kubernetesOf, releaseNameOf, type Rendering, type ResolvedApp } from "../model/app.js";
+import { capabilitiesFor, chartLine, releaseNameOf, type Rendering, type ResolvedApp } from "../model/app.js";
 import type { Finding, InRender } from "../model/finding.js";
 import { positionOf } from "../model/layer.js";
+import { VERSION_TRAP, withVersionTrap } from "./capabilities.js";
 import type { HelmChart } from "./chart.js";
 import { filesIn, type ChartContent } from "./content.js";
 import { madeUpFields } from "./made-up.js";
+import { misprintedNumbers, otherSpellings } from "./numbers.js";
 import { outputReader, type OutputReader, type Printed } from "./output.js";
 import { problemsFor, refusesOnlyStandIns } from "./problems.js";
-import { HelmError, type Helm } from "./program.js";
+import { asHelmError, HelmError, type Helm } from "./program.js";
 import { NeedsHelmDelivery, renderRepeatably } from "./repeatable.js";
 import { runTemplate, type Release } from "./template.js";
-import { helmWarnings, misprintedNumbers } from "./traps.js";
 import { unreadValues, type UnreadValue } from "./unread-values.js";
+import { helmWarnings } from "./warnings.js";
 
 export interface RenderInput extends Omit<Release, "values" | "flags"> {
   readonly helm: Helm["version"];
   readonly chart: ChartContent;
   readonly values: JsonMap;
+  /** Those of the values that Helm may print otherwise than they were typed. */
+  readonly numbers?: readonly TypedNumber[];
+  /** Set when `kubeVersion` is not the user's word, so that the chart must not read it. */
+  readonly isVersionUnknown?: boolean;
   /**
    * - `commit`: the objects go into dist/, and so must be the same on every run.
    * - `check`: Argo CD renders them, and the rules see this render.
@@ -54,8 +61,10 @@ export const renderRelease = cachedObjects("render", render, ({ hour = thisHour(
 
 async function render(input: RenderInput, cache: Cache): Promise<Stored<RenderFacts>> {
   const [files, read] = [filesIn(input.chart), readerOf(cache)];
-  const renderOnce = (chart: ChartContent) =>
-    runTemplate(chart, { ...input, values: writeYaml(input.values) });
+  const renderOnce = (chart: ChartContent, values = input.values) =>
+    runTemplate(chart, { ...input, values: writeYaml(values) });
+  const trapped = input.isVersionUnknown ? withVersionTrap(input.chart, input.values) : undefined;
+  if (trapped) await renderOnce(trapped.chart, trapped.values).catch(throwIfTrapped);
   const objectsIn = (printed: readonly Printed[]) =>
     normalizeObjects(identified(printed, input), input.namespace);
   const { output, said, warnings, isDated } =
@@ -68,14 +77,20 @@ async function render(input: RenderInput, cache: Cache): Promise<Stored<RenderFa
     input.purpose === "check"
       ? await madeUpFields(input, objects, async (chart) => objectsIn(read((await renderOnce(chart)).output)))
       : undefined;
+  const objectsFor = (values: JsonMap) =>
+    renderOnce(input.chart, values)
+      .then((other) => objectsIn(read(other.output)))
+      .catch((thrown: unknown) => void asHelmError(thrown));
   const notes = [
     ...helmWarnings(said, input.values),
-    ...misprintedNumbers(objects, input.values, files),
+    ...(await misprintedNumbers(input, objects, objectsFor)),
     ...warnings.map((message): Finding<InRender> => ({ rule: "render-unstable", message })),
     ...printed.flatMap(({ template, repeatedKeys }) =>
       repeatedKeys.map(({ message }): Finding<InRender> => ({
         rule: "duplicate-key",
         message: `${template}: ${message}`,
+        // A chart often prints its own key and then the user's, to let that one win.
+        unsure: true,
       })),
     ),
   ];
@@ -90,6 +105,11 @@ async function render(input: RenderInput, cache: Cache): Promise<Stored<RenderFa
       hour: isDated ? thisHour() : undefined,
     },
   };
+}
+
+/** Any other failure is left for the real render to report. */
+function throwIfTrapped(thrown: unknown): void {
+  if (asHelmError(thrown).message.includes(VERSION_TRAP)) throw thrown;
 }
 
 /** Renders a chart's apps, and reports what Helm refuses at the config's lines. */
@@ -120,6 +140,10 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
         return renderingOf(app, true);
       });
     } catch (thrown) {
+      if (thrown instanceof HelmError && thrown.message.includes(VERSION_TRAP)) {
+        const { message, remedy } = VERSION_NOT_SET;
+        throw InputError.of(chartLine(app), `the chart ${chart.name} ${message}`, remedy);
+      }
       if (thrown instanceof HelmError) throw new InputError(problemsFor(thrown.message, app));
       if (!(thrown instanceof NeedsHelmDelivery)) throw thrown;
       const remedy = `Set apps.${app.name}.argocd.delivery: helm, so that Argo CD renders it, or set a value that avoids this.`;
@@ -134,14 +158,16 @@ export function rendererOf(chart: HelmChart, helm: Helm): (app: ResolvedApp) => 
 function inputOf(app: ResolvedApp): Omit<RenderInput, "helm" | "chart"> {
   const { namespace, cluster, helmValues, delivery } = app;
   const name = releaseNameOf(app);
-  const { version: kubeVersion = catalog().version, apiVersions } = kubernetesOf(app);
+  const { version, apiVersions } = capabilitiesFor(app);
   const values = withStandIns(helmValues, cluster);
   return {
     name,
     namespace,
-    kubeVersion,
+    kubeVersion: version ?? catalog().version,
+    isVersionUnknown: version === undefined,
     apiVersions,
     values,
+    numbers: typedNumbersOf(app).filter((number) => otherSpellings(number).length > 0),
     purpose: delivery === "rendered" ? "commit" : "check",
   };
 }
@@ -162,12 +188,13 @@ function unreadNotes(
   unread: readonly UnreadValue[],
   { valueLayers, source }: ResolvedApp,
 ): Finding<InRender>[] {
-  return unread.flatMap(({ path, likely }) =>
+  return unread.flatMap(({ path, likely, isMisspelt }) =>
     valueLayers.flatMap(({ data, node, forEveryChart }): Finding<InRender>[] => {
       if (node === undefined || forEveryChart || valueAt(data, path) === undefined) return [];
       const message = `the chart ${source.name} never reads ${formatPath(path)}`;
       const remedy = likely === undefined ? undefined : `Did you mean "${likely}"?`;
-      return [{ rule: "value-unused", message, remedy, at: locate(node, path).at }];
+      const rule = isMisspelt ? "value-misspelt" : "value-unused";
+      return [{ rule, message, remedy, at: locate(node, path).at }];
     }),
   );
 }

@@ -1,7 +1,7 @@
 // Helm takes any key in silence. This reads a chart's templates for the keys that nothing in them can reach.
 import { own, stringsIn, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { byIdentity, entry, once } from "../base/memo.js";
-import { closest } from "../base/text.js";
+import { closest, isSlip } from "../base/text.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { ChartFiles } from "./archive.js";
 import { dataIn, dependenciesOf, subchartsOf } from "./chart.js";
@@ -10,6 +10,8 @@ export interface UnreadValue {
   readonly path: readonly string[];
   /** The key that was probably meant. */
   readonly likely?: string;
+  /** Whether it is only one slip away from that key. */
+  readonly isMisspelt: boolean;
 }
 
 /** The `.Values.a.b` of some templates, as a tree. */
@@ -140,6 +142,12 @@ function unreadIn(map: JsonMap, place: Cursor): UnreadValue[] {
   if (readers.some(({ readsAll }) => readsAll)) return [];
   const isRoot = path.length === start;
   const isWord = (key: string) => readers.some(({ words }) => words.has(key));
+  const defaults = mapOf(valueAt(level.defaults(), path.slice(start)));
+  function unread(key: string, likely: string | undefined): UnreadValue {
+    const isOffered = own(defaults, key) !== undefined;
+    const isMisspelt = likely !== undefined && !isOffered && isSlip(key, likely);
+    return { path: [...path, key], likely, isMisspelt };
+  }
 
   return Object.entries(map).flatMap(([key, value]): UnreadValue[] => {
     // Every dependency gets the globals.
@@ -161,12 +169,11 @@ function unreadIn(map: JsonMap, place: Cursor): UnreadValue[] {
         ...reads.flatMap(({ keys }) => [...keys.keys()]),
         ...(isRoot ? level.subcharts.keys() : []),
       ];
-      return [{ path: inner.path, likely: closest(key, siblings) }];
+      return [unread(key, closest(key, siblings))];
     }
     // What is taken whole may be printed as it is. There only a slip beside a key that is read by name shows.
-    const defaults = mapOf(valueAt(level.defaults(), path.slice(start)));
     const likely =
       own(defaults, key) === undefined ? closest(key, Object.keys(defaults).filter(isWord)) : undefined;
-    return likely !== undefined && key.length > 2 ? [{ path: inner.path, likely }] : [];
+    return likely !== undefined && key.length > 2 ? [unread(key, likely)] : [];
   });
 }

@@ -8,6 +8,7 @@ import { count, listSome } from "../base/text.js";
 import { locate, toJson } from "../base/yaml/node.js";
 import { readDocument } from "../base/yaml/read.js";
 import { placementsOf } from "../config/placement.js";
+import { catalog } from "../kubernetes/catalog.js";
 import { mapOf } from "../kubernetes/fields.js";
 import type { Cluster } from "../model/cluster.js";
 import type { ImportedCluster } from "./applications.js";
@@ -21,8 +22,10 @@ export function advice(
 ): Problem[] {
   const hasHelm = ({ applications }: ImportedCluster) =>
     applications.some(({ sources }) => sources.some(({ helm }) => helm));
-  const hasVersion = (cluster: ImportedCluster) =>
-    kubeVersionOf(cluster) ?? compiled.find(({ id }) => id === cluster.id)?.settings.kubernetes?.version;
+  const isGuessed = (cluster: ImportedCluster) => {
+    const { version } = compiled.find(({ id }) => id === cluster.id)?.settings.kubernetes ?? {};
+    return kubeVersionOf(cluster) === undefined && (version ?? catalog().version) === catalog().version;
+  };
   return [
     ...warning(
       unread > 0 ? clusters.filter(hasHelm) : [],
@@ -30,9 +33,9 @@ export function advice(
       "The comparison covers this. Nothing needs doing.",
     ),
     ...warning(
-      clusters.filter((cluster) => hasHelm(cluster) && hasVersion(cluster) === undefined),
-      "the export does not say which Kubernetes version runs, so charts were rendered for fleetc's default",
-      "Set kubernetes.version, and list in kubernetes.apiVersions any API that a chart asks for and no app installs.",
+      clusters.filter((cluster) => hasHelm(cluster) && isGuessed(cluster)),
+      `the export does not say which Kubernetes version runs, so charts were rendered for ${catalog().version}`,
+      "Check kubernetes.version against the cluster, and list in kubernetes.apiVersions any API that a chart asks for and no app installs.",
     ),
     ...warning(
       clusters.filter(({ applications }) => applications.some(({ spec }) => spec.sourceHydrator)),

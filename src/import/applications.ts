@@ -6,8 +6,9 @@ import type { Problem } from "../base/problem.js";
 import { mostCommon } from "../base/votes.js";
 import type { ChartFiles } from "../helm/archive.js";
 import { builtInKind } from "../kubernetes/catalog.js";
-import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
-import { groupOf, identityOf, isCrd, type Manifest } from "../kubernetes/manifest.js";
+import { apisDefinedBy } from "../kubernetes/custom-apis.js";
+import { mapOf, textOf } from "../kubernetes/fields.js";
+import { groupOf, identityOf, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects } from "../kubernetes/normalize.js";
 import type { ExportedApplication, ExportedCluster } from "./export.js";
 import { inexpressible, type Capabilities, type ImportedSource } from "./source.js";
@@ -56,7 +57,7 @@ export async function importCluster(
     return (await Promise.all(attempts)).flat();
   }
 
-  const kubeVersion = cluster.labels?.["argocd.argoproj.io/kubernetes-version"];
+  const kubeVersion = cluster.serverVersion ?? cluster.labels?.["argocd.argoproj.io/kubernetes-version"];
   const first = await importEach(wanted, async (application) => {
     refuseStrays(application, cluster);
     const warn = (fact: string, remedy: string) => {
@@ -75,12 +76,14 @@ export async function importCluster(
     served.filter((api) => sources.some((one) => asksFor(one, api)));
   const apiVersions = [...new Set(first.flatMap(asked))].sort();
   const capabilities = { kubeVersion, apiVersions };
-  const applications = await importEach(first, async (one) =>
-    withoutOverridden(
-      asked(one).length > 0 ? await rendered(one, one.sources, capabilities) : one,
-      capabilities,
-    ),
-  );
+  const applications = await importEach(first, async (one) => {
+    // A compile tells a chart of the other apps' CRDs by itself, whatever the config lists.
+    const shipped = first.flatMap((other) => (other === one ? [] : apisDefinedBy(other.objects)));
+    const told = { kubeVersion, apiVersions: [...new Set([...apiVersions, ...shipped])] };
+    const mayAsk =
+      told.apiVersions.length > 0 && one.sources.some(({ helm }) => helm && askingText(helm.files));
+    return withoutOverridden(mayAsk ? await rendered(one, one.sources, told) : one, told);
+  });
   return { ...cluster, applications, capabilities, isSpoke: isSpoke(cluster) };
 }
 
@@ -163,19 +166,10 @@ async function withoutOverridden(application: ImportedApplication, capabilities:
 
 /** The APIs that an Application's CRDs serve, and those of the custom resources that Argo CD has seen it deploy. */
 function customApis(application: ExportedApplication, objects: readonly Json[]): string[] {
-  const defined = objects.filter(isCrd).flatMap(({ spec }) =>
-    listOf(valueAt(spec, ["versions"]))
-      .map(mapOf)
-      .filter(({ served }) => served)
-      .map(({ name }) => ({
-        apiVersion: [valueAt(spec, ["group"]), name].map(textOf).join("/"),
-        kind: textOf(valueAt(spec, ["names", "kind"])) ?? "",
-      })),
-  );
-  const used = (listedResources(application) ?? []).map(({ object }) => object);
-  return [...defined, ...used].flatMap(({ apiVersion, kind }) =>
+  const used = (listedResources(application) ?? []).flatMap(({ object: { apiVersion, kind } }) =>
     groupOf(apiVersion) && !builtInKind(apiVersion, kind) ? [apiVersion, `${apiVersion}/${kind}`] : [],
   );
+  return [...apisDefinedBy(objects), ...used];
 }
 
 /** The text in which a chart could name an API that it asks for. Empty if it asks for none. */

@@ -8,12 +8,13 @@ import { valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { error, startOf, type Position, type Problem } from "../base/problem.js";
 import { closest, suggest } from "../base/text.js";
 import { mostCommon } from "../base/votes.js";
+import { nodeAt } from "../base/yaml/node.js";
 import { readText } from "../base/yaml/read.js";
 import { NAME, NAME_RULE } from "../config/discover.js";
 import { mapOf, textOf, typeOf } from "../kubernetes/fields.js";
 import { isManifest, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified } from "../kubernetes/normalize.js";
-import { MANIFEST_LIMITS } from "../kubernetes/read/documents.js";
+import { MANIFEST_LIMITS, readableDocuments } from "../kubernetes/read/documents.js";
 import { findFiles } from "../kubernetes/read/files.js";
 import { readObjects } from "../kubernetes/read/objects.js";
 
@@ -26,6 +27,8 @@ export interface ExportedCluster {
   readonly argoCdNamespace: string;
   /** The name of its Secret, if the export has that. Only the metadata of a Secret is read. */
   readonly secret?: string;
+  /** From what `kubectl version` printed, if the export has that. */
+  readonly serverVersion?: string;
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations: Readonly<Record<string, string>>;
 }
@@ -117,7 +120,10 @@ function readManifests(
 }
 
 function readCluster(path: string, file: string, problems: Problem[]) {
-  const { objects, others, locate, ...read } = readObjects(readText(path, file, MANIFEST_LIMITS), file);
+  const text = readText(path, file, MANIFEST_LIMITS);
+  const { objects, locate, ...read } = readObjects(text, file);
+  const reported = read.others.length > 0 ? versionReportIn(text, file) : undefined;
+  const others = read.others.filter(({ line }) => line !== reported?.at.line);
   const remedy = "Save what `kubectl get applications -o yaml` prints.";
   problems.push(
     ...read.problems,
@@ -158,10 +164,21 @@ function readCluster(path: string, file: string, problems: Problem[]) {
   return {
     argoCdNamespace: mostCommon(homes.filter(Boolean)) ?? textOf(namespace) ?? DEFAULT_ARGOCD_NAMESPACE,
     secret: textOf(name),
+    serverVersion: reported?.version,
     applications: [...applications.values()],
     labels: secret && textsOf(labels),
     annotations: textsOf(annotations),
   };
+}
+
+/** The document that `kubectl version -o yaml` prints. */
+function versionReportIn(text: string, file: string) {
+  for (const document of readableDocuments(text, file, [])) {
+    const node = nodeAt(document, ["serverVersion", "gitVersion"]);
+    const [, version] = /^v?(1\.\d+\.\d+)/.exec(node?.kind === "scalar" ? node.text : "") ?? [];
+    if (version !== undefined) return { version, at: document.at };
+  }
+  return undefined;
 }
 
 function textsOf(map: Json | undefined): Record<string, string> {

@@ -1,6 +1,7 @@
 // What config must come to on each cluster, before it is spread over layers.
 import { applicationNameOn, DEFAULT_ARGOCD_NAMESPACE } from "../argocd/names.js";
 import { valueAt, type JsonMap } from "../base/json.js";
+import { catalog } from "../kubernetes/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { ImportedApplication, ImportedCluster } from "./applications.js";
 import { leavesIn, type Leaf } from "./leaves.js";
@@ -145,11 +146,10 @@ export function kubeVersionOf({ capabilities, applications }: ImportedCluster): 
 }
 
 function clusterLeaves(cluster: ImportedCluster, selector: JsonMap): Leaf[] {
-  const [version, { apiVersions = [] }] = [kubeVersionOf(cluster), cluster.capabilities];
+  const version = kubeVersionOf(cluster) ?? catalog().version;
+  const { apiVersions = [] } = cluster.capabilities;
   return [
-    ...leavesIn({ ...(version && { version }), ...(apiVersions.length > 0 && { apiVersions }) }, [
-      "kubernetes",
-    ]),
+    ...leavesIn({ version, ...(apiVersions.length > 0 && { apiVersions }) }, ["kubernetes"]),
     { path: ["argocd", "namespace"], value: cluster.argoCdNamespace, fallback: DEFAULT_ARGOCD_NAMESPACE },
     { path: ["argocd", "topology"], value: topologyOf(cluster), fallback: "per-cluster" },
     ...leavesIn(selector, ["argocd", "clusterSelector"]),

@@ -18,7 +18,7 @@ export type TrialCompile = Awaited<ReturnType<typeof compileTrial>>;
 export async function compileTrial(project: string, options: CompileOptions) {
   const problems: Problem[] = [];
   const resolved = await resolveFleet(project, options, problems);
-  const apps = await renderApps(resolved.apps, problems, options.progress);
+  const apps = await renderApps(resolved, problems, options.progress);
   const fleet = planFleet({ ...resolved, apps }, problems);
 
   const idOf = ({ cluster, name }: ResolvedApp) => `${cluster.id}/${name}`;

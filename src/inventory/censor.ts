@@ -1,15 +1,29 @@
-// Takes out of values, objects and messages all that is a credential or stands in a Secret.
+// What `explain`, `compare` and the report may show of values, objects and messages.
 import { isMap, mapChildren, valueAt, type Json, type JsonMap } from "../base/json.js";
-import { byIdentity, entry, once } from "../base/memo.js";
-import { HIDDEN, hideSecrets, withoutCredentials } from "../base/secrets.js";
+import { byIdentity, entry } from "../base/memo.js";
+import {
+  hasUrlPassword,
+  HIDDEN,
+  hideSecrets,
+  isSecretName,
+  toBase64,
+  withoutCredentials,
+} from "../base/secrets.js";
+import { textSearch } from "../base/text-search.js";
 import { credentialTexts } from "../config/credentials.js";
 import { compareFields } from "../diff/fields.js";
 import { normalManifest } from "../diff/normalize.js";
 import { isSecretText } from "../diff/changes.js";
 import { mask } from "../diff/secrets.js";
 import { describeObject, identityOf, isCrd, type Manifest } from "../kubernetes/manifest.js";
-import { contentOf, isSecretObject } from "../kubernetes/secrets.js";
-import type { App } from "../model/app.js";
+import {
+  contentOf,
+  hasSecretContent,
+  isSecretObject,
+  scalarTextsIn,
+  withheldTexts,
+} from "../kubernetes/secrets.js";
+import type { App, ResolvedApp } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 import { pathOfKey } from "./explain.js";
 import type { Explanation } from "./explanation.js";
@@ -18,38 +32,69 @@ import type { ShownObject, ShownValue } from "./shown.js";
 export interface Censor {
   readonly text: (text: string) => string;
   readonly object: (object: Manifest) => ShownObject;
-  /** `apps` are those whose Secrets the values may end in. */
-  readonly values: (values: readonly Explanation[], apps: readonly App[]) => readonly ShownValue[];
+  /** `app` is the one whose objects the values end in. */
+  readonly values: (values: readonly Explanation[], app: CensoredApp) => readonly ShownValue[];
+  /** The settings of a cluster or of an app. */
+  readonly settings: (settings: readonly Explanation[]) => readonly ShownValue[];
 }
 
-/** Shorter text stands within too many others by chance. It is hidden only where it is a whole value. */
-const SHORTEST_PART = 6;
+export type CensoredApp = ResolvedApp & Pick<App, "objects" | "parts">;
 
-const toBase64 = (text: string) => Buffer.from(text).toString("base64");
-
-function textsIn(value: Json): string[] {
-  if (typeof value === "object") return Object.values<Json>(value ?? {}).flatMap(textsIn);
-  return typeof value === "boolean" ? [] : [String(value)];
+/** An app that does not render. If its chart could give a Secret, it counts as having nothing else. */
+export function withoutRender(app: ResolvedApp): CensoredApp {
+  const mayHaveSecret = [...(app.source.chartFiles?.().values() ?? [])].some((file) =>
+    isSecretText(file.toString()),
+  );
+  const secret = {
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: { name: app.name },
+    stringData: { content: HIDDEN },
+  };
+  return { ...app, objects: mayHaveSecret ? [secret] : [] };
 }
 
-/** What an app's Secrets hold, and those of its values that end there and in no other object. */
-const secretsOf = byIdentity((app: App): string[] => {
-  const { objects, parts = [] } = app;
-  const contents = objects
-    .filter(isSecretObject)
-    .flatMap((secret) => contentOf(secret).map(([, text]) => text));
-  if (contents.length === 0) return [];
-  const inTheOpen = once(() => JSON.stringify(objects.filter((one) => !isSecretObject(one) && !isCrd(one))));
-  const landed = [app, ...parts]
-    .flatMap(({ values, source }) => textsIn([values, source.valuesFile?.read()?.data ?? null]))
-    .filter((text) => contents.some((content) => content.includes(text) || toBase64(content) === text))
-    .filter((text) => !inTheOpen().includes(JSON.stringify(text).slice(1, -1)));
-  return [...contents, ...contents.map((text) => text.trim()), ...landed].filter(
-    (text) => !/^(?:true|false)?$/i.test(text),
+const withParts = (app: CensoredApp): ResolvedApp[] => [app, ...(app.parts ?? [])];
+
+/** The texts in an app's values and patches that are not its chart's defaults, and may have gone into a Secret. */
+const withheldOf = byIdentity((app: CensoredApp): ReadonlySet<string> => {
+  if (!app.objects.some(hasSecretContent)) return NONE;
+  const given = withParts(app).flatMap(({ helmValues, valueLayers, settings }) => [
+    helmValues,
+    ...valueLayers.map(({ data }) => data),
+    ...(settings.patches ?? []).map((patch) => ({ ...patch, target: null }) as JsonMap),
+  ]);
+  const defaults = withParts(app).flatMap(({ source, valueLayers }) => [
+    source.valuesFile?.read()?.data ?? null,
+    ...valueLayers.flatMap(({ kind, data }) => (kind === "file" ? [] : [data])),
+  ]);
+  const isDefault = new Set(scalarTextsIn(defaults));
+  return withheldTexts(
+    scalarTextsIn(given).filter((text) => !isDefault.has(text)),
+    app.objects,
   );
 });
 
-export function openCensor(clusters: readonly Cluster[], apps: readonly App[]): Censor {
+const NONE: ReadonlySet<string> = new Set();
+
+/** The settings that may flow into an app's objects. */
+const CARRIES_VALUES = /^(?:vars|global|patches)\b/;
+
+/** What is withheld of any app, and the variables that are a part of such a text and stand in no ordinary object. */
+function withheldOfSettings(clusters: readonly Cluster[], apps: readonly CensoredApp[]): Set<string> {
+  const search = textSearch(
+    clusters.flatMap(({ settings }) => scalarTextsIn(settings.vars as JsonMap | undefined)),
+  );
+  const texts = apps.flatMap((app) => {
+    const whole = [...withheldOf(app)];
+    const parts = whole.flatMap((text) => [...search(text)].map((match) => match.text));
+    return [...whole, ...withheldTexts(parts, app.objects)];
+  });
+  return new Set(texts);
+}
+
+/** What is named or shaped like a credential, in the config or in a Secret. It is hidden wherever it stands. */
+function credentialsOf(clusters: readonly Cluster[], apps: readonly CensoredApp[]): string[] {
   // Names are shown everywhere, so hiding a value that equals one would only give that value away.
   const names = new Set([
     ...clusters.flatMap(({ id }) => id.split("/")),
@@ -59,27 +104,29 @@ export function openCensor(clusters: readonly Cluster[], apps: readonly App[]): 
       ...objects.map((one) => one.metadata.name),
     ]),
   ]);
-  const credentials = credentialTexts([
+  const inConfig = credentialTexts([
     ...clusters.map(({ settings }) => settings as unknown as JsonMap),
-    ...apps.flatMap((app) => [app, ...(app.parts ?? [])]).map(({ helmValues }) => helmValues),
+    ...apps.flatMap(withParts).map(({ helmValues }) => helmValues),
   ]);
   const inSecrets = apps
-    .flatMap(secretsOf)
+    .flatMap(({ objects }) => objects.filter(isSecretObject).flatMap(contentOf))
+    .filter(([key, text]) => isSecretName(key) || hasUrlPassword(text))
+    .map(([, text]) => text.trim())
     .filter((text) => text.length >= SHORTEST_PART && !names.has(text));
-  const known = [...new Set([...credentials, ...inSecrets])].flatMap((secret) => [secret, toBase64(secret)]);
+  return [...new Set([...inConfig, ...inSecrets])].flatMap((secret) => [secret, toBase64(secret)]);
+}
 
+/** Shorter text stands within too many others by chance. */
+const SHORTEST_PART = 6;
+
+export function openCensor(clusters: readonly Cluster[], apps: readonly CensoredApp[]): Censor {
+  const known = credentialsOf(clusters, apps);
   const texts = new Map<string, string>();
-  const text = (some: string) =>
-    entry(texts, some, () =>
-      hideSecrets(
-        some,
-        known.filter((secret) => some.includes(secret)),
-      ),
-    );
-  const withoutKnown = (value: Json, whole: readonly string[] = []): Json => {
+  const text = (some: string) => entry(texts, some, () => hideSecrets(some, known));
+  const withoutKnown = (value: Json, withheld = NONE): Json => {
     if (typeof value !== "string" && typeof value !== "number")
-      return mapChildren(value, (child) => withoutKnown(child, whole));
-    const shown = whole.includes(String(value)) ? HIDDEN : text(String(value));
+      return mapChildren(value, (child) => withoutKnown(child, withheld));
+    const shown = withheld.has(String(value)) ? HIDDEN : text(String(value));
     return shown === String(value) ? value : shown;
   };
   const numbers = new Map<string, number>();
@@ -87,37 +134,42 @@ export function openCensor(clusters: readonly Cluster[], apps: readonly App[]): 
     withheld: entry(numbers, JSON.stringify(parts), () => numbers.size),
   });
 
-  function hideValue(one: Explanation, whole: readonly string[]): ShownValue {
+  function hideValue(one: Explanation, withheld: ReadonlySet<string>): ShownValue {
     const path = pathOfKey(one.key);
-    const hide = (value: Json) =>
-      withoutKnown(mask(withoutCredentials(value, path.at(-1)), path, isSecretText), whole);
-    const value = hide(one.value);
+    const hide = (value: Json, also: ReadonlySet<string>) =>
+      withoutKnown(mask(withoutCredentials(value, path.at(-1)), path, isSecretText), also);
+    const value = hide(one.value, withheld);
     const isSecret = value !== one.value;
     // What a secret replaces is one too, perhaps on another cluster.
-    const assigned = <Item extends { value: Json }>(item: Item): Item => ({
-      ...item,
-      value: isSecret && item.value !== null && item.value !== "" ? HIDDEN : hide(item.value),
-    });
-    const setBy = isSecret ? { ...one.setBy, value } : assigned(one.setBy);
+    const hidden = (older: Json) => (older === null || older === "" ? older : HIDDEN);
+    // A field that ends in an ordinary object is no secret, whatever it held before.
+    const isOpen = !isSecret && one.setBy.source === "file" && scalarTextsIn(value).some(Boolean);
+    const shown = (older: Json) => hide(older, isOpen ? NONE : withheld);
     return {
       key: one.key,
       value,
-      setBy,
-      overrides: one.overrides.map(assigned),
+      setBy: { ...one.setBy, value: isSecret ? value : shown(one.setBy.value) },
+      overrides: one.overrides.map((older) => ({
+        ...older,
+        value: (isSecret ? hidden : shown)(older.value),
+      })),
       ...(isSecret && numbered(one.value)),
     };
   }
   const shownValues = new Map<string, ShownValue>();
-  const plainValues = byIdentity((values: readonly Explanation[]) =>
-    values.map((one) => entry(shownValues, JSON.stringify(one), () => hideValue(one, []))),
-  );
+  const plainValue = (one: Explanation) =>
+    entry(shownValues, JSON.stringify(one), () => hideValue(one, NONE));
+  const plainValues = byIdentity((values: readonly Explanation[]) => values.map(plainValue));
+  const inSettings = withheldOfSettings(clusters, apps);
 
   return {
     text,
-    values(values, owners) {
-      const whole = owners.flatMap(secretsOf).filter((secret) => !names.has(secret));
-      return whole.length === 0 ? plainValues(values) : values.map((one) => hideValue(one, whole));
+    values(values, app) {
+      const withheld = withheldOf(app);
+      return withheld.size === 0 ? plainValues(values) : values.map((one) => hideValue(one, withheld));
     },
+    settings: (settings) =>
+      settings.map((one) => (CARRIES_VALUES.test(one.key) ? hideValue(one, inSettings) : plainValue(one))),
     object: byIdentity((object) => {
       const normal = normalManifest(object);
       const outline = isCrd(object) ? withoutSchemas(normal) : normal;

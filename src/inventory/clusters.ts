@@ -26,9 +26,9 @@ export function describeClusters(
         name: app.name,
         partOf: app.settings.partOf,
         pin: pins.pinOf(cluster, whole.name),
-        settings: censor.values(settings, [whole]),
-        values: censor.values(values, [whole]),
-        defaults: censor.values(explainDefaults(app.source), [whole]),
+        settings: censor.settings(settings),
+        values: censor.values(values, whole),
+        defaults: censor.values(explainDefaults(app.source), whole),
         objects: app === whole ? lastCopies(whole.objects).map(censor.object).sort(byName) : [],
         order: orderOf(app.name),
       };
@@ -37,7 +37,7 @@ export function describeClusters(
       id: cluster.id,
       pin: pins.pinOf(cluster),
       names: namesOf(cluster),
-      settings: censor.values(explainCluster(cluster), own),
+      settings: censor.settings(explainCluster(cluster)),
       apps: own
         .flatMap((whole) => [whole, ...(whole.parts ?? [])].map((app) => describeApp(app, whole)))
         .sort(byName),

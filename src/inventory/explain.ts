@@ -1,11 +1,9 @@
 import { UsageError } from "../base/errors.js";
-import { formatPath, isMap, mapChildren, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
+import { formatPath, isMap, valueAt, type JsonMap, type Path } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import type { Colors } from "../base/problem.js";
-import { hideSecrets, withoutCredentials } from "../base/secrets.js";
 import { compareText, printable, suggest } from "../base/text.js";
 import { locate } from "../base/yaml/node.js";
-import { credentialTexts } from "../config/credentials.js";
 import { mergeKeepingNulls } from "../config/merge.js";
 import type { ResolvedApp, Source } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
@@ -54,27 +52,6 @@ export function under(key: string, { settings, values }: AppExplanation): AppExp
   const ending = keys.find((known) => known.endsWith(`.${key}`));
   const hint = keys.length === 0 ? "The app has no values." : suggest(key, keys);
   throw new UsageError(`no layer sets "${key}". ${ending ? `Did you mean "${ending}"?` : hint}`);
-}
-
-/** Makes a function that hides a credential, also where a variable has carried it under another name. */
-export function credentialHider(
-  clusters: readonly Cluster[],
-  apps: readonly ResolvedApp[],
-): (explanation: Explanation) => Explanation {
-  const known = credentialTexts([
-    ...clusters.map(({ settings }) => settings as unknown as JsonMap),
-    ...apps.map(({ helmValues }) => helmValues),
-  ]);
-  const hide = (value: Json): Json =>
-    typeof value === "string" ? hideSecrets(value, known) : mapChildren(value, hide);
-  return (one) => {
-    const name = pathOfKey(one.key).at(-1);
-    const hidden = <Part extends { readonly value: Json }>(part: Part) => ({
-      ...part,
-      value: hide(withoutCredentials(part.value, name)),
-    });
-    return { ...hidden(one), setBy: hidden(one.setBy), overrides: one.overrides.map(hidden) };
-  };
 }
 
 /** Undoes `formatPath` for an explanation's key, which has no list index. */

@@ -1,11 +1,7 @@
 // What each app of a cluster waits for, and why.
-import { declaredDependencies, orderApps, type AppDependency } from "../argocd/order.js";
-import { throwIfErrors } from "../base/errors.js";
-import { hasErrors, type Colors, type Problem } from "../base/problem.js";
-import { Project } from "../base/project.js";
+import { orderApps, type AppDependency } from "../argocd/order.js";
+import { type Colors } from "../base/problem.js";
 import { listSome, printable } from "../base/text.js";
-import { renderFleet } from "../compile/render.js";
-import type { CompileOptions } from "../compile/resolve.js";
 import type { App } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 
@@ -23,23 +19,6 @@ export interface OrderExplanation {
   readonly circular: readonly Wait[];
   /** False when an app of the cluster could not be rendered, so that what it gives is not known. */
   readonly complete: boolean;
-}
-
-/** Renders all of a cluster's apps, since any of them may give another a CRD or a Namespace. */
-export async function explainOrder(
-  project: Project,
-  cluster: Cluster,
-  options: CompileOptions,
-): Promise<(app: string) => OrderExplanation> {
-  throwIfErrors(declaredDependencies(cluster).problems);
-  const problems: Problem[] = [];
-  const { apps } = await renderFleet(
-    project,
-    { ...options, wanted: (one) => one.cluster.id === cluster.id },
-    problems,
-  );
-  const complete = !hasErrors(problems.filter(({ clusters }) => clusters?.includes(cluster.id) ?? true));
-  return describeOrder(cluster, apps, complete);
 }
 
 /** `apps` are those of the cluster that rendered, and `complete` says whether all did. */

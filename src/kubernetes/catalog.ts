@@ -40,6 +40,11 @@ export const lifetimes = once(
     },
 );
 
+export const VERSION_NOT_SET = {
+  message: "reads the version of Kubernetes, and kubernetes.version is not set",
+  remedy: 'Set it to what `kubectl version` says of the server, as in kubernetes: {version: "1.34"}.',
+};
+
 /** 33, for `1.33.5` or `v1.33.5-eks-1`. */
 export function minorOf(version: string): number {
   return Number.parseInt(version.split(".")[1] ?? "", 10);

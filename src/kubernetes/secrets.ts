@@ -1,6 +1,9 @@
 import { isMap, stringsIn, type Json, type JsonMap } from "../base/json.js";
-import { HIDDEN, hideSecrets } from "../base/secrets.js";
+import { byIdentity } from "../base/memo.js";
+import { HIDDEN, hideSecrets, toBase64 } from "../base/secrets.js";
+import { standsAlone, textSearch } from "../base/text-search.js";
 import { listOf, mapOf, namesOf, textOf } from "./fields.js";
+import { isCrd } from "./manifest.js";
 
 export function isSecretObject(object: Json | undefined): object is JsonMap {
   return isMap(object) && object.kind === "Secret";
@@ -16,6 +19,41 @@ export function contentOf(secret: JsonMap): [key: string, text: string][] {
   return [...entries("data", "base64"), ...entries("stringData", "utf8")];
 }
 
+export function hasSecretContent(object: Json | undefined): boolean {
+  return isSecretObject(object) && contentOf(object).some(([, text]) => text !== "");
+}
+
+/** The strings and numbers in some data. */
+export function scalarTextsIn(value: Json | undefined): string[] {
+  if (typeof value === "object") return Object.values<Json>(value ?? {}).flatMap(scalarTextsIn);
+  return value === undefined || typeof value === "boolean" ? [] : [String(value)];
+}
+
+/** What anyone may read in an object: of a Secret only its name, its type and its keys. */
+const openTextsOf = byIdentity((object: JsonMap): string[] => {
+  if (isCrd(object)) return [];
+  if (isSecretObject(object))
+    return [
+      ...scalarTextsIn([namesOf(object).name, object.type ?? null]),
+      ...contentOf(object).map(([key]) => key),
+    ];
+  return scalarTextsIn(object);
+});
+
+/**
+ * Which texts from an app's config must not be shown, given its objects. A chart may hash or encode a value on its way
+ * into a Secret. So where there is one, every text is withheld unless it also stands in an ordinary object.
+ */
+export function withheldTexts(texts: readonly string[], objects: readonly JsonMap[]): Set<string> {
+  if (!objects.some(hasSecretContent)) return new Set();
+  const withheld = new Set(texts.filter((text) => !/^(?:true|false)?$/i.test(text)));
+  const search = textSearch(withheld);
+  for (const open of new Set(objects.flatMap(openTextsOf))) {
+    for (const match of search(open)) if (standsAlone(open, match, /[A-Za-z\d]/)) withheld.delete(match.text);
+  }
+  return withheld;
+}
+
 /** Where the API server quotes a value, of any type or length: in a type error, and in a request that it repeats. */
 const QUOTED_VALUE =
   /(?<=\.(?:data|stringData)\b[^;]*?: expected \S+ got )[^]*?(?=; \.|$)|(?<=Invalid value: )"(?:\{|map\[)(?:[^"\\]|\\.)*"/g;
@@ -25,7 +63,7 @@ export function hideSecretValues(object: JsonMap | undefined, message: string): 
   if (!isSecretObject(object)) return message;
   const asWritten = [...stringsIn([object.data ?? null, object.stringData ?? null])].map(({ text }) => text);
   const plain = contentOf(object).map(([, text]) => text);
-  const encoded = plain.map((text) => Buffer.from(text).toString("base64"));
+  const encoded = plain.map(toBase64);
   const numbers = Object.values(mapOf(object.data)).filter((value) => typeof value === "number");
   // Every message names the Secret, so hiding a value that equals its name would only give that value away.
   const { name, namespace } = namesOf(object);

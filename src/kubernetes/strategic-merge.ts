@@ -1,5 +1,5 @@
-// Merging a patch into an object as `kubectl patch` does. A seeded test compares the two. Where kubectl would change
-// nothing or lose a list without a word, this throws, and where it would leave a directive in the object, this does not.
+// Merging a patch into an object as `kubectl patch` does. A seeded test compares the two. It differs where kubectl loses
+// data: a list merges by all of its keys, as on the API server, and a patch that would change nothing or drop a list throws.
 import { isList, isMap, mapChildren, own, put, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { builtInKind, catalog } from "./catalog.js";
 import { listOf, mapOf, textOf } from "./fields.js";
@@ -108,26 +108,37 @@ const unknownDirective = (directive: Json | undefined) =>
 const isReplaceMark = (item: Json) =>
   isMap(item) && item.$patch === "replace" && Object.keys(item).length === 1;
 
-/** The keys by which a list's items are told apart. For a built-in kind kubectl knows one, though the server may know more. */
-function keysOf(schema: JsonMap): string[] {
-  const keys = schema[CUSTOM]
-    ? listOf(schema["x-kubernetes-list-map-keys"])
-    : [schema["x-kubernetes-patch-merge-key"]];
-  return keys.flatMap((key) => textOf(key) ?? []);
+/** One of the fields by which a list's items are told apart. */
+interface ListKey {
+  readonly name: string;
+  /** What the API server gives an item that lacks it. */
+  readonly fallback?: Json;
 }
 
-/** Whether an item is the one that a patch's item names. Of several keys, the patch may leave out all but the first. */
-function isNamedBy(change: Json, item: Json, keys: readonly string[]): boolean {
+function keysOf(schema: JsonMap): ListKey[] {
+  const names = schema["x-kubernetes-list-map-keys"] ?? [schema["x-kubernetes-patch-merge-key"] ?? null];
+  return listOf(names)
+    .flatMap((name) => textOf(name) ?? [])
+    .map((name) => ({
+      name,
+      // The schemas of built-in kinds state no defaults.
+      fallback:
+        valueAt(schema.items, ["properties", name, "default"]) ?? (name === "protocol" ? "TCP" : undefined),
+    }));
+}
+
+/** Whether an item is the one that a patch's item names. That may leave out a later key which has no default. */
+function isNamedBy(change: Json, item: Json, keys: readonly ListKey[]): boolean {
   if (keys.length === 0) return change === item;
-  return keys.every(
-    (key, index) =>
-      (index > 0 && valueAt(change, [key]) === undefined) || valueAt(change, [key]) === valueAt(item, [key]),
-  );
+  return keys.every(({ name, fallback }, index) => {
+    const wanted = valueAt(change, [name]) ?? fallback;
+    return (index > 0 && wanted === undefined) || wanted === (valueAt(item, [name]) ?? fallback);
+  });
 }
 
 function mergeList(items: readonly Json[], patch: readonly Json[], schema: JsonMap): Json {
   const keys = keysOf(schema);
-  const [first] = keys;
+  const first = keys[0]?.name;
   const merges = schema[CUSTOM] ? first !== undefined : hasStrategy(schema, "merge");
   if (!merges || patch.some(isReplaceMark)) return asWritten(patch) ?? [];
   if (first === undefined) return inOrder([...new Set([...items, ...patch])], patch, items, keys);
@@ -167,7 +178,7 @@ function reordered(
   original: readonly Json[],
   patch: readonly Json[],
   order: Json,
-  keys: readonly string[],
+  keys: readonly ListKey[],
 ): Json[] {
   const named = patch.filter((change) => valueAt(change, ["$patch"]) === undefined);
   const places = named.map((change) => listOf(order).findIndex((one) => isNamedBy(one, change, keys)));
@@ -191,7 +202,7 @@ function inOrder(
   items: readonly Json[],
   order: readonly Json[],
   original: readonly Json[],
-  keys: readonly string[],
+  keys: readonly ListKey[],
 ): Json[] {
   const placeIn = (list: readonly Json[], item: Json) => list.findIndex((one) => isNamedBy(one, item, keys));
   const sorted = (some: readonly Json[], list: readonly Json[]) =>

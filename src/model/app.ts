@@ -40,12 +40,18 @@ export interface Source {
   readonly dependencyKeys?: readonly string[];
   /** Whether Helm has a default for a value of a Helm chart. */
   readonly hasDefault?: (path: readonly string[]) => boolean;
+  /** The values that switch a Helm chart's dependencies on and off. */
+  readonly switches?: readonly (readonly string[])[];
+  readonly askedApis?: () => AskedApis;
   derive(fleet: FleetFacts): JsonMap;
   check(values: JsonMap, fleet: FleetFacts): ValueProblem[];
   render(app: ResolvedApp): Rendering | Promise<Rendering>;
   /** Throws unless the chart's own code, run on the app's values, gives what `render` does. */
   readonly compareWithPlainRun?: (app: ResolvedApp) => void;
 }
+
+/** The APIs that a chart may ask its cluster about. It is "any" where the chart works their names out. */
+export type AskedApis = readonly string[] | "any";
 
 export type HelmLocation =
   /** `repoURL` is as the user wrote it: `https://…`, `http://…` or `oci://…`, without the chart's name. */
@@ -90,6 +96,8 @@ export interface ResolvedApp extends Placement {
   /** What Helm must be given to get the same: a null for each removed default, and late-bound placeholders. */
   readonly helmValues: JsonMap;
   readonly valueLayers: readonly Layer[];
+  /** Of the APIs that its chart asks about, those from other apps' CRDs and from `kubernetes.crds`. */
+  readonly servedApis?: readonly string[];
 }
 
 /** One app on one cluster, before its chart is known. */
@@ -133,7 +141,13 @@ export function argoCdSettingsOf({ cluster, settings }: Placement) {
   return { ...cluster.settings.argocd, ...settings.argocd };
 }
 
-/** What an app's Helm chart is told of its cluster. */
+/** What the config tells an app's chart of its cluster. */
 export function kubernetesOf({ cluster, settings }: Placement) {
   return { ...cluster.settings.kubernetes, ...settings.kubernetes };
+}
+
+/** All that an app's chart is told of its cluster, beside the built-in APIs. */
+export function capabilitiesFor(app: ResolvedApp): { version?: string; apiVersions: string[] } {
+  const { version, apiVersions = [] } = kubernetesOf(app);
+  return { version, apiVersions: [...apiVersions, ...(app.servedApis ?? [])] };
 }

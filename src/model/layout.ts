@@ -13,6 +13,15 @@ export const MARKER = {
   content: `# Written by fleetc, which replaces this folder on each run. Edit config/ or charts/ instead.\nformat: ${FORMAT}\n`,
 };
 
+/** Terraform writes state, plans and variables beside a stack, under any name, and they hold secrets. */
+export const STACKS_GITIGNORE = {
+  path: "cloud/.gitignore",
+  content: [
+    "# Written by fleetc. It keeps Terraform's state, plans and variables out of git.",
+    ...["*", "!*/", ".terraform/", "!/.gitignore", "!*.tf", "!*.tf.json", "!.terraform.lock.hcl", ""],
+  ].join("\n"),
+};
+
 interface AppOnCluster {
   readonly name: string;
   readonly cluster: { readonly id: string };
@@ -121,6 +130,7 @@ const OURS = new RegExp(
     String.raw`crds/[^/]+_[\da-f]{12}\.yaml`,
     String.raw`helm/[^/]+/.+`,
     String.raw`cloud(?:/[^/]+){4}/main\.tf\.json`,
+    String.raw`cloud/\.gitignore`,
   ].join("|")})$`,
   "s",
 );

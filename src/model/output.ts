@@ -1,7 +1,7 @@
 import { isSameFile, someFiles, type Files } from "../base/files.js";
 import { entry, groupBy } from "../base/memo.js";
 import { compareText } from "../base/text.js";
-import { isSyncAid, MARKER, scopeOf, type Scope } from "./layout.js";
+import { isSyncAid, MARKER, STACKS_GITIGNORE, scopeOf, type Scope } from "./layout.js";
 import { withCrdsInPlace } from "./shared-crds.js";
 
 /** One side of a comparison. */
@@ -29,7 +29,7 @@ export function indexOutput(stored: Files): Output {
   const files = withCrdsInPlace(someFiles(stored, (path) => !isSyncAid(path)));
   const scopes = new Map<string, Scope & { paths: string[] }>();
   for (const path of [...files.keys()].sort(compareText)) {
-    if (path === MARKER.path) continue;
+    if (path === MARKER.path || path === STACKS_GITIGNORE.path) continue;
     const scope = scopeOf(path);
     entry(scopes, keyOf(scope), () => ({ ...scope, paths: [] })).paths.push(path);
   }

@@ -53,15 +53,15 @@ export interface Settings {
    */
   kubernetes?: {
     /**
-     * The Kubernetes version that third-party charts are rendered for. Once set, it also decides which built-in APIs may be used.
+     * The cluster's version of Kubernetes. A chart that reads it is refused until it is set. It also decides which built-in APIs may be used.
      */
     version?: string;
     /**
-     * The APIs that third-party charts may count on, such as monitoring.coreos.com/v1.
+     * The APIs that charts may count on, beside those of the other apps' CRDs and of `crds`. Such as monitoring.coreos.com/v1.
      */
     apiVersions?: string[];
     /**
-     * Files or folders of CRDs to validate custom resources against, relative to the project.
+     * Files or folders of the CRDs that the cluster has and no app ships, relative to the project. Custom resources are validated against them, and charts are told of them.
      */
     crds?: string[];
   };
@@ -409,6 +409,10 @@ export interface Settings {
    * How dist/ is laid out.
    */
   output?: {
+    /**
+     * The reason why git ignores dist/ on purpose. Without one, `check` fails when git does.
+     */
+    uncommitted?: string;
     /**
      * True writes each distinct CRD once, to dist/crds, where the Applications read it. Defaults to false.
      */

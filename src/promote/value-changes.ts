@@ -3,7 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { formatPath, isList, isMap, own, valueAt, type Json, type JsonMap } from "../base/json.js";
 import { byIdentity, entry } from "../base/memo.js";
 import { merge } from "../config/merge.js";
+import { isSecretText } from "../diff/changes.js";
 import type { DiffWarning } from "../diff/differences.js";
+import { withoutSecrets } from "../diff/secrets.js";
 import type { ChartFiles } from "../helm/archive.js";
 import { dataIn, dependenciesOf, scalarText, subchartsOf } from "../helm/chart.js";
 import { unreadValues } from "../helm/unread-values.js";
@@ -37,7 +39,11 @@ export function valueChanges(before: ResolvedApp, after: ResolvedApp): DiffWarni
     ...defaults
       .filter(({ path }) => !decides(after.helmValues, path))
       .map(({ path, from, to }): DiffWarning => {
-        const message = `the default of ${formatPath(path)} ${describeChange(from, to)}`;
+        const { before: was, after: is } = withoutSecrets(
+          { path, action: "changed", before: from, after: to },
+          isSecretText,
+        );
+        const message = `the default of ${formatPath(path)} ${describeChange(was, is)}`;
         return { ...scope, id: "default-changed", message };
       }),
   ];

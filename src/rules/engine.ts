@@ -20,7 +20,8 @@ export function severityOf(
 ): Severity | undefined {
   const level = own(policy.rules, rule.id);
   if (level !== undefined) return level === "off" ? undefined : level;
-  return finding.unsure || (thirdParty && rule.softForThirdParty) ? "warning" : rule.severity;
+  if (thirdParty && rule.isStandard) return rule.isChosenBy?.(policy) ? "warning" : undefined;
+  return finding.unsure ? "warning" : rule.severity;
 }
 
 function isAppliedServerSide({ object, origin }: InputObject): boolean {
@@ -41,7 +42,7 @@ export function objectProblem(
   if (rule.committedOnly && origin.uncommitted) return undefined;
   if (rule.serverSideOnly && !isAppliedServerSide(subject)) return undefined;
   // The form of a stand-in says nothing, but an image that holds one is still subject to policy.
-  if (!rule.softForThirdParty && origin.standIn?.test(textOf(valueAt(object, path)) ?? "")) return undefined;
+  if (!rule.isStandard && origin.standIn?.test(textOf(valueAt(object, path)) ?? "")) return undefined;
   if (suppressionLog.excuses(suppressionsOf(subject), rule.id)) return undefined;
   const isUsual = finding.usualInThirdParty && origin.thirdParty;
   if (isUsual && finding.unsure) return undefined;

@@ -9,10 +9,11 @@ import type { Cluster } from "../model/cluster.js";
 import { positionOf } from "../model/layer.js";
 import type { Policy } from "./policy.js";
 
-export function policyOf({ settings: { policy, git, kubernetes } }: Cluster): Policy {
+export function policyOf({ settings: { policy, git, kubernetes }, layers }: Cluster): Policy {
+  const isWritten = positionOf(layers, ["policy", "images", "requireDigest"]) !== undefined;
   return {
     rules: policy.rules,
-    images: policy.images,
+    images: { ...policy.images, isDigestChosen: isWritten && policy.images?.requireDigest },
     kubernetes,
     ownSources: [git.revision, git.bootstrapRevision].map((revision) => ({ repo: git.repo, revision })),
   };

@@ -29,6 +29,7 @@ import { namespaceDefault } from "./manifest/namespace-default.js";
 import { networkPolicyUnmatched } from "./manifest/network-policy-unmatched.js";
 import { nullNotAllowed } from "./manifest/null-not-allowed.js";
 import { objectTooLarge } from "./manifest/object-too-large.js";
+import { placeholderUnfilled } from "./manifest/placeholder-unfilled.js";
 import { placeholderValue } from "./manifest/placeholder-value.js";
 import { podNotIsolated } from "./manifest/pod-not-isolated.js";
 import { portMismatch } from "./manifest/port-mismatch.js";
@@ -102,6 +103,7 @@ export const MANIFEST_RULES: readonly ManifestRule[] = [
   networkPolicyUnmatched,
   nullNotAllowed,
   objectTooLarge,
+  placeholderUnfilled,
   placeholderValue,
   podNotIsolated,
   portMismatch,

@@ -7,6 +7,8 @@ export interface ImagePolicy {
   /** Registries and repositories that images may come from. Undefined allows all. */
   readonly allow?: readonly string[];
   readonly requireDigest?: boolean;
+  /** Whether `requireDigest` is true because the config says so, and not by default. */
+  readonly isDigestChosen?: boolean;
   readonly requireSource?: boolean;
 }
 

@@ -4,6 +4,7 @@ import type { Finding } from "../model/finding.js";
 import type { Fleet } from "../model/fleet.js";
 import type { Links } from "../model/links.js";
 import type { ClusterObjects, Subject } from "./objects.js";
+import type { Policy } from "./policy.js";
 
 /** What every rule says about itself. `docs/rules.md` is generated from this. */
 export interface Rule {
@@ -17,8 +18,10 @@ export interface Rule {
   readonly remedy: string;
   /** A matter of taste: it runs only where `policy.rules` gives it a severity. */
   readonly offByDefault?: true;
-  /** A matter of standards rather than of correctness: other people's charts get a warning. */
-  readonly softForThirdParty?: true;
+  /** A matter of standards, and not of correctness. It says nothing of other people's charts until `policy` names it. */
+  readonly isStandard?: true;
+  /** Whether a standard is named by something else than `policy.rules`. Other people's charts then get a warning. */
+  readonly isChosenBy?: (policy: Policy) => boolean;
   /** About what only server-side apply refuses, and so not about an object that Argo CD sends another way. */
   readonly serverSideOnly?: true;
   /** About what is committed, and so not about what Argo CD renders on the cluster. */

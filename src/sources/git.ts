@@ -1,6 +1,6 @@
 // A chart, a kustomization or plain manifests at a commit of another repository.
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, posix, sep } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
 import { digestOfFiles } from "../base/digest.js";
 import { InputError, throwIfErrors } from "../base/errors.js";
 import { BROKEN_LINK, readFiles } from "../base/files.js";
@@ -12,11 +12,13 @@ import type { Fetcher } from "../helm/fetch.js";
 import { openChartFolder } from "../helm/folder.js";
 import type { WantedVersion } from "../helm/set-versions.js";
 import type { Source } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import { withCheckout } from "./checkout.js";
-import { copiedSource } from "./helm.js";
+import { copiedSource, withNotes } from "./helm.js";
 import { kustomizationIn } from "./kustomize-inputs.js";
 import { buildIfChanged } from "./kustomize.js";
 import { isWanted, manifestFiles, manifestsSource, type FileFilter } from "./manifests.js";
+import { submodulesInCheckout } from "./submodules.js";
 
 export interface GitFolder {
   readonly url: string;
@@ -39,6 +41,10 @@ export function openGitFolder(
 ): Promise<Source> {
   const { url, revision, path, versions = [] } = from;
   const label = `${url} ${revision} ${path}`;
+  const notFetched = (inner: string): Finding<InRender> => ({
+    rule: "submodule-missing",
+    message: `${posix.join(path, inner)} in ${url} is a submodule, which fleetc does not fetch`,
+  });
   return withCheckout(project, from, at, async (checkout) => {
     const [root, folder] = [new Folder(checkout), join(checkout, path)];
     if (!existsSync(folder))
@@ -57,36 +63,27 @@ export function openGitFolder(
       );
     if (kustomizationIn(root, path)) {
       const built = await buildIfChanged(project, root, path, at);
-      return manifestsSource(project, path, [{ name: path, read: () => built }], at, at);
+      return manifestsSource(project, path, [{ name: path, read: () => built }], at, { stand: at });
     }
     if (isChart) {
       const fetcher = await tools.fetcher(path);
+      const { nestedDependencies } = from;
+      const place = { root, folder: path, at, isCheckout: true, nestedDependencies, versions };
+      const chart = await openChartFolder(place, fetcher);
       return copiedSource(
-        await openChartFolder(
-          { root, folder: path, at, isCheckout: true, nestedDependencies: from.nestedDependencies, versions },
-          fetcher,
-        ),
+        withNotes(chart, submodulesInCheckout(folder).map(notFetched)),
         label,
         fetcher.helm,
       );
     }
-    refuseSubmodules(folder, from, at);
+    const submodules = submodulesInCheckout(folder).filter((inner) =>
+      isWanted(posix.join(inner, "any.yaml"), from.filter ?? {}),
+    );
+    const remedy = "Name its repository in an app of its own, and exclude it from this one.";
+    if (submodules[0] !== undefined) throw InputError.of(at, notFetched(submodules[0]).message, remedy);
     const problems: Problem[] = [];
     const texts = manifestFiles(root, path, from.filter ?? {}, at, problems);
     throwIfErrors(problems);
-    return manifestsSource(project, path, texts, at, at);
+    return manifestsSource(project, path, texts, at, { stand: at });
   });
-}
-
-/** Argo CD would deploy a submodule's manifests too. In a checkout, only a submodule is an empty folder. */
-function refuseSubmodules(folder: string, { url, path, filter = {} }: GitFolder, at: Position): void {
-  if (!statSync(folder).isDirectory()) return;
-  const isEmpty = (inner: string) =>
-    lstatSync(join(folder, inner)).isDirectory() && readdirSync(join(folder, inner)).length === 0;
-  const submodule = [".", ...readdirSync(folder, { recursive: true, encoding: "utf8" })]
-    .map((inner) => inner.replaceAll(sep, "/"))
-    .find((inner) => isWanted(posix.join(inner, "any.yaml"), filter) && isEmpty(inner));
-  if (submodule === undefined) return;
-  const message = `${posix.join(path, submodule)} in ${url} is a submodule, which fleetc does not fetch`;
-  throw InputError.of(at, message, "Name its repository in an app of its own, and exclude it from this one.");
 }

@@ -1,13 +1,15 @@
 import { posix } from "node:path";
 import { cachedData } from "../base/cache.js";
+import { decodeText } from "../base/decode.js";
 import { digestOf } from "../base/digest.js";
-import { InputError } from "../base/errors.js";
+import { attempt, InputError } from "../base/errors.js";
 import { isMap } from "../base/json.js";
 import { once } from "../base/memo.js";
-import type { Position } from "../base/problem.js";
+import type { Position, Problem } from "../base/problem.js";
 import { toJson } from "../base/yaml/node.js";
-import { parseIfPossible } from "../base/yaml/read.js";
-import { readChart, type HelmChart } from "../helm/chart.js";
+import { parseIfPossible, readData } from "../base/yaml/read.js";
+import { apisAskedIn } from "../helm/capabilities.js";
+import { readChart, switchesOf, type HelmChart } from "../helm/chart.js";
 import { filesIn, type ChartContent } from "../helm/content.js";
 import { hasDefault } from "../helm/defaults.js";
 import { deliveredFiles } from "../helm/delivered.js";
@@ -18,8 +20,10 @@ import { asHelmError, type Helm } from "../helm/program.js";
 import { rendererOf } from "../helm/render.js";
 import { valueTypesOf } from "../helm/value-types.js";
 import type { Source } from "../model/app.js";
+import type { Finding, InRender } from "../model/finding.js";
 import type { Layer } from "../model/layer.js";
 import { paths } from "../model/layout.js";
+import { missingSubmodules } from "./submodules.js";
 
 /** A chart in a repository. `at` is the line that names it. */
 export async function openRemoteChart(from: RemoteChart, fetcher: Fetcher, at: Position): Promise<Source> {
@@ -35,7 +39,12 @@ export async function openLocalChart(place: ChartPlace, fetcher: Fetcher): Promi
   const chart = editable
     ? await openChartFolder(place, fetcher)
     : readChart(root.bytes(path), path, at, fetcher.helm.cache);
-  return copiedSource(chart, path, fetcher.helm, editable);
+  const notes = editable ? [...repeatedDefaults(place, fetcher.helm), ...missingSubmodules(root, path)] : [];
+  return copiedSource(withNotes(chart, notes), path, fetcher.helm, editable);
+}
+
+export function withNotes(chart: HelmChart, notes: readonly Finding<InRender>[]): HelmChart {
+  return { ...chart, notes: [...(chart.notes ?? []), ...notes] };
 }
 
 /** A chart that helm delivery copies into dist/, so that an edit reaches no cluster until it has compiled. */
@@ -66,10 +75,13 @@ export function copiedSource(chart: HelmChart, label: string, helm: Helm, editab
 }
 
 function helmSource(chart: HelmChart, label: string, helm: Helm, editable = false): Source {
+  const { schema, switches, askedApis } = interfaceOf(helm.cache, chart.content);
   return {
     kind: "helm",
     name: chart.name,
-    schema: valueTypes(helm.cache, chart.content),
+    schema,
+    switches,
+    askedApis: () => askedApis,
     defaults: {},
     hasDefault: (path) => hasDefault(filesIn(chart.content), path),
     chartFiles: () => filesIn(chart.content),
@@ -80,7 +92,24 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
   };
 }
 
-const valueTypes = cachedData("value types", (chart: ChartContent) => valueTypesOf(filesIn(chart)));
+const interfaceOf = cachedData("chart interface", (chart: ChartContent) => {
+  const files = filesIn(chart);
+  return { schema: valueTypesOf(files), switches: switchesOf(files), askedApis: apisAskedIn(files) };
+});
+
+/** The keys that stand twice in the values.yaml of a chart of the project. */
+function repeatedDefaults({ root, folder }: ChartPlace, { cache }: Helm): Finding<InRender>[] {
+  const file = posix.join(folder, "values.yaml");
+  const repeated = root.kind(file) === "file" ? repeatedKeysIn(cache, { bytes: root.bytes(file), file }) : [];
+  return repeated.map(({ message, at }) => ({ rule: "duplicate-key", message, at }));
+}
+
+const repeatedKeysIn = cachedData("repeated keys", ({ bytes, file }: { bytes: Buffer; file: string }) => {
+  const repeatedKeys: Problem[] = [];
+  // A broken file is for Helm to report.
+  attempt([], () => readData(decodeText(bytes, file), file, { repeatedKeys }));
+  return repeatedKeys;
+});
 
 function valuesFileOf(chart: HelmChart, label: string): Layer | undefined {
   const [content, file] = [filesIn(chart.content).get("values.yaml"), posix.join(label, "values.yaml")];

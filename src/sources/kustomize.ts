@@ -76,11 +76,7 @@ export async function openKustomization(project: Project, path: string, at: Posi
   }
   const built = await buildIfChanged(project, project, path, at);
   // Kustomize does not say which line a field comes from.
-  return manifestsSource(
-    project,
-    path,
-    [{ name: path, read: () => built }],
-    at,
-    startOf(posix.join(path, name)),
-  );
+  return manifestsSource(project, path, [{ name: path, read: () => built }], at, {
+    stand: startOf(posix.join(path, name)),
+  });
 }

@@ -17,6 +17,7 @@ import { findFiles } from "../kubernetes/read/files.js";
 import { isObject, readObjects, type Objects } from "../kubernetes/read/objects.js";
 import type { Rendering, Source } from "../model/app.js";
 import type { Finding, InRender } from "../model/finding.js";
+import { missingSubmodules } from "./submodules.js";
 
 interface WrittenManifest {
   readonly object: Manifest;
@@ -33,7 +34,7 @@ export function openManifests(
   const problems: Problem[] = [];
   const files = manifestFiles(project, path, filter, at, problems);
   throwIfErrors(problems);
-  return manifestsSource(project, path, files, at);
+  return manifestsSource(project, path, files, at, { notes: missingSubmodules(project, path) });
 }
 
 export interface ManifestText {
@@ -82,13 +83,19 @@ export function manifestFiles(
   }));
 }
 
-/** The objects in some texts. Where the user cannot open those, `stand` takes the place of every line in them. */
+interface ManifestsOptions {
+  /** Takes the place of every line, in texts that the user cannot open. */
+  readonly stand?: Position;
+  readonly notes?: readonly Finding<InRender>[];
+}
+
+/** The objects in some texts. */
 export async function manifestsSource(
   project: Project,
   path: string,
   texts: readonly ManifestText[],
   at: Position,
-  stand?: Position,
+  { stand, notes: given = [] }: ManifestsOptions,
 ): Promise<Source> {
   const found: Problem[] = [];
   const read = texts.flatMap(({ name, read: text }) => attempt(found, () => ({ name, text: text() })) ?? []);
@@ -109,11 +116,13 @@ export async function manifestsSource(
     throw InputError.of(at, `${path} holds no manifests`, remedy);
   }
 
-  const notes = problems.map(({ message, at: line }): Finding<InRender> => ({
+  const repeated = problems.map(({ message, at: line }): Finding<InRender> => ({
     rule: "duplicate-key",
     message,
     at: line,
+    unsure: stand !== undefined,
   }));
+  const notes = [...given, ...repeated];
   const byNamespace = new Map<string, Rendering>();
   return {
     kind: "manifests",

@@ -1,30 +1,32 @@
 import { copyData } from "../base/json.js";
-import { entry } from "../base/memo.js";
+import { entry, once } from "../base/memo.js";
 import type { Schema } from "../base/schema/schema.js";
 import { buildTemplate } from "../chart/build.js";
+import { askedApi, asksForApi } from "../chart/context.js";
 import {
   DEFAULT_VERSION,
   type ChartDefinition,
   type Published,
   type TypedChartProps,
 } from "../chart/definition.js";
+import type { Bindings } from "../chart/evaluate.js";
 import { bindingsOf, evaluateList, fillTemplate } from "../chart/fill.js";
 import { plainValues, refuseDisagreement } from "../chart/plain-run.js";
 import type { Session } from "../chart/session.js";
 import { unknownValues } from "../chart/symbolic.js";
-import type { Template } from "../chart/template.js";
+import { walkTemplate, type Template } from "../chart/template.js";
 import { DEAD_END } from "../chart/trace/control.js";
 import { takeOutsideReads } from "../chart/trace/outside.js";
 import { resetState, state } from "../chart/trace/state.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { digestOfObject } from "../kubernetes/object-store.js";
-import { factsOf, type Rendering, type ResolvedApp, type Source } from "../model/app.js";
+import { factsOf, type AskedApis, type Rendering, type ResolvedApp, type Source } from "../model/app.js";
 import type { ChartFolder } from "./chart-folders.js";
 import { inputErrorFor, runChartCode } from "./import-chart.js";
 import { importTraced } from "./import-traced.js";
 import { CopyError } from "../chart/trace/copies.js";
 
-interface ChartRenderer extends Pick<Source, "render" | "compareWithPlainRun"> {
+interface ChartRenderer extends Pick<Source, "render" | "compareWithPlainRun" | "askedApis"> {
   /** The chart built once, for any values. */
   readonly template?: Template;
 }
@@ -44,12 +46,22 @@ export async function rendererOf(
     );
   const seen = new Map<string, Manifest>();
   const shared = (object: Manifest) => entry(seen, digestOfObject(object), () => object);
+  // Only a run shows whether the code asks.
+  let hasAsked = false;
+  const watched = (bindings: Bindings): Bindings => ({
+    ...bindings,
+    get Capabilities() {
+      hasAsked = true;
+      return bindings.Capabilities;
+    },
+  });
   return {
+    askedApis: () => (hasAsked ? "any" : []),
     render(app) {
       // Values are shared between clusters, so a chart that changes them gets a copy.
       const build = () =>
         buildTemplate(
-          { mode: "plain", isConcrete: true, chart: folder, chartInfo, bindings: bindingsOf(chartInfo, app) },
+          { mode: "plain", isConcrete: true, chart: folder, chartInfo, bindings: watched(bindingsOf(chartInfo, app)) },
           (chart) => {
             definition.build(chart, copyData(app.values), copyData(factsOf(app)));
           },
@@ -107,6 +119,7 @@ function typedRenderer(
   const compared = new Set<string>();
   return {
     template,
+    askedApis: once(() => apisAskedBy(template)),
     compareWithPlainRun: (app) => compare(app, fillTemplate(template, app)),
     render(app) {
       const scope = bindingsOf(chartInfo, app);
@@ -117,4 +130,10 @@ function typedRenderer(
       return filled;
     },
   };
+}
+
+function apisAskedBy(template: Template): AskedApis {
+  const asked: (string | undefined)[] = [];
+  walkTemplate(template, (part) => part.node === "call" && asksForApi(part) && asked.push(askedApi(part)));
+  return asked.every((api) => api !== undefined) ? asked : "any";
 }

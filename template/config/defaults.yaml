@@ -4,6 +4,10 @@ git:
   repo: https://git.example.com/platform/fleet.git
   revision: main
 
+# What `kubectl version` says of your servers. A layer or a cluster may say otherwise.
+kubernetes:
+  version: "1.34"
+
 output:
   shareCrds: true
 

@@ -74,7 +74,8 @@ describe.skipIf(missing(...HELMS)).each(HELMS)("with %s", (name) => {
         outcomes[expected ? "rendered" : "refused"]++;
         expect(apps.length, label).toBe(expected ? 4 : 0);
         for (const { objects, delivery, source, helmValues } of apps) {
-          expect(essence(objects), label).toEqual(expected);
+          const ofChart = objects.filter(({ metadata }) => !metadata.name.startsWith("fleetc-hooks-"));
+          expect(essence(ofChart), label).toEqual(expected);
           if (delivery !== "helm") continue;
           const dist = folder(
             Object.fromEntries([...source.helmFiles()].map(([path, content]) => [path, bytesOf(content)])),

@@ -1,4 +1,5 @@
 // Where Helm succeeds with something else than was meant.
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { compile } from "../../src/compile/compile.js";
@@ -20,34 +21,90 @@ const at = (line, file = "config/defaults.yaml") => ({ file, line });
 describe.skipIf(missing(...HELMS)).each(HELMS)("with %s", (helm) => {
   beforeEach(() => (vi.stubEnv("FLEETC_HELM", program(helm)), vi.unstubAllEnvs));
 
-  test("a number that a template prints with an exponent is found at its line, and one that it does not is not", async () => {
-    const chart = demoChart({
-      "values.yaml": "limit: 5000000\n",
-      "templates/image.yaml": configMap(
-        "image",
-        '{a: "web:{{ .Values.tag }}", b: "{{ int .Values.size }}", c: "--{{ .Values.limit }}"}',
-      ),
-    });
-    expect(await problemsOf(given(chart, "size: 2000000\ntag: 7304918"))).toMatchObject([
-      {
+  test("a number whose text changes on its way into a string is refused at its line", async () => {
+    const fields = ["a", "b", "c", "d", "e", "f[0]"];
+    const printed =
+      "web:{{ .Values.a }} {{ .Values.b }} {{ .Values.c }} {{ .Values.d }} {{ .Values.e }} {{ first .Values.f }}";
+    const chart = demoChart({ "templates/values.yaml": configMap("image", `{a: "${printed}"}`) });
+    const values = "a: 1.10\nb: 7304918\nc: 4821e07\nd: 012345670123\ne: ${fleet.vars.tag}\nf: [0644]";
+    const files = given(chart, values);
+    files["config/defaults.yaml"] += "vars: {tag: 2.20}\n";
+    expect(await problemsOf(files)).toMatchObject(
+      fields.map((field, index) => ({
         rule: "number-misprinted",
-        at: at(6),
-        message: "app: the chart prints the number tag as 7.304918e+06",
-      },
-      { rule: "number-misprinted", at: at(1, "vendor/demo/values.yaml") },
-    ]);
+        severity: "error",
+        at: at(5 + index),
+        message: expect.stringContaining(`values.${field} is read as a number`),
+      })),
+    );
   });
 
-  test("a condition or a tag that is no boolean is found at its line", async () => {
+  test("a number that stays one, or keeps its text, or is the chart's default, is left alone", async () => {
+    const pod = `{apiVersion: v1, kind: Pod, metadata: {name: p, annotations: {by: "chance 420"}}, spec: {
+      containers: [{name: c, image: c}], volumes: [{name: v, configMap: {name: image, defaultMode: {{ .Values.mode }} }}]}}`;
+    const data = `{a: "{{ int .Values.size }} {{ .Values.limit }} {{ gt .Values.ratio 1.0 }}", b: {{ toYaml .Values.file | quote }} }`;
+    const chart = demoChart({
+      "values.yaml": "limit: 5000000\n",
+      "templates/values.yaml": configMap("image", data),
+      "templates/pod.yaml": pod,
+    });
+    const values = "size: 2000000\nmode: 0644\nratio: 0.750\nfile: {rate: 1.0, share: 0.50}";
+    expect((await problemsOf(given(chart, values))).map(({ message }) => message)).toEqual([]);
+  });
+
+  test('a condition of "false" is false, and one that is no boolean is refused at its line', async () => {
     const chart = withStore({ condition: "store.enabled", tags: ["back"] });
-    expect(await problemsOf(given(chart, 'store: {enabled: "false"}\ntags: {back: 0}'))).toMatchObject([
+    expect((await appOf(given(chart, 'store: {enabled: "false"}'))).objects).toHaveLength(1);
+    expect(await problemsOf(given(chart, "store: {enabled: never}\ntags: {back: 0}"))).toMatchObject([
       {
         rule: "condition-not-boolean",
+        severity: "error",
         at: at(5),
         message: expect.stringContaining("store.enabled is a dependency's condition"),
       },
       { rule: "condition-not-boolean", at: at(6), message: expect.stringContaining("tags.back") },
     ]);
+  });
+
+  test.each([
+    ["persistance", "value-misspelt", "error"],
+    ["Persistence", "value-misspelt", "error"],
+    ["persistnece", "value-misspelt", "error"],
+    ["ipv6", "value-unused", "warning"],
+    ["storage", "value-unused", "warning"],
+  ])("the key %s is %s", async (key, rule, severity) => {
+    const reads = configMap("a", '{a: "{{ .Values.persistence }} {{ .Values.ipv4 }}"}');
+    const problems = await problemsOf(given(demoChart({ "templates/values.yaml": reads }), `${key}: x`));
+    expect(problems.filter((one) => one.rule.startsWith("value"))).toMatchObject([
+      { rule, severity, at: at(5) },
+    ]);
+  });
+
+  test("a key twice is refused in the chart's values.yaml, and is a warning in what it renders", async () => {
+    const chart = demoChart({
+      "values.yaml": "a: 1\na: 2\n",
+      "templates/b.yaml": configMap("b", "{k: x, k: z}"),
+    });
+    expect(await problemsOf(vendored(chart))).toMatchObject([
+      { rule: "duplicate-key", severity: "warning", message: expect.stringContaining("templates/b.yaml") },
+      { rule: "duplicate-key", severity: "error", at: at(2, "vendor/demo/values.yaml") },
+    ]);
+  });
+
+  test("a submodule that is not checked out is refused, and can be suppressed", async () => {
+    const problems = async (lines) => {
+      const dir = project({
+        ...vendored(demoChart(), lines),
+        ".gitmodules": "path = vendor/demo/templates/more\n",
+      });
+      mkdirSync(join(dir, "vendor/demo/templates/more"));
+      return compile(dir).then(
+        ({ warnings }) => warnings,
+        (thrown) => thrown.problems,
+      );
+    };
+    expect(await problems("")).toMatchObject([{ rule: "submodule-missing", severity: "error" }]);
+    expect(await problems("    suppress: {submodule-missing: It holds only docs.}")).toEqual([]);
   });
 
   test.each([

@@ -124,7 +124,7 @@ describe.skipIf(missing("helm", "kustomize"))("import", () => {
     expect(appFile("several").syncPolicy).toEqual(POLICY);
     expect(appFile("edited-v2")).toMatchObject({ application: "edited.v2", namespace: "tools" });
     expect(appFile("random").helm).toBeDefined();
-    expect(Object.keys(dist).filter((path) => /^clusters.*(?:local|several)/.test(path))).toEqual([
+    expect(Object.keys(dist).filter((path) => /^clusters.*(?:local|several).*yaml$/.test(path))).toEqual([
       "clusters/prod/eu/one/local/30_configmap_legacy-demo.yaml",
       "clusters/prod/eu/one/several/30_configmap_plain.yaml",
       "clusters/prod/eu/one/several/30_configmap_several-demo.yaml",

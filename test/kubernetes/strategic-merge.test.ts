@@ -72,7 +72,7 @@ function deployment(isPatch) {
     image: orNull(letter),
     args: orNull(words),
     env: keyed("name", letter, { value: orNull(letter) }),
-    ports: keyed("containerPort", fc.constantFrom(1, 2, 3), { protocol: fc.constantFrom("TCP", "UDP") }),
+    ports: keyed("containerPort", fc.constantFrom(1, 2, 3), { name: letter }),
   };
   const pod = some({
     containers: keyed("name", letter, container),
@@ -82,7 +82,7 @@ function deployment(isPatch) {
       emptyDir: orNull(fc.constant({})),
       secret: some({ secretName: letter }),
     }).chain((list) => fc.tuple(...list.map((item) => retaining(fc.constant(item))))),
-    topologySpreadConstraints: keyed("topologyKey", letter, { whenUnsatisfiable: letter }),
+    topologySpreadConstraints: keyed("topologyKey", letter, { maxSkew: fc.nat(2) }),
   });
   const finalizers = isPatch
     ? fc.oneof(
@@ -159,4 +159,23 @@ describe.skipIf(missing("kubectl"))("merge", () => {
     }
     expect(compared).toBeGreaterThan(1000);
   });
+});
+
+test.each([
+  ["adds a port of another protocol", { port: 53, protocol: "UDP" }, ["53/UDP", "53 dns", "80/TCP"]],
+  ["takes a port without a protocol for TCP", { port: 80, name: "web" }, ["53 dns", "80/TCP web"]],
+  ["finds a port whose protocol is the default", { port: 53, protocol: "TCP" }, ["53/TCP dns", "80/TCP"]],
+])("a list merges by all of its keys: it %s", (_, item, expected) => {
+  const ports = [
+    { port: 53, name: "dns" },
+    { port: 80, protocol: "TCP" },
+  ];
+  const { spec } = strategicMerge(
+    { apiVersion: "v1", kind: "Service", spec: { ports } },
+    { spec: { ports: [item] } },
+    [],
+  );
+  const describePort = ({ port, protocol, name }) =>
+    [[port, protocol].filter(Boolean).join("/"), name].join(" ").trim();
+  expect(spec.ports.map(describePort)).toEqual(expected);
 });

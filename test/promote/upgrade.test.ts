@@ -80,7 +80,7 @@ describe.skipIf(missing("helm", "helm3", "crane"))("keeping charts current", () 
   /** The chart versions on prod, then on test, once dist/ and the lock are known to be current. */
   async function deployed(dir) {
     const { files, lock } = await compile(dir);
-    expect([readTree(join(dir, "dist")), lock.isCurrent()]).toEqual([Object.fromEntries(files), true]);
+    expect([readTree(join(dir, "dist")), lock.added()]).toEqual([Object.fromEntries(files), []]);
     const manifests = [...files].filter(([path]) => /^clusters\/.*\.yaml$/.test(path)).sort();
     return manifests.map(([, text]) => parse(text).data.version).join(" ");
   }
@@ -210,7 +210,9 @@ describe.skipIf(missing("helm", "helm3", "crane"))("keeping charts current", () 
   it("upgrade reaches a file:// dependency's own, unless a packaged copy hides it", async () => {
     const dependencies = [{ name: "w", version: "0.1.0", repository: "file://../w" }];
     const top = { "top/Chart.yaml": { apiVersion: "v2", name: "top", version: "1.0.0", dependencies } };
-    const dir = project(fleet({ top: { chart: { helm: "./top" } } }, { ...wrapper(), ...top }));
+    const dir = project(
+      fleet({ top: { chart: { helm: "./top", nestedDependencies: true } } }, { ...wrapper(), ...top }),
+    );
     await expect(upgrade(dir, "top", { only: [["test"]] })).rejects.toThrow("for these clusters alone");
     await upgrade(dir, "top", { dependency: "log" });
     expect(await deployed(dir)).toBe("1.1.0 1.0.0 1.1.0 1.0.0");

@@ -11,8 +11,8 @@ test.each([
   { stringData: { a: PLACEHOLDER } },
   { stringData: { a: "postgres://app:<path:secret/data/db#password#2 | base64encode>@db" } },
   { data: { a: btoa(PLACEHOLDER) } },
-])("warns of %j", async (content) => {
-  expect(await problems(secret(content))).toMatchObject([{ rule: "vault-placeholder", severity: "warning" }]);
+])("refuses %j", async (content) => {
+  expect(await problems(secret(content))).toMatchObject([{ rule: "vault-placeholder", severity: "error" }]);
 });
 
 test("silent: a route's parameter", async () => {

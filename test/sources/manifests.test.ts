@@ -28,7 +28,7 @@ test("every object in the folder gets a file, spelt as ours are", async () => {
       "deep/c.json": JSON.stringify({ apiVersion: "v1", kind: "ResourceQuotaList", items: [quota] }),
     }),
   );
-  expect(Object.keys(files).filter((path) => path.startsWith(FOLDER))).toEqual(
+  expect(Object.keys(files).filter((path) => path.startsWith(FOLDER) && path.endsWith(".yaml"))).toEqual(
     ["30_configmap_cfg", "30_configmap_cfg_other", "00_namespace_team", "30_resourcequota_q"].map(
       (name) => `${FOLDER}${name}.yaml`,
     ),

@@ -8,18 +8,21 @@ type PackedNode =
   | readonly [line: number, column: number, kind: "plain" | "quoted", text: string]
   | readonly [line: number, column: number, kind: "list" | "map", items: readonly PackedNode[]];
 
-export function parseCached(cache: Cache, text: string, file: string): YamlNode | undefined {
-  const packed = packedDocument(cache, { text, file });
-  if (packed === "too large") return parseSingleDocument(text, file);
+export function parseCached(cache: Cache, text: string, file: string, asHelm = false): YamlNode | undefined {
+  const packed = packedDocument(cache, { text, file, asHelm });
+  if (packed === "too large") return parseSingleDocument(text, file, { asHelm });
   return packed ? unpack(packed, file) : undefined;
 }
 
-const packedDocument = cachedData("document", ({ text, file }: { text: string; file: string }) => {
-  const node = parseSingleDocument(text, file);
-  if (node === undefined) return null;
-  // Aliases share their nodes, which a copy would not.
-  return sizeOf(node) > 4 * text.length + 100 ? ("too large" as const) : pack(node);
-});
+const packedDocument = cachedData(
+  "document",
+  ({ text, file, asHelm }: { text: string; file: string; asHelm: boolean }) => {
+    const node = parseSingleDocument(text, file, { asHelm });
+    if (node === undefined) return null;
+    // Aliases share their nodes, which a copy would not.
+    return sizeOf(node) > 4 * text.length + 100 ? ("too large" as const) : pack(node);
+  },
+);
 
 const childrenOf = (node: YamlList | YamlMap): readonly YamlNode[] =>
   node.kind === "list" ? node.items : [...node.entries.values()].flatMap(({ key, value }) => [key, value]);

@@ -12,6 +12,11 @@ export interface ParseOptions {
    * @default - a key that stands twice is an error
    */
   readonly repeatedKeys?: Problem[];
+  /**
+   * For a file that Helm or Kubernetes reads too: an unknown tag is dropped, and a merge replaces the keys above it.
+   * @default - true with `repeatedKeys`
+   */
+  readonly asHelm?: boolean;
   /** Where every part is said to stand, for a text that no file holds. */
   readonly at?: Position;
 }
@@ -21,7 +26,7 @@ export interface ParseOptions {
  * Throws an InputError at the first document that is broken.
  */
 export function* parseDocuments(text: string, file: string, options: ParseOptions = {}): Generator<YamlNode> {
-  const { limits = LIMITS, repeatedKeys, at } = options;
+  const { limits = LIMITS, repeatedKeys, asHelm = repeatedKeys !== undefined, at } = options;
   const lines = new LineCounter();
   const positionOf = (offset: number): Position => {
     const { line, col } = lines.linePos(offset);
@@ -43,7 +48,12 @@ export function* parseDocuments(text: string, file: string, options: ParseOption
     // What follows the first syntax error is mostly its echo.
     const [broken] = document.errors;
     if (broken) throw new InputError([syntaxProblem(broken, positionOf(broken.pos[0]), text)]);
-    const { root, problems } = convertDocument(document.contents, { positionOf, limits, repeatedKeys });
+    const { root, problems } = convertDocument(document.contents, {
+      positionOf,
+      limits,
+      repeatedKeys,
+      asHelm,
+    });
     throwIfErrors(problems);
     if (!isNull(root)) yield root;
   }

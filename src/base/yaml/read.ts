@@ -29,8 +29,12 @@ export function readDocument(path: string, file = path): YamlNode | undefined {
   return parseSingleDocument(readText(path, file), file);
 }
 
-export function parseSingleDocument(text: string, file: string): YamlNode | undefined {
-  const [first, second] = parseDocuments(text, file);
+export function parseSingleDocument(
+  text: string,
+  file: string,
+  options?: ParseOptions,
+): YamlNode | undefined {
+  const [first, second] = parseDocuments(text, file, options);
   if (second) {
     throw InputError.of(
       second.at,

@@ -21,7 +21,13 @@ import { planWorkflow } from "./workflow.js";
 const GITIGNORE = ["/node_modules", "/.cdk8s", "/.fleetc", "/.*.fleetc", "!/dist/"];
 /** Stands for all that a pattern such as `dist/*` or `charts/` would still hide. */
 const DEEP_FILE = `dist/${paths.helmChart("a")}/charts/b/Chart.yaml`;
-const ALL_OF_DIST = ["!/dist/**", "/dist/**/.terraform/", "/dist/**/*.tfstate*", "/dist/**/*.tfvars"];
+const ALL_OF_DIST = ["!/dist/**"];
+const TERRAFORM_FILES = [
+  "/dist/**/.terraform/",
+  "/dist/**/*.tfstate*",
+  "/dist/**/*.tfvars",
+  "/dist/**/*tfplan",
+];
 /** The usual .gitignore for Node has *.tgz, and `npm ci` must find the packed fleetc. */
 const PACKED = "!/vendor/fleetc-*.tgz";
 /** Git looks into no folder that it ignores. The folder's other files stay ignored. */
@@ -80,6 +86,7 @@ export async function createProject(folder: string): Promise<string[]> {
     write(path, withLines(readIfPossible(join(folder, path)), lines));
   addLines(".gitignore", GITIGNORE);
   if ((await ignoredIn(folder, [DEEP_FILE], folder)).length > 0) addLines(".gitignore", ALL_OF_DIST);
+  addLines(".gitignore", TERRAFORM_FILES);
   if (listFiles(join(folder, "vendor"), () => true).some((name) => /^fleetc-.*\.tgz$/.test(name))) {
     const isFolderIgnored = (await ignoredIn(folder, ["vendor/any"], folder)).length > 0;
     addLines(".gitignore", isFolderIgnored ? ONLY_PACKED : [PACKED]);

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { realPathOf } from "../../base/files.js";
 import { gitFields } from "../../base/git.js";
 import { groupBy } from "../../base/memo.js";
-import { formatPosition, type Position, type Problem } from "../../base/problem.js";
+import { formatPosition, type Position, type Problem, type Severity } from "../../base/problem.js";
 import { Project } from "../../base/project.js";
 import { count } from "../../base/text.js";
 import { isSharedCrd, isSyncAid, MARKER, paths, scopeOf } from "../../model/layout.js";
@@ -16,20 +16,25 @@ interface IgnoredFile {
   readonly at: Position;
 }
 
-/** An error for each pattern that hides a file which Argo CD reads, and a warning for one that hides only others. */
+/**
+ * An error for each pattern that hides a file which Argo CD reads, and a warning for one that hides only others.
+ * `ifAllHidden` is the severity of a pattern that hides the whole of dist/.
+ */
 export async function ignoredFileProblems(
   project: Project,
   target: string,
   { files, summaries }: Compiled,
   tracked: Promise<ReadonlySet<string>>,
+  ifAllHidden: Severity = "warning",
 ): Promise<Problem[]> {
+  if (summaries.every(({ isUncommitted }) => isUncommitted)) return [];
   const ignored = await ignoredIn(realPathOf(target), [...files.keys()], project.root, tracked);
   if (ignored.length === 0) return [];
   const isRead = readByArgoCd(summaries);
   const hidden = new Set(ignored.map(({ path }) => path));
   const marker = ignored.find(({ path }) => path === MARKER.path);
   if (marker && [...files.keys()].filter(isRead).every((path) => hidden.has(path)))
-    return wholeFolderWarnings(target, marker, project);
+    return wholeFolderProblems(target, marker, project, ifAllHidden);
 
   return [...groupBy(ignored, ({ at }) => formatPosition(at)).values()].flatMap((same) => {
     const read = same.filter(({ path }) => isRead(path));
@@ -44,20 +49,21 @@ export async function ignoredFileProblems(
 }
 
 /** Only dist/ is meant to be committed, and only where the project itself is. */
-async function wholeFolderWarnings(
+async function wholeFolderProblems(
   target: string,
   { pattern, at }: IgnoredFile,
   project: Project,
+  severity: Severity,
 ): Promise<Problem[]> {
   if (realPathOf(target) !== realPathOf(project.absolute("dist"))) return [];
   if ((await ignoredIn(project.root, ["config"], project.root)).length > 0) return [];
   const lines = pattern.endsWith("*") ? "lines !/dist/ and !/dist/**" : "line !/dist/";
   return [
     {
-      severity: "warning",
+      severity,
       at,
       message: `the pattern ${pattern} makes git ignore all of dist/, so no commit will hold the manifests`,
-      remedy: `Add the ${lines} to the end of the project's .gitignore. Output that is not to be committed goes to another folder, with --out.`,
+      remedy: `Add the ${lines} to the end of the project's .gitignore. If dist/ is not to be committed, give the reason in output.uncommitted.`,
     },
   ];
 }

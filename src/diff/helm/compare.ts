@@ -16,9 +16,14 @@ import {
 import { changedPairs, documentsIn, manifestDocuments, pairUp } from "../documents.js";
 import { reworded } from "../own-names.js";
 import { assessApp } from "../risks/assess.js";
-import { leavesSecret, type IsSecret } from "../secrets.js";
+import {
+  comesFromSecretValue,
+  landsInSecret,
+  mentionedBySecrets,
+  spelledInSecret,
+} from "../secret-values.js";
+import { anyOf, leavesSecret, type IsSecret } from "../secrets.js";
 import { chartPairs } from "./charts.js";
-import { comesFromSecretValue, landsInSecret, mentionedBySecrets } from "./secret-values.js";
 
 interface Job {
   readonly app: AppPair;
@@ -27,7 +32,7 @@ interface Job {
 }
 
 /** What rendering both sides of a release showed, or why they could not be rendered. */
-type Outcome = { readonly found: Differences; readonly isSecret: IsSecret } | string;
+type Outcome = { readonly found: Differences; readonly isSecret?: IsSecret } | string;
 
 /** Renders both sides of each app under helm delivery whose chart, values or settings change. */
 export async function compareReleases(
@@ -65,14 +70,11 @@ async function compareObjects(job: Job, sides: Sides, render: ReleaseRenderer): 
 
   const pairs = pairUp(before, after);
   const changed = pairs.filter(isChanged);
-  const tests = [leavesSecret(pairs), comesFromSecretValue(sides, app.scope("values"))].filter(
-    (test) => !!test,
-  );
-  const isSecret: IsSecret = (text, path) => tests.some((test) => test(text, path));
+  const isSecret = anyOf(leavesSecret(pairs), comesFromSecretValue(sides, app.scope("values")));
   const spelt = <Item extends Place>(item: Item) =>
     reworded(item, (text) => withoutStandIns(text, [app.before, app.after]));
   const found = assessApp(app, changed, sides, { earlier: () => before, isEmptied: after.length === 0 });
-  const changes = changed.flatMap((pair) => changesOf(pair, tests.length > 0 ? isSecret : undefined));
+  const changes = changed.flatMap((pair) => changesOf(pair, isSecret));
 
   // Only a field that differs between two renders of each side says nothing about the change.
   const unstableIn = async (first: readonly Document[], output: Output, state: AppState | undefined) => {
@@ -95,14 +97,15 @@ async function compareObjects(job: Job, sides: Sides, render: ReleaseRenderer): 
       restarts: found.restarts.map(spelt),
       changes: changes.map(settled).map(spelt),
     },
-    isSecret: landsInSecret([...values, ...chart], pairs),
+    isSecret: anyOf(landsInSecret(values, pairs), spelledInSecret(chart, pairs)),
   };
 }
 
 /** Adds the changes to a release's values and chart, which are all that there is to show if it was not rendered. */
 function withInputs({ app, values, chart }: Job, outcome: Outcome, sides: Sides): Differences {
   const inChart = chart.map((pair) => ({ ...pair, place: { ...pair.place, ...app.scope("chart") } }));
-  const inputs = (isSecret: IsSecret) => [...values, ...inChart].flatMap((pair) => changesOf(pair, isSecret));
+  const inputs = (isSecret: IsSecret | undefined) =>
+    [...values, ...inChart].flatMap((pair) => changesOf(pair, isSecret));
   if (typeof outcome === "string") {
     const charts = [chartFiles(sides.before, app.before?.chart), chartFiles(sides.after, app.after?.chart)];
     const message = `was not checked for risks, restarts or values that end in a Secret: ${outcome}`;

@@ -1,5 +1,5 @@
-import { valueAt } from "../../base/json.js";
-import { textOf } from "../../kubernetes/fields.js";
+import { valueAt, type Json } from "../../base/json.js";
+import { listOf, textOf } from "../../kubernetes/fields.js";
 import { isCluster } from "../../model/layout.js";
 import type { Output, Sides } from "../../model/output.js";
 import type { AppState } from "../../stored/apps.js";
@@ -62,16 +62,35 @@ export function assessApp(
   { earlier, isEmptied }: Pick<Surroundings, "earlier"> & { readonly isEmptied: boolean },
 ): Differences {
   const found = assess(isOrphaned(app) ? [] : changed, sides, { earlier, state: app.after });
+  const ownRoles = new Set(app.before === undefined ? rolesAtHome(app, changed) : []);
   return {
     ...found,
     risks: [
-      ...found.risks,
+      ...found.risks.filter(({ id, object }) => !(id === "rbac-widened" && ownRoles.has(object))),
       ...(isEmptied ? emptiedRisks(app, changed) : []),
       ...replacedClaims(app, changed, earlier),
       ...changed.flatMap((pair) => syncRisks(app, pair)),
     ],
     updates: changed.length > 0 ? [{ scope: app.scope("manifests"), pairs: changed }] : [],
   };
+}
+
+/** The Roles in an app's own namespace, and the bindings there that give one of them to its own accounts. */
+function rolesAtHome(app: AppPair, pairs: readonly Pair[]): string[] {
+  const home = app.after?.settings.namespace;
+  const isAtHome = (holder: Json | undefined) => (valueAt(holder, ["namespace"]) ?? home) === home;
+  const local = pairs.filter(({ after }) => isAtHome(valueAt(after, ["metadata"])));
+  const ofKind = (kind: string) => local.filter(({ after }) => valueAt(after, ["kind"]) === kind);
+  const names = ofKind("Role").map(({ after }) => valueAt(after, ["metadata", "name"]));
+  const bindings = ofKind("RoleBinding").filter(
+    ({ after }) =>
+      valueAt(after, ["roleRef", "kind"]) === "Role" &&
+      names.includes(valueAt(after, ["roleRef", "name"])) &&
+      listOf(valueAt(after, ["subjects"])).every(
+        (one) => valueAt(one, ["kind"]) === "ServiceAccount" && isAtHome(one),
+      ),
+  );
+  return [...ofKind("Role"), ...bindings].map(({ place }) => place.object);
 }
 
 /** Whether another app of the cluster has the object, as when several share a CRD. */

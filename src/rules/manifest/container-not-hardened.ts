@@ -39,7 +39,7 @@ function* gaps(own: JsonMap, pod: JsonMap, windows: boolean): Generator<Gap> {
 export const containerNotHardened: ManifestRule = {
   id: "container-not-hardened",
   severity: "error",
-  softForThirdParty: true,
+  isStandard: true,
   summary:
     "A container has a writable root filesystem, may escalate privileges, keeps capabilities or may run as root.",
   reason:

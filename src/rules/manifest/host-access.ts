@@ -39,6 +39,7 @@ function* reachesOf({ spec, containers }: Pod): Generator<Finding> {
 export const hostAccess: ManifestRule = {
   id: "host-access",
   severity: "warning",
+  isStandard: true,
   summary:
     "A pod shares its node's network, processes or IPC, mounts a system folder or a runtime socket, writes to the node's disk, unmasks `/proc` or sets an unsafe sysctl.",
   reason:

@@ -39,7 +39,8 @@ const allowedBy = byIdentity((allow: readonly string[]) =>
 export const imageNotAllowed: ManifestRule = {
   id: "image-not-allowed",
   severity: "error",
-  softForThirdParty: true,
+  isStandard: true,
+  isChosenBy: ({ images }) => images?.allow !== undefined,
   readsPolicy: true,
   summary:
     "An image is outside `policy.images.allow`; or, under `requireSource`, nothing says which commit it was built from. An image in a custom resource gets a warning.",

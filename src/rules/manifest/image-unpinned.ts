@@ -16,7 +16,8 @@ function problemWith({ tag, digest }: ImageName, requireDigest = false): string 
 export const imageUnpinned: ManifestRule = {
   id: "image-unpinned",
   severity: "error",
-  softForThirdParty: true,
+  isStandard: true,
+  isChosenBy: ({ images }) => images?.isDigestChosen ?? false,
   readsPolicy: true,
   summary:
     "An image has no tag, or the tag `latest`; under `requireDigest`, it has no digest. A tag that moves, such as `v1.31-latest`, and an image in a custom resource get a warning.",

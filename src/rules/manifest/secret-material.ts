@@ -1,13 +1,16 @@
-import { formatPath, valueAt, type JsonMap, type Path } from "../../base/json.js";
+import { formatPath, stringsIn, valueAt, type JsonMap, type Path } from "../../base/json.js";
 import {
   credentialsIn,
   fromBase64,
   hasUrlPassword,
   isLiteral,
   secretFormOf,
+  toBase64,
   type Credential,
 } from "../../base/secrets.js";
 import { CRD, mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
+import { describeObject } from "../../kubernetes/manifest.js";
+import { contentOf, hasSecretContent } from "../../kubernetes/secrets.js";
 import { isThirdParty, type App } from "../../model/app.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Finding } from "../../model/finding.js";
@@ -26,13 +29,14 @@ export function holdsSecret(values: JsonMap): boolean {
   return search(values).length > 0;
 }
 
+const TOKEN_KEY = /(?:^|[-_.])token(?:-secret)?$|secret[-_]?access[-_]?key$/i;
+
 /** A token has no shape of its own, but in a Secret its key gives it away. */
 function* tokensByKey(secret: JsonMap): Generator<Finding<{ path: Path }>> {
   for (const field of ["data", "stringData"]) {
     for (const [key, value] of Object.entries(mapOf(secret[field]))) {
       const text = textOf(value) ?? "";
-      if (!/(?:^|[-_.])token(?:-secret)?$|secret[-_]?access[-_]?key$/i.test(key) || !isLiteral(text))
-        continue;
+      if (!TOKEN_KEY.test(key) || !isLiteral(text)) continue;
       const plain = field === "data" ? fromBase64(text) : text;
       if (isLiteral(plain) && !secretFormOf(text)) yield { path: [field, key], message: "a token" };
     }
@@ -44,7 +48,7 @@ export const secretMaterial: ManifestRule & FleetRule = {
   severity: "error",
   committedOnly: true,
   summary:
-    "An object, a value, a setting or a stack holds a private key or a token, also inside base64, a kubeconfig or a URL. A value that is only named like a credential gets a warning, unless it names a Secret or one of its keys. The finding never repeats it.",
+    "An object, a value, a setting or a stack holds a private key or a token, also inside base64, a kubeconfig or a URL. So does a Secret that your own values, patches or manifests fill with a password. Any other value that is only named like a credential gets a warning, unless it names a Secret or one of its keys. The finding never repeats it.",
   reason:
     "All of `dist/` is committed, so everyone who can read the repository or its history has the credential.",
   remedy:
@@ -65,6 +69,7 @@ export const secretMaterial: ManifestRule & FleetRule = {
     for (const app of apps) {
       yield* inValues(app);
       yield* inPatches(app);
+      yield* inOwnSecrets(app);
     }
     for (const stack of stacks) yield* inStack(stack);
   },
@@ -108,8 +113,38 @@ function* inSettings({ id, at, settings, layers }: Cluster): Generator<Finding<O
   }
 }
 
+/** The entries of an app's Secrets that are named like a credential, and hold a literal one with no form of its own. */
+function passwordsIn({ objects }: App) {
+  return objects.filter(hasSecretContent).flatMap((secret) => {
+    const suspects = credentialsIn(Object.fromEntries(contentOf(secret)));
+    return suspects
+      .filter((one) => one.form === undefined && !isImplausible(one))
+      .map(({ path: [key = ""], text }) => ({ secret, key: String(key), text }));
+  });
+}
+
+/** The suspects in some of an app's config, and the texts of any name there that a Secret takes for a password. */
+function suspectsFor(app: App, tree: JsonMap | readonly JsonMap[]) {
+  const suspects = suspectsIn(tree, app.objects);
+  const secrets = app.objects.filter(hasSecretContent);
+  if (secrets.length === 0) return suspects.map((one) => ({ ...one, fillsSecret: false }));
+
+  const contents = secrets.flatMap(contentOf).map(([, text]) => text);
+  const passwords = new Set(passwordsIn(app).map(({ text }) => text));
+  const suspected = new Set(suspects.map(({ path }) => formatPath(path)));
+  const unnamed = [...stringsIn(tree)]
+    .filter(({ text, path }) => passwords.has(text) && !suspected.has(formatPath(path)))
+    .map((one) => ({ ...one, form: undefined }));
+  return [...suspects, ...unnamed].map((one) => {
+    const spellings = [one.text, encodeURIComponent(one.text)];
+    const fills = (content: string) =>
+      spellings.some((text) => content.includes(text)) || toBase64(content) === one.text;
+    return { ...one, fillsSecret: contents.some(fills) };
+  });
+}
+
 function* inValues(app: App): Generator<Finding<OnCluster>> {
-  for (const { path, form, text } of suspectsIn(app.helmValues, app.objects)) {
+  for (const { path, form, text, fillsSecret } of suspectsFor(app, app.helmValues)) {
     const at = positionOf(app.valueLayers, path);
     // A name alone says little of a chart's own default.
     if (form === undefined && at === undefined) continue;
@@ -118,8 +153,8 @@ function* inValues(app: App): Generator<Finding<OnCluster>> {
       continue;
     const name = formatPath(["apps", app.name, "values", ...path]);
     yield {
-      message: `${name} ${form === undefined ? "looks like a credential" : `holds ${form}`}, and is committed in dist/values`,
-      unsure: form === undefined,
+      message: `${name} ${form === undefined ? verdictOn(fillsSecret) : `holds ${form}`}, and is committed in dist/values`,
+      unsure: form === undefined && !fillsSecret,
       at: at ?? app.at,
       cluster: app.cluster.id,
       app: app.name,
@@ -127,18 +162,37 @@ function* inValues(app: App): Generator<Finding<OnCluster>> {
   }
 }
 
+const verdictOn = (fillsSecret: boolean) =>
+  fillsSecret ? "fills a Secret with a credential" : "looks like a credential";
+
 /** A value that has a credential's form is reported in the patched object instead. */
-function* inPatches({ name, settings, cluster, at, objects }: App): Generator<Finding<OnCluster>> {
+function* inPatches(app: App): Generator<Finding<OnCluster>> {
+  const { name, settings, cluster, at } = app;
   if (settings.patches === undefined) return;
-  for (const { path, form } of suspectsIn(settings.patches as JsonMap[], objects)) {
+  for (const { path, form, fillsSecret } of suspectsFor(app, settings.patches as JsonMap[])) {
     if (form !== undefined) continue;
     const key = ["apps", name, "patches", ...path];
     yield {
-      message: `${formatPath(key)} looks like a credential, and is committed in dist/clusters`,
-      unsure: true,
+      message: `${formatPath(key)} ${verdictOn(fillsSecret)}, and is committed in dist/clusters`,
+      unsure: !fillsSecret,
       at: positionOf(cluster.layers, key) ?? at,
       cluster: cluster.id,
       app: name,
+    };
+  }
+}
+
+/** The passwords in the project's own manifests and kustomizations. A token is reported on its object. */
+function* inOwnSecrets(app: App): Generator<Finding<OnCluster>> {
+  if (app.source.kind !== "manifests" || valueAt(app.settings.chart as JsonMap, ["git"]) !== undefined)
+    return;
+  for (const { secret, key } of passwordsIn(app).filter((one) => !TOKEN_KEY.test(one.key))) {
+    const field = valueAt(secret, ["data", key]) === undefined ? "stringData" : "data";
+    yield {
+      message: `${describeObject(secret)}: ${formatPath([field, key])} holds a credential`,
+      at: app.blame(secret, [field, key]) ?? app.at,
+      cluster: app.cluster.id,
+      app: app.name,
     };
   }
 }

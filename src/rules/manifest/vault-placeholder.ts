@@ -16,7 +16,7 @@ const placeholdersIn = byIdentity((object: JsonMap) => searchDecoded(search, obj
 
 export const vaultPlaceholder: ManifestRule = {
   id: "vault-placeholder",
-  severity: "warning",
+  severity: "error",
   readsPolicy: true,
   summary: "An app's object holds a `<path:…#…>` placeholder of the Argo CD Vault plugin.",
   reason:

@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { github } from "../../../src/report/github.js";
+import { github } from "../../../src/finding-formats/github.js";
 import { sarif } from "../../../src/commands/lint/formats.js";
-import { text } from "../../../src/report/text.js";
+import { text } from "../../../src/finding-formats/text.js";
 import { lint } from "../../../src/commands/lint/lint.js";
 import { configMap, deployment, widget, yamlOf } from "../../rules/support.js";
 import { folder } from "../../support/files.js";

@@ -1,41 +1,41 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Files } from "../../base/files.js";
-import { isList, isMap, stringsIn, type Json } from "../../base/json.js";
-import { isCrd } from "../../kubernetes/manifest.js";
-import { contentOf, isSecretObject } from "../../kubernetes/secrets.js";
-import type { Scope } from "../../model/layout.js";
-import type { Sides } from "../../model/output.js";
-import { isSecretText } from "../changes.js";
-import type { Pair } from "../differences.js";
-import { documentsIn } from "../documents.js";
-import { compareFields, type Step } from "../fields.js";
-import { holdsOneOf, isSecretPath, type IsSecret } from "../secrets.js";
+import type { Files } from "../base/files.js";
+import { isList, isMap, stringsIn, type Json } from "../base/json.js";
+import { toBase64 } from "../base/secrets.js";
+import { textSearch } from "../base/text-search.js";
+import { contentOf, isSecretObject, scalarTextsIn, withheldTexts } from "../kubernetes/secrets.js";
+import type { Scope } from "../model/layout.js";
+import type { Sides } from "../model/output.js";
+import { isSecretText } from "./changes.js";
+import type { Pair } from "./differences.js";
+import { documentsIn } from "./documents.js";
+import { compareFields, type Step } from "./fields.js";
+import { holdsOneOf, isSecretPath, type IsSecret } from "./secrets.js";
+
+/**
+ * Which changed values of an app may end in a Secret. It answers by field, so that it holds for both sides, and for
+ * each part of a value. `objects` are all that the app has on either side.
+ */
+export function landsInSecret(values: readonly Pair[], objects: readonly Pair[]): IsSecret {
+  const withheld = withheldTexts(scalarTextsIn(sidesOf(values)), sidesOf(objects).filter(isMap));
+  return fieldsThatHold(values, (text) => withheld.has(text));
+}
+
+/** Which changes to a chart's own files end in a Secret as they are. The rest of a chart is no secret. */
+export function spelledInSecret(files: readonly Pair[], objects: readonly Pair[]): IsSecret {
+  const contents = sidesOf(objects).filter(isSecretObject).flatMap(contentOf);
+  const texts = new Set(contents.map(([, text]) => text));
+  const search = textSearch(scalarTextsIn(sidesOf(files)).filter((text) => text.length >= SHORTEST_PART));
+  const parts = new Set([...texts].flatMap((text) => [...search(text)].map((match) => match.text)));
+  return fieldsThatHold(files, (text) => texts.has(text) || parts.has(text));
+}
 
 /** Shorter text is part of too many others by chance. */
 const SHORTEST_PART = 4;
 
-/**
- * Which values of a release end in a Secret. It answers by field, so that it also holds for a cluster
- * that was not rendered itself. `inputs` are the release's changed values, and `objects` all that it renders.
- */
-export function landsInSecret(inputs: readonly Pair[], objects: readonly Pair[]): IsSecret {
-  const sides = objects.flatMap(({ before, after }) => [before, after]);
-  const contents = sides
-    .filter(isSecretObject)
-    .flatMap((secret) => contentOf(secret).map(([, text]) => text));
-  if (contents.length === 0) return () => false;
-  const secretChanged = objects.some(
-    ({ before, after }) => [before, after].some(isSecretObject) && !isDeepStrictEqual(before, after),
-  );
-  const inTheOpen = JSON.stringify(sides.filter((object) => !isSecretObject(object) && !isCrd(object)));
+const sidesOf = (pairs: readonly Pair[]) =>
+  pairs.flatMap(({ before, after }) => [before ?? null, after ?? null]);
 
-  const lands = (text: string) =>
-    contents.some(
-      (content) => content === text || (text.length >= SHORTEST_PART && content.includes(text)),
-    ) ||
-    // A chart may hash or encode a value on its way. One that shows nowhere else is taken to have gone there.
-    (secretChanged && !inTheOpen.includes(JSON.stringify(text).slice(1, -1)));
-
+function fieldsThatHold(inputs: readonly Pair[], lands: (text: string) => boolean): IsSecret {
   const fields = new Set<string>();
   const visit = (value: Json | undefined, path: readonly Step[]) => {
     if (typeof value === "string" || typeof value === "number") {
@@ -79,5 +79,5 @@ export function comesFromSecretValue({ before, after }: Sides, values: Scope): I
     .flatMap((output) => documentsIn(output, values))
     .flatMap(({ value }) => [...stringsIn(value)]);
   const secrets = strings.filter(({ path }) => isSecretPath(path)).map(({ text }) => text);
-  return holdsOneOf(secrets.flatMap((text) => [text, Buffer.from(text).toString("base64")]));
+  return holdsOneOf(secrets.flatMap((text) => [text, toBase64(text)]));
 }
