@@ -2,29 +2,31 @@ name: Fleet
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
+    # The commit that the job render makes holds nothing else, so it starts no run.
+    paths-ignore: [dist/**, fleetc.lock]
 
 permissions:
   contents: read
 
+# A later run on main renders every earlier commit too, so one waits for another, and only the newest waits.
 concurrency:
-  group: fleet-${{ github.event.pull_request.number || github.sha }}
-  cancel-in-progress: true
+  group: fleet-${{ github.event.pull_request.number || github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 env:
   # A pull request is checked out as its merge, whose first parent is the base branch as it is now.
-  # A push starts from the commit before it, unless there is none or it was overwritten.
-  BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || !github.event.created && !github.event.forced && github.event.before || 'HEAD' }}
+  BASE: ${{ github.event.merge_group.base_sha || 'HEAD^1' }}
 
 jobs:
-  synth:
+  check:
+    if: github.event_name != 'push'
     runs-on: ubuntu-latest
     defaults: &project
       run:
         working-directory: .
-    env:
-      CDK8S_CHECK_UPGRADE: "false"
     outputs:
       diff: ${{ steps.diff.outputs.base64 }}
       report: ${{ steps.upload.outputs.artifact-url }}
@@ -60,8 +62,10 @@ jobs:
           packages=""
           if has helm; then packages="kubernetes-helm=${version:-4.2}"; fi
           if has kustomize; then packages="${packages:+$packages }kustomize=5"; fi
+          if grep -qa pinDigests <<< "$config"; then packages="${packages:+$packages }crane"; fi
           echo "packages=$packages" >> "$GITHUB_OUTPUT"
-      - uses: mamba-org/setup-micromamba@v3
+      - &micromamba
+        uses: mamba-org/setup-micromamba@v3
         if: steps.needs.outputs.packages
       - &install
         name: Install them
@@ -78,22 +82,11 @@ jobs:
         run: npm exec --no -- eslint charts
       - name: Test the charts' fixtures
         run: npm exec --no -- fleetc test
-      - name: Compile the fleet
-        id: synth
-        run: npx cdk8s synth
-      - name: Fail if dist/ or fleetc.lock is stale
-        run: |
-          stale="$(git status --porcelain --untracked-files=all -- dist fleetc.lock)"
-          if [ -n "$stale" ]; then
-            echo "$stale"
-            echo "::error::These files are stale. Run npx cdk8s synth, and commit the result."
-            exit 1
-          fi
-      - name: Fail on a loss that nobody accepted, or if a chart's generated types are stale
+      - name: Fail on a mistake, a loss that nobody accepted, or a hand edit in dist/
         run: npm exec --no -- fleetc check --base "$BASE"
       - name: Put the diff in the job summary
         id: diff
-        if: ${{ !cancelled() && steps.synth.outcome == 'success' && github.event_name == 'pull_request' }}
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         run: |
           npm exec --no -- fleetc diff --base "$BASE" --format markdown > "$RUNNER_TEMP/diff.md"
           cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
@@ -111,7 +104,7 @@ jobs:
 
   # A job of its own, so that the token that can write never meets the pull request's code.
   comment:
-    needs: synth
+    needs: check
     if: ${{ !cancelled() && github.event_name == 'pull_request' }}
     runs-on: ubuntu-latest
     permissions:
@@ -120,15 +113,15 @@ jobs:
       - name: Keep one comment up to date
         env:
           GH_TOKEN: ${{ github.token }}
-          DIFF: ${{ needs.synth.outputs.diff }}
-          REPORT: ${{ needs.synth.outputs.report }}
+          DIFF: ${{ needs.check.outputs.diff }}
+          REPORT: ${{ needs.check.outputs.report }}
           NUMBER: ${{ github.event.pull_request.number }}
         run: |
           body="$RUNNER_TEMP/comment.md"
           if [ -n "$DIFF" ]; then
             base64 -d <<< "$DIFF" > "$body"
           else
-            printf '## Fleet diff\n\nThere is none for the latest commit. See the job synth.\n' > "$body"
+            printf '## Fleet diff\n\nThere is none for the latest commit. See the job check.\n' > "$body"
           fi
           if [ -n "$REPORT" ]; then
             printf '\n\n[Download the full report](%s)\n' "$REPORT" >> "$body"
@@ -147,6 +140,7 @@ jobs:
           comment || echo "::notice::The comment could not be written. The diff is in the job summary."
 
   verify:
+    if: github.event_name != 'push'
     runs-on: ubuntu-latest
     defaults: *project
     steps:
@@ -164,3 +158,29 @@ jobs:
         env:
           KUBEBUILDER_ASSETS: ${{ runner.temp }}/server/bin
         run: npm exec --no -- fleetc verify --local --base "$BASE" --format github
+
+  render:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    defaults: *project
+    permissions:
+      contents: write
+    env:
+      CDK8S_CHECK_UPGRADE: "false"
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          ref: ${{ github.ref }}
+          fetch-depth: 0
+          # A protected branch needs a token that may bypass its rules.
+          token: ${{ secrets.FLEET_TOKEN || github.token }}
+      - *node
+      - run: npm ci
+      - *cache
+      - *needs
+      - *micromamba
+      - *install
+      - name: Compile the fleet
+        run: npx cdk8s synth
+      - name: Commit dist/, and push
+        run: npm exec --no -- fleetc push

@@ -4,6 +4,7 @@ import { formatPath, type JsonMap } from "../base/json.js";
 import { consolidate, error, hasErrors, startOf, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { compareText, suggest } from "../base/text.js";
+import { replaceFile } from "../base/transaction.js";
 import { nodeAt, type YamlNode } from "../base/yaml/node.js";
 import { writeDocuments, writeYaml } from "../base/yaml/write.js";
 import { inApplyOrder, resolveSample, SAMPLE_CLUSTER, sampleLayer } from "../compile/sample-app.js";
@@ -160,7 +161,7 @@ function checkSnapshot(
   const stored = project.has(name) ? project.text(name) : undefined;
   if (stored === rendered) return { outcome: "passed", problems: [] };
   if (update) {
-    project.prepareWrite(name, rendered).commit();
+    replaceFile(project.absolute(name), rendered);
     return { outcome: "updated", problems: [] };
   }
   const message = stored === undefined ? `${name} is missing` : `the objects differ from ${name}`;

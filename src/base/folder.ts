@@ -1,16 +1,5 @@
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { errorCode, errorMessage, InputError } from "./errors.js";
-import { isWithin, realPathOf } from "./files.js";
+import { resolve } from "node:path";
+import { isWithin } from "./files.js";
 import { packagePath } from "./package.js";
 import {
   BYTES,
@@ -29,12 +18,6 @@ import {
 import { LIMITS } from "./yaml/limits.js";
 import type { YamlNode } from "./yaml/node.js";
 import { parseSingleDocument, readText } from "./yaml/read.js";
-
-export interface PendingWrite {
-  commit(): void;
-  /** Does nothing after `commit`. */
-  discard(): void;
-}
 
 /** What a question gave or threw. The summary of a program's answer is there once `settled` is. */
 export interface Reply {
@@ -110,37 +93,6 @@ export class Folder {
       };
       return { answer, summary: summarizeError(thrown) };
     }
-  }
-
-  /**
-   * Gets ready to replace a file, or to remove it. All that can fail for want of space happens here, and `commit` is
-   * one rename. A link is written through, but removed itself.
-   */
-  prepareWrite(path: string, content: string | Buffer | undefined): PendingWrite {
-    const target = realPathOf(this.absolute(path));
-    const draft = join(dirname(target), `.${basename(target)}.${process.pid}.fleetc`);
-    const discard = () => rmSync(draft, { force: true });
-    try {
-      writeFileSync(draft, content ?? "");
-      if (existsSync(target)) {
-        accessSync(target, constants.W_OK);
-        chmodSync(draft, statSync(target).mode);
-      }
-    } catch (thrown) {
-      discard();
-      const remedy = "Nothing was changed. Check the free space and the permissions there, then run again.";
-      throw InputError.of(
-        undefined,
-        `cannot write ${path} (${errorCode(thrown) ?? errorMessage(thrown)})`,
-        remedy,
-      );
-    }
-    const commit = () => {
-      if (content === undefined) rmSync(this.absolute(path), { force: true });
-      else renameSync(draft, target);
-      discard();
-    };
-    return { commit, discard };
   }
 
   absolute(path: string): string {

@@ -1,6 +1,6 @@
 // The one runner of other programs, so that none hangs in silence and none outlives this one.
 import { availableParallelism } from "node:os";
-import { execa, type Options } from "execa";
+import { execa, execaSync, type Options } from "execa";
 import pLimit from "p-limit";
 import { onExit } from "signal-exit";
 import { TimeoutError } from "./errors.js";
@@ -68,6 +68,26 @@ export async function runProgram(
     timers.forEach(clearTimeout);
     stop();
   }
+}
+
+/** The same for a quick run that must not yield, as in a step of `cleanUpAtExit`. */
+export function runProgramNow(
+  name: string,
+  args: readonly string[],
+  { input = "", cwd, env }: ProgramOptions,
+): ProgramResult {
+  const options = {
+    cwd,
+    env,
+    input,
+    encoding: "buffer",
+    maxBuffer: Infinity,
+    stripFinalNewline: false,
+    reject: false,
+  } as const;
+  const { exitCode, signal, stdout, stderr, cause } = execaSync(name, args, options);
+  if (exitCode === undefined && signal === undefined) throw cause;
+  return { code: exitCode, stdout: asBuffer(stdout), stderr: asBuffer(stderr).toString() };
 }
 
 const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { errorCode, problemsIn, UsageError } from "../base/errors.js";
+import { error } from "../base/problem.js";
 import { printable } from "../base/text.js";
 import { createProgram } from "./program.js";
 import { flushOutput, report, reportProblems } from "./terminal.js";
@@ -39,6 +40,12 @@ function exitCodeFor(thrown: unknown): number {
   if (thrown instanceof UsageError) {
     report(`error: ${printable(thrown.message)}`);
     return 2;
+  }
+  if (thrown instanceof Error && "syscall" in thrown) {
+    reportProblems([
+      error(undefined, thrown.message, "Check that path, its permissions and the free space there."),
+    ]);
+    return 1;
   }
   reportProblems(problemsIn(thrown, undefined));
   return 1;

@@ -43,6 +43,22 @@ export function warningsOption(): Option {
     .env("FLEETC_WARNINGS");
 }
 
+export function allowRemovalOption(): Option {
+  return new Option("--allow-removal", "let whole clusters leave the output (or set FLEETC_ALLOW_REMOVAL=1)");
+}
+
+export function isRemovalAllowed({ allowRemoval }: { allowRemoval?: boolean }): boolean {
+  return allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? "");
+}
+
+export function remoteOption(): Option {
+  return new Option("--remote <name>", "the remote to push to (default: the branch's own, or origin)");
+}
+
+export function branchOption(): Option {
+  return new Option("--branch <name>", "the branch to push to (default: the current one)");
+}
+
 /** The first format is the default. */
 export function formatOption(...formats: string[]): Option {
   return new Option("--format <format>", "how to print the result").choices(formats).default(formats[0]);

@@ -18,8 +18,10 @@ import { newCommand } from "./new.js";
 import { outdated } from "./outdated.js";
 import { packageCommand } from "./package.js";
 import { promote } from "./promote/command.js";
+import { push } from "./push.js";
 import { render } from "./render.js";
 import { reportCommand } from "./report.js";
+import { set } from "./set.js";
 import { status } from "./status/command.js";
 import { synth } from "./synth/command.js";
 import { reporting, reportSlowTask, reserveStdout } from "./terminal.js";
@@ -33,7 +35,7 @@ const COMMANDS = {
   "Compile:": [synth, check, render, lint],
   "Look and review:": [list, compare, explain, images, diff, reportCommand, verify],
   "Write a chart:": [newCommand, test, generate, packageCommand],
-  "Roll out:": [outdated, upgrade, promote, status, bootstrap],
+  "Roll out:": [set, push, outdated, upgrade, promote, status, bootstrap],
 };
 
 const EXIT_CODES =

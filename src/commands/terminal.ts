@@ -81,6 +81,10 @@ export function reportWait(folder = "dist/"): void {
   report(`Waiting for another run of fleetc, which is writing ${folder}.`);
 }
 
+export function reportLostRace(): void {
+  report("Someone else pushed first. Trying again on top of their commit.");
+}
+
 export async function printEdit({ diff, warnings, notices }: EditResult, format: DiffFormat): Promise<void> {
   reportProblems(warnings);
   print(await formatDiff(diff, format, colorsFor(process.stdout)));

@@ -1,5 +1,6 @@
 // The stages up to every app's objects.
 import { adaptToArgoCd } from "../argocd/adapt.js";
+import { withConfigDigests } from "../argocd/config-digest.js";
 import { problemsIn } from "../base/errors.js";
 import { groupBy, once } from "../base/memo.js";
 import { consolidate, type Problem } from "../base/problem.js";
@@ -11,6 +12,7 @@ import { namedCrds } from "../rules/fleet-policy.js";
 import { withIgnoredSecrets } from "../sources/ignored-secrets.js";
 import { joinParts } from "../sources/parts.js";
 import { applyPatches } from "../sources/patches.js";
+import { withDigests } from "../sources/pin-digests.js";
 import {
   renderOnce,
   resolveFleet,
@@ -39,7 +41,7 @@ export async function renderResolved(resolved: Resolved, { progress }: CompileOp
 
 /** Renders every app. One that is refused is left out. */
 export async function renderApps(
-  { project, apps }: Resolved,
+  { project, apps, lock }: Resolved,
   problems: Problem[],
   progress: CompileOptions["progress"],
 ): Promise<App[]> {
@@ -69,5 +71,6 @@ export async function renderApps(
   const outcomes = (await Promise.all(clusters)).flat();
   for (const { refusals = [] } of outcomes) problems.push(...refusals);
   const rendered = outcomes.flatMap((outcome) => outcome.rendered ?? []);
-  return joinParts(rendered, apps, problems).map(adaptToArgoCd);
+  const pinned = await withDigests(project, lock, withConfigDigests(rendered), problems);
+  return joinParts(pinned, apps, problems).map(adaptToArgoCd);
 }

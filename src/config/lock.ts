@@ -1,10 +1,9 @@
 // fleetc.lock holds the digest of all that was fetched, so that no publisher can change a fleet unseen.
 import { InputError } from "../base/errors.js";
-import type { PendingWrite } from "../base/folder.js";
 import { own } from "../base/json.js";
 import { once } from "../base/memo.js";
 import { startOf, type Position, type Problem } from "../base/problem.js";
-import { sharedStep, type Project } from "../base/project.js";
+import { sharedStep, type FileEdits, type Project } from "../base/project.js";
 import { compareText, listSome } from "../base/text.js";
 import { nodeAt } from "../base/yaml/node.js";
 import { conflictIn, parseDocuments } from "../base/yaml/parse.js";
@@ -38,10 +37,11 @@ export interface Lock {
   holds(fetched: Fetched): boolean;
   /** The names that the file lacks, or has otherwise. */
   added(): string[];
-  /** Writes the file, if that changes it. Only a `complete` run knows what is no longer used. */
-  save(complete: boolean): void;
-  /** The same in two steps. It reads the file again, since another run may have added to it meanwhile. */
-  prepareSave(complete: boolean): PendingWrite[];
+  /**
+   * The edit that brings the file up to date, if it needs one. It reads the file again, since another run may have
+   * added to it meanwhile. Only a `complete` run knows what is no longer used.
+   */
+  edits(complete: boolean): FileEdits;
 }
 
 const HEADER =
@@ -56,7 +56,7 @@ export function openLock(project: Project, updating = false): Lock {
     [...used]
       .flatMap(([name, { digest }]) => (own(stored(), name)?.digest === digest ? [] : [name]))
       .sort(compareText);
-  function prepareSave(complete: boolean): PendingWrite[] {
+  function edits(complete: boolean): FileEdits {
     const now = readLock(project, updating);
     const entries = [...new Map([...(complete ? [] : Object.entries(now)), ...used])]
       .sort(([a], [b]) => compareText(a, b))
@@ -66,14 +66,13 @@ export function openLock(project: Project, updating = false): Lock {
       entries.every(([name, { digest }]) => own(now, name)?.digest === digest);
     const isConflicted =
       updating && project.has(LOCK_FILE) && conflictIn(project.text(LOCK_FILE)) !== undefined;
-    if (isSame && !isConflicted) return [];
+    if (isSame && !isConflicted) return new Map();
     const content = HEADER + writeYaml({ fetched: Object.fromEntries(entries) });
-    return [project.prepareWrite(LOCK_FILE, entries.length === 0 ? undefined : content)];
+    return new Map([[LOCK_FILE, entries.length === 0 ? undefined : Buffer.from(content)]]);
   }
   return {
     updating,
-    prepareSave,
-    save: (complete) => prepareSave(complete).forEach((write) => write.commit()),
+    edits,
     recordCommit: (name, found) => void used.set(name, found),
     expected,
     added,

@@ -9,6 +9,7 @@ import { joinDifferences, noDifferences, type Differences, type Pair } from "./d
 import { changedPairs, documentsIn, pairUp } from "./documents.js";
 import { chartPairs } from "./helm/charts.js";
 import { compareReleases } from "./helm/compare.js";
+import { keptOldConfig } from "./old-config.js";
 import { assess, assessApp } from "./risks/assess.js";
 import { withDepartures } from "./risks/departures.js";
 import { unmetNeeds } from "./risks/needs.js";
@@ -59,7 +60,9 @@ export async function compareOutputs(
       found.push(changesIn(pairs), assess(pairs, sides, { earlier: earlierIn(sides, scope) }));
   }
   const updates = [...found, ...releases].flatMap((part) => part.updates);
-  const needs = isForLosses ? [] : await unmetNeeds(updates, sides, render);
+  const needs = isForLosses
+    ? []
+    : [...(await unmetNeeds(updates, sides, render)), await keptOldConfig(updates, sides, render)];
   return withDepartures(joinDifferences([...found, ...releases, ...needs]), sides);
 }
 

@@ -5,7 +5,9 @@ import { InputError, UsageError } from "../base/errors.js";
 import type { JsonMap } from "../base/json.js";
 import { consolidate, hasErrors, type Problem } from "../base/problem.js";
 import { suggest } from "../base/text.js";
+import type { Transaction } from "../base/transaction.js";
 import { mostCommon } from "../base/votes.js";
+import { withTransaction } from "../compile/publish/publish.js";
 import { LOCK_FILE } from "../config/lock.js";
 import { placementsOf } from "../config/placement.js";
 import { textOf } from "../kubernetes/fields.js";
@@ -54,8 +56,12 @@ export interface ImportResult {
   readonly problems: readonly Problem[];
 }
 
-/** Throws before it writes anything. What goes wrong later is among the problems. */
-export async function importFleet(options: ImportOptions): Promise<ImportResult> {
+/** If this throws or is interrupted, nothing is written. What the proof finds is among the problems. */
+export function importFleet(options: ImportOptions): Promise<ImportResult> {
+  return withTransaction(options.project, (transaction) => importWith(transaction, options));
+}
+
+async function importWith(transaction: Transaction, options: ImportOptions): Promise<ImportResult> {
   const { project, apps, progress } = options;
   const isAdding = apps !== undefined && configFiles(project).length > 0;
   const configured = isAdding ? await configuredClusters(project) : undefined;
@@ -92,7 +98,7 @@ export async function importFleet(options: ImportOptions): Promise<ImportResult>
       clusters,
       gitSettings(repo, tools.checkout, clusters),
       configured,
-      options,
+      { ...options, transaction },
       problems,
     );
   });
@@ -103,11 +109,17 @@ async function writeAndProve(
   clusters: readonly ImportedCluster[],
   git: JsonMap,
   configured: Configured,
-  { project, apps, inlineValues = false, progress }: ImportOptions,
+  {
+    project,
+    apps,
+    inlineValues = false,
+    progress,
+    transaction,
+  }: ImportOptions & { transaction: Transaction },
   problems: readonly Problem[],
 ): Promise<ImportResult> {
   const entries = new Map(clusters.map((cluster) => [cluster, entriesOf(cluster, configured)]));
-  const [search, drafts] = [new Search(inlineValues, apps === undefined), new Drafts(project)];
+  const [search, drafts] = [new Search(inlineValues, apps === undefined), new Drafts(project, transaction)];
   async function attempt() {
     const trial = await compileTrial(project, { progress });
     const pairs = clusters.flatMap((cluster) =>
@@ -149,7 +161,7 @@ async function writeAndProve(
   const { lock, hideCredentials, clusters: compiled } = trial.fleet;
   const rules = await runRules(trial);
   const isLocked = lock.added().length > 0;
-  lock.save(configured === undefined);
+  for (const [path, content] of lock.edits(configured === undefined)) transaction.write(path, content);
   const found = [
     ...problems,
     ...trial.problems,

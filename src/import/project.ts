@@ -1,13 +1,14 @@
 // What an import writes into the project, and what it reads there first.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, throwIfErrors, UsageError } from "../base/errors.js";
-import { listFiles, writeFiles } from "../base/files.js";
+import { listFiles } from "../base/files.js";
 import { once } from "../base/memo.js";
 import type { Position, Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { validate } from "../base/schema/validate.js";
 import { listSome } from "../base/text.js";
+import type { Transaction } from "../base/transaction.js";
 import { resolveFleet } from "../compile/resolve.js";
 import { openLock } from "../config/lock.js";
 import { isLateBound } from "../config/placeholders.js";
@@ -71,12 +72,18 @@ export function refuseOverwriting(project: string, paths: readonly string[]): vo
   throw InputError.of(undefined, `${project} already has ${listSome(taken)}`, remedy);
 }
 
-/** An import tries several drafts. Each replaces the last, and starts from the files as they were before the first. */
+/**
+ * An import tries several drafts, on disk, where Kustomize can read them. Each replaces the last, and starts from the
+ * files as they were before the first.
+ */
 export class Drafts {
   private readonly originals = new Map<string, Buffer | undefined>();
   private current: ReadonlyMap<string, Buffer> = new Map();
 
-  constructor(private readonly project: string) {}
+  constructor(
+    private readonly project: string,
+    private readonly transaction: Transaction,
+  ) {}
 
   /** Undefined for a file that the project did not have. */
   original(path: string): Buffer | undefined {
@@ -99,12 +106,8 @@ export class Drafts {
       ([path, bytes]) => !(this.current.get(path) ?? this.original(path))?.equals(bytes),
     );
     const dropped = [...this.current.keys()].filter((path) => !files.has(path));
-    for (const path of dropped) {
-      const original = this.original(path);
-      if (original) writeFiles(this.project, [[path, original]]);
-      else rmSync(join(this.project, path));
-    }
-    writeFiles(this.project, changed);
+    for (const path of dropped) this.transaction.write(path, this.original(path));
+    for (const [path, bytes] of changed) this.transaction.write(path, bytes);
     this.current = files;
     return changed.length + dropped.length > 0;
   }

@@ -128,6 +128,14 @@ export function helmLocationOf({ helmLocation, name }: Source): HelmLocation {
   return helmLocation ?? { path: paths.helmChart(name) };
 }
 
+/** An app with some of its objects changed. A line that stood behind one stands behind its new form. */
+export function withChangedObjects(app: App, change: (object: Manifest) => Manifest): App {
+  const objects = app.objects.map(change);
+  if (objects.every((object, index) => object === app.objects[index])) return app;
+  const originals = new Map(objects.map((object, index) => [object, app.objects[index]]));
+  return { ...app, objects, blame: (object, path) => app.blame(originals.get(object) ?? object, path) };
+}
+
 export function releaseNameOf({ name, settings }: Placement): string {
   return settings.releaseName ?? name;
 }

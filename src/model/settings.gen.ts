@@ -406,6 +406,19 @@ export interface Settings {
     [k: string]: unknown;
   };
   /**
+   * What fleetc does to the images of rendered objects.
+   */
+  images?: {
+    /**
+     * True looks up each tag's digest, records it in fleetc.lock, and writes tag@digest. It needs rendered delivery, and crane for a tag that is not locked yet. Defaults to false.
+     */
+    pinDigests?: boolean;
+  };
+  /**
+   * True rolls a workload when a ConfigMap or Secret that it reads through env, envFrom or subPath changes. It needs rendered delivery. Defaults to false.
+   */
+  restartOnConfigChange?: boolean;
+  /**
    * How dist/ is laid out.
    */
   output?: {
@@ -547,6 +560,10 @@ export interface Settings {
        * True empties the app, so that Argo CD deletes its objects. Remove the entry afterwards.
        */
       decommission?: boolean;
+      /**
+       * Overrides `restartOnConfigChange`.
+       */
+      restartOnConfigChange?: boolean;
       /**
        * Files of values, relative to the project. They lie beneath this layer's `values`, and over earlier layers'.
        */

@@ -2,7 +2,6 @@ import { planDelivery, printDelivery } from "../argocd/plan.js";
 import { appRevisionsOf, shortRevision } from "../argocd/revisions.js";
 import { InputError, UsageError } from "../base/errors.js";
 import { withFiles } from "../base/files.js";
-import { own } from "../base/json.js";
 import { count, listSome } from "../base/text.js";
 import type { ApplicationReader } from "../api-server/status/applications.js";
 import { isSelected } from "../config/placement.js";
@@ -14,8 +13,9 @@ import { isAppFile, ownerOf, paths } from "../model/layout.js";
 import { parseSelection } from "../model/selection.js";
 import { withDrafts, type DraftOptions, type EditResult } from "./drafts.js";
 import { refuseUnlessWell, type Demands } from "./health.js";
-import { placeValue } from "./place-value.js";
+import { keepsOff, placeValue } from "./place-value.js";
 import { chooseWave, readClusters, type Rollout, type WaveChoice } from "./rollout.js";
+import { refuseStaleOutput } from "./stale.js";
 
 export interface PromoteOptions extends WaveChoice, DraftOptions, Pick<Demands, "maxAge" | "healthyFor"> {
   /** Set when every earlier wave must be well at the commit. */
@@ -44,6 +44,7 @@ export async function promoteTo(
     return { diff: await diffOutputs(new Map(), new Map()), warnings: [], notices: [notice] };
   }
   await refuseMissingOutput(rollout, moving, commit);
+  await refuseStaleOutput(rollout, moving, commit);
   if (options.ifHealthy)
     await refuseUnlessWell(rollout, { wave, moving, commit }, options.ifHealthy, options);
 
@@ -93,17 +94,12 @@ function placePins(
   commit: string,
 ) {
   const path = app === undefined ? ["git", "revision"] : ["apps", app, "revision"];
-  // A line for an app lists it, and would bring it to a cluster that lacks it. It does no harm where the app is kept off.
-  const isUnaffected = ({ settings }: Cluster) => {
-    const listed = app === undefined ? undefined : own(settings.apps, app);
-    return listed !== undefined && !isSelected(listed, settings);
-  };
   return placeValue(project, clusters, {
     path,
     value: commit,
     moving,
     within: wave.selections,
-    isUnaffected,
+    isUnaffected: app === undefined ? () => false : keepsOff(app),
   });
 }
 

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { isPinned } from "../argocd/revisions.js";
 import { blobIdOf } from "../base/digest.js";
 import { errorCode, InputError, UsageError } from "../base/errors.js";
@@ -24,6 +25,14 @@ export interface History {
   changedOutput(commit: string, other: string): Promise<string[]>;
   /** The wanted paths within dist/ that a commit or `files` lacks, or has with other bytes. No stored file is read. */
   differingOutput(commit: string, files: Files, wanted: (path: string) => boolean): Promise<string[]>;
+  /** Whether the working dist/ is that of a commit. */
+  isOutputAsAt(commit: string): Promise<boolean>;
+  /** The latest commits up to `commit` that changed dist/, along first parents. */
+  outputCommits(commit: string, most: number): Promise<string[]>;
+  /** The first commit after `commit`, on any branch, that changed dist/. */
+  nextOutputCommit(commit: string): Promise<string | undefined>;
+  /** Writes all the files of a commit into an empty folder, and resolves to the project's place among them. */
+  checkOut(commit: string, folder: string): Promise<string>;
   /** Whether the clone has remote branches, and none of them has the commit. */
   isUnpushed(commit: string): Promise<boolean>;
   /** One of the project's text files at a ref, if it had it. */
@@ -70,6 +79,10 @@ async function readHistory({ root }: Project): Promise<History> {
     return found?.code === 0 ? found.stdout : undefined;
   }
 
+  /** Of those that `rev-list` gives, the ones that change dist/. */
+  const commits = async (...args: string[]) =>
+    (await text("rev-list", ...args, "--", "dist/")).split("\n").filter(Boolean);
+
   const listings = new Map<string, Promise<{ blob: string; path: string }[]>>();
   async function list(id: string, folder: string) {
     // ls-tree reads and prints paths relative to the project, wherever that is in the repository.
@@ -113,6 +126,26 @@ async function readHistory({ root }: Project): Promise<History> {
       const gone = [...stored.keys()].filter((path) => !files.has(path) && !isForeign(path));
       const changed = [...files.keys()].filter((path) => !hasBlob(files, path, stored.get(path)));
       return [...gone, ...changed].filter(wanted);
+    },
+    async isOutputAsAt(id) {
+      const [{ code }, untracked] = await Promise.all([
+        ask("diff", "--quiet", id, "--", "dist/"),
+        text("ls-files", "--others", "--exclude-standard", "--", "dist/"),
+      ]);
+      return code === 0 && untracked === "";
+    },
+    outputCommits: (id, most) => commits("--first-parent", `--max-count=${most}`, id),
+    async nextOutputCommit(id) {
+      return (await commits("--reverse", "--ancestry-path", "--branches", "--remotes", "HEAD", `^${id}`))[0];
+    },
+    async checkOut(id, folder) {
+      const [top = "", prefix = ""] = (await text("rev-parse", "--show-toplevel", "--show-prefix")).split(
+        "\n",
+      );
+      const options = { cwd: top, env: { ...process.env, GIT_INDEX_FILE: join(folder, "index") } };
+      outputOf(await runGit(["read-tree", id], options));
+      outputOf(await runGit(["checkout-index", "--all", `--prefix=${join(folder, "tree")}/`], options));
+      return join(folder, "tree", prefix);
     },
     async isUnpushed(id) {
       const remoteBranch = (...flags: string[]) =>
@@ -182,9 +215,10 @@ export async function outputAt(
   history: History,
   ref: string,
   wanted: (path: string) => boolean,
+  known?: Files,
 ): Promise<Files> {
   const commit = await baseCommit(history, ref);
-  return commit === undefined ? new Map() : history.output(commit, wanted);
+  return commit === undefined ? new Map() : history.output(commit, wanted, known);
 }
 
 /** Has git list the dist/ of a ref, so that what compares with it later need not wait. */

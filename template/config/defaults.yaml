@@ -8,6 +8,8 @@ git:
 kubernetes:
   version: "1.34"
 
+restartOnConfigChange: true
+
 output:
   shareCrds: true
 

@@ -194,7 +194,10 @@ function synth(dir, compiled = []) {
   return withOutput(join(dir, "dist"), undefined, async (held) => {
     const { output, staging } = held;
     const result = await compileChanged(new Project(dir), { output, staging, onRegion });
-    await held.publish(result, { allowRemoval: true, alongside: () => result.lock.prepareSave(true) });
+    await held.publish(result, {
+      allowRemoval: true,
+      alongside: { root: dir, edits: result.lock.edits(true) },
+    });
     return { files: readTree(output), problems: result.warnings };
   }).catch(refusal);
 }

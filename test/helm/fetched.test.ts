@@ -48,7 +48,7 @@ function useHelm(helm = "helm") {
 
 async function locked(dir, options) {
   const compilation = await compile(dir, options);
-  compilation.lock.save(true);
+  writeTree(dir, Object.fromEntries(compilation.lock.edits(true)));
   return compilation.fleet.apps[0];
 }
 

@@ -54,7 +54,7 @@ describe("the package", { timeout }, () => {
     const { jobs } = parse(readFileSync(join(cwd, ".github/workflows/fleet.yaml"), "utf8"));
     // The programs that the workflow installs are on the PATH already.
     const steps = [
-      ...jobs.synth.steps.filter(({ id, env }) => id !== "needs" && !env?.PACKAGES),
+      ...jobs.check.steps.filter(({ id, env }) => id !== "needs" && !env?.PACKAGES),
       jobs.verify.steps.at(-1),
     ];
     async function workflow() {
@@ -76,9 +76,10 @@ describe("the package", { timeout }, () => {
       }
       return codes;
     }
-    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0]);
     writeTree(cwd, { "config/production/defaults.yaml": "apps: {hello: {values: {replicas: 5}}}" });
-    expect(await workflow()).toEqual([0, 0, 0, 0, 1, 0, 0, 0, 0]);
+    // A pull request need not touch dist/.
+    expect(await workflow()).toEqual([0, 0, 0, 0, 0, 0, 0]);
     expect(readFileSync(summary, "utf8")).toContain("replicas");
     expect(readFileSync(join(dirname(cwd), "fleet-report.html"), "utf8")).toContain("spec.replicas");
 

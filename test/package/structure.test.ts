@@ -7,7 +7,7 @@ import { ROOT } from "../support/programs.js";
 
 /** Each entry of src/ imports only from those before it. `index.ts` is what a chart imports as "fleetc". */
 const ORDER = `base kubernetes model config terraform chart index.ts helm sources argocd rules compile
-  testing.ts authoring stored finding-formats diff losses inventory page api-server promote import commands`.split(
+  testing.ts authoring stored finding-formats diff losses inventory page api-server promote push import commands`.split(
   /\s+/,
 );
 
@@ -67,6 +67,7 @@ it("a compile reaches the disk and the environment only through a Project", () =
     "sources/checkout.ts": "checks a commit out into a scratch folder",
     "sources/git.ts": "reads that checkout",
     "sources/import-traced.ts": "loads again the code whose loading was observed",
+    "sources/submodules.ts": "reads a checkout too",
   };
   const direct = sources.filter(
     ([file, text]) => COMPILING.test(file) && /from "node:fs|process\.env/.test(text),

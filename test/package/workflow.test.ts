@@ -18,6 +18,7 @@ it.skipIf(missing("actionlint"))("passes actionlint", async () => {
 
 it.each([
   ["git:\n  repo: https://git.example.com/fleet.git # not helm\n", ""],
+  ["images: {pinDigests: true}", "crane"],
   ["argocd: {delivery: helm}", "kubernetes-helm=4.2"],
   ['helm:\r\n  # As in Argo CD\r\n  version: "3.19"\r\n', "kubernetes-helm=3.19"],
   ["helm: {version: v3.19.0}", "kubernetes-helm=3.19.0"],
@@ -27,7 +28,7 @@ it.each([
 ])("installs what the fleet needs (%#)", async (config, packages) => {
   const cwd = folder({ "config/prod/us.yaml": config });
   await step(
-    jobs.synth.steps.find(({ id }) => id === "needs"),
+    jobs.check.steps.find(({ id }) => id === "needs"),
     cwd,
     { GITHUB_OUTPUT: "output" },
   );

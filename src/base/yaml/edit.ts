@@ -17,7 +17,7 @@ import { decodeText } from "../decode.js";
 import { attempt } from "../errors.js";
 import { valueAt, withValue, type Json, type JsonMap, type Path } from "../json.js";
 import { toJson } from "./node.js";
-import { parseDocuments } from "./parse.js";
+import { parseDocuments, type ParseOptions } from "./parse.js";
 import { readPlainScalar } from "./scalars.js";
 
 export interface ValueEdit {
@@ -45,9 +45,13 @@ export function withMap(
 }
 
 /** The file is parsed three times, however many assignments there are. */
-export function withValues<Item extends ValueEdit>(file: Buffer, assignments: readonly Item[]): Edited<Item> {
+export function withValues<Item extends ValueEdit>(
+  file: Buffer,
+  assignments: readonly Item[],
+  options?: ParseOptions,
+): Edited<Item> {
   const read = (bytes: Buffer) =>
-    attempt([], () => [...parseDocuments(decodeText(bytes, ""), "")].map(toJson));
+    attempt([], () => [...parseDocuments(decodeText(bytes, ""), "", options)].map(toJson));
   const { text, encode } = losslessText(file);
   const documents = read(file);
   if (documents === undefined) return { content: file, refused: assignments };
@@ -68,8 +72,8 @@ export function withValues<Item extends ValueEdit>(file: Buffer, assignments: re
   if (possible.length <= 1) return { content: file, refused: assignments };
   // An edit has a side effect, or two of them meet. Halving finds them.
   const middle = Math.floor(possible.length / 2);
-  const first = withValues(file, possible.slice(0, middle));
-  const second = withValues(first.content, possible.slice(middle));
+  const first = withValues(file, possible.slice(0, middle), options);
+  const second = withValues(first.content, possible.slice(middle), options);
   return { content: second.content, refused: [...refused, ...first.refused, ...second.refused] };
 }
 
@@ -203,7 +207,8 @@ function editIn(root: Node | null, parsed: Parsed, { path, value, block }: Value
     }
     if (keys.length > 0) return undefined;
     const quote = /^["']/.exec(text.slice(from))?.[0];
-    return { from, to, text: quote && typeof value === "string" ? quote + value + quote : plain };
+    const keepsQuotes = quote !== undefined && typeof value === "string" && !/["'\\\p{Cc}]/u.test(value);
+    return { from, to, text: keepsQuotes ? quote + value + quote : plain };
   }
 
   if (block && root === null) return linesAfter(text.trimEnd().length, 0, path);

@@ -5,6 +5,7 @@ import { packagePath } from "../../base/package.js";
 const WORKFLOW = ".github/workflows/fleet.yaml";
 /** The keys whose paths start from the repository's root. The workflow writes each as `.` or `./…`. */
 const ROOTED_PATH = /^( +(?:working-directory|cache-dependency-path|path): )(\.|\.\/.*)$/gm;
+const OUTPUT = "[dist/**, fleetc.lock]";
 
 export interface Workflow {
   /** Relative to the project. */
@@ -18,7 +19,9 @@ export interface Workflow {
 export function planWorkflow(folder: string, subfolder: string): Workflow {
   const path = posix.join(subfolder.replace(/[^/]+/g, ".."), WORKFLOW);
   if (existsSync(join(folder, path))) {
-    const adapt = subfolder && ` Put ${subfolder} in place of each "." that starts a path there.`;
+    const adapt =
+      subfolder &&
+      ` Put ${subfolder} in place of each "." that starts a path there, and before dist and fleetc.lock.`;
     return {
       path,
       notice: `Kept your ${path}. Compare it with fleetc's, in node_modules/fleetc/${WORKFLOW}.${adapt}`,
@@ -28,9 +31,10 @@ export function planWorkflow(folder: string, subfolder: string): Workflow {
   if (subfolder === "") return { path, content: template };
   const moved = (_: string, key: string, rooted: string) =>
     key + JSON.stringify(posix.join(subfolder, rooted));
+  const output = ["dist/**", "fleetc.lock"].map((pattern) => `${subfolder}/${pattern}`);
   return {
     path,
-    content: template.replace(ROOTED_PATH, moved),
+    content: template.replace(ROOTED_PATH, moved).replace(OUTPUT, () => JSON.stringify(output)),
     notice: `Wrote the workflow to ${WORKFLOW} at the repository's root, where GitHub looks for it. It runs in ${subfolder}/.`,
   };
 }

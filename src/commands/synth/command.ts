@@ -3,7 +3,14 @@ import type { Command } from "commander";
 import { UsageError } from "../../base/errors.js";
 import { realPathOf } from "../../base/files.js";
 import type { Recorded } from "../../compile/stored-results.js";
-import { examples, onlyOption, overlayOption, projectOf, warningsOption } from "../options.js";
+import {
+  allowRemovalOption,
+  examples,
+  onlyOption,
+  overlayOption,
+  projectOf,
+  warningsOption,
+} from "../options.js";
 import { tellWatcher, type SynthFlags } from "./run.js";
 
 export function synth(program: Command): void {
@@ -13,7 +20,7 @@ export function synth(program: Command): void {
     .option("--out <dir>", "write to this folder instead; --overlay needs it")
     .addOption(onlyOption())
     .addOption(overlayOption())
-    .option("--allow-removal", "let whole clusters leave the output (or set FLEETC_ALLOW_REMOVAL=1)")
+    .addOption(allowRemovalOption())
     .option("--update-lock", "fetch every chart again, and accept its digest into fleetc.lock")
     .addOption(warningsOption())
     .option("--diff", "print what the run changed in the output")

@@ -10,6 +10,7 @@ import { requireConfig } from "../../config/discover.js";
 import { formatDiff } from "../../diff/formats/format.js";
 import { prepareApproval } from "../../losses/approve.js";
 import { readFolder } from "../../stored/folder.js";
+import { isRemovalAllowed } from "../options.js";
 import { colorsFor, print, progress, report, reportProblems, reportWait } from "../terminal.js";
 import type { Cdk8sCall } from "./cdk8s.js";
 import type { SynthFlags } from "./run.js";
@@ -52,7 +53,7 @@ export async function compileInto(
       reportProblems(problems);
 
       const before = flags.diff && existsSync(folder) ? readFolder(folder, name) : undefined;
-      const isChanged = await publish(held, compiled, name, flags);
+      const isChanged = await publish(project, held, compiled, name, flags);
       // The first run into an empty folder would list everything.
       if (before?.size && isChanged) {
         const { diffOutputs } = await import("../../diff/diff.js");
@@ -66,6 +67,7 @@ export async function compileInto(
 
 /** Resolves to whether a file changed. */
 async function publish(
+  { root }: Project,
   held: HeldOutput,
   compiled: Compiled,
   name: string,
@@ -82,8 +84,8 @@ async function publish(
     { ...compiled, differing: [...compiled.differing, ...(sets?.own.keys() ?? [])] },
     {
       only,
-      allowRemoval: flags.allowRemoval ?? /^(?:1|true|yes)$/i.test(process.env.FLEETC_ALLOW_REMOVAL ?? ""),
-      alongside: () => (overlay ? [] : lock.prepareSave(only === undefined)),
+      allowRemoval: isRemovalAllowed(flags),
+      alongside: overlay ? undefined : { root, edits: lock.edits(only === undefined) },
     },
   );
   if (added.length > 0) report(printable(`Locked ${listSome(added)}. Commit fleetc.lock.`));

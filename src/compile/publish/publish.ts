@@ -4,8 +4,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { errorCode, InputError } from "../../base/errors.js";
 import { takeLock } from "../../base/file-lock.js";
 import { readIfPossible, realPathOf } from "../../base/files.js";
-import type { PendingWrite } from "../../base/folder.js";
 import { cleanUpAtExit } from "../../base/programs.js";
+import type { FileEdits } from "../../base/project.js";
+import { Transaction } from "../../base/transaction.js";
 import { FORMAT, MARKER } from "../../model/layout.js";
 import type { Selection } from "../../model/selection.js";
 import { listOutput } from "../survey.js";
@@ -28,50 +29,76 @@ export interface PublishOptions {
   /** Files outside these parts of the fleet stay as they are. */
   readonly only?: readonly Selection[];
   readonly allowRemoval?: boolean;
-  /** Prepares the files that change with the folder or not at all. */
-  readonly alongside?: () => Iterable<PendingWrite>;
+  /** The project's files that change with the folder, or not at all. */
+  readonly alongside?: { readonly root: string; readonly edits: FileEdits };
 }
 
 /** Runs `work` while no other run does for the same folder. `onWait` is called once, if one does. */
-export async function withOutput<Result>(
+export function withOutput<Result>(
   target: string,
   onWait: (() => void) | undefined,
   work: (held: HeldOutput) => Promise<Result>,
 ): Promise<Result> {
-  const writing = async <Written>(step: () => Written | Promise<Written>) => {
+  return withWorkspace(target, onWait, async (places) => {
+    await writing(target, () => {
+      refuseMountPoint(places.folder);
+      refuseForeignFolder(places.folder);
+    });
+    return work({
+      output: places.folder,
+      staging: places.staging,
+      publish: (next, options = {}) => writing(target, () => publish(places, next, options)),
+    });
+  });
+}
+
+/** For a command that edits a project and leaves its dist/ alone. The edits last only if `work` succeeds. */
+export function withTransaction<Result>(
+  root: string,
+  work: (transaction: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return withWorkspace(join(root, "dist"), undefined, async ({ edits }) => {
+    const transaction = new Transaction(root, edits);
     try {
-      return await step();
-    } catch (thrown) {
-      // A bind mount within one file system shows only when it is renamed.
-      throw errorCode(thrown) === "EBUSY" ? mountPointError(target) : writeError(thrown, target);
+      const result = await work(transaction);
+      transaction.commit();
+      return result;
+    } finally {
+      transaction.close();
     }
-  };
-  const folder = await writing(() => realPathOf(target));
+  });
+}
+
+/** Takes a folder's lock, and first repairs what a killed run has left. */
+async function withWorkspace<Result>(
+  target: string,
+  onWait: (() => void) | undefined,
+  work: (places: Places) => Promise<Result>,
+): Promise<Result> {
+  const folder = await writing(target, () => realPathOf(target));
   // It exists only while a run writes, or after one was killed.
   const workspace = join(dirname(folder), `.${basename(folder)}.fleetc`);
   const places = placesOf(folder, workspace);
-  const release = await writing(() => {
-    refuseMountPoint(folder);
-    return takeLock(join(workspace, "lock"), onWait);
-  });
+  const release = await writing(target, () => takeLock(join(workspace, "lock"), onWait));
+  function leave(): void {
+    release();
+    // Another run may be using it, and will remove it in turn.
+    removeEmptyFolders(dirname(workspace), basename(workspace));
+  }
   try {
-    await writing(() => {
-      recover(places);
-      refuseForeignFolder(folder);
-    });
-    return await work({
-      output: folder,
-      staging: places.staging,
-      publish: (next, options = {}) => writing(() => publish(places, next, options)),
-    });
+    await writing(target, () => recover(places));
+    return await work(places);
   } finally {
-    try {
-      await writing(() => recover(places));
-    } finally {
-      release();
-      // Another run may be using it, and will remove it in turn.
-      removeEmptyFolders(dirname(workspace), basename(workspace));
-    }
+    await writing(target, () => recover(places)).finally(leave);
+  }
+}
+
+async function writing<Written>(target: string, step: () => Written | Promise<Written>): Promise<Written> {
+  try {
+    return await step();
+  } catch (thrown) {
+    // A bind mount within one file system shows only when it is renamed.
+    throw errorCode(thrown) === "EBUSY" ? mountPointError(target) : writeError(thrown, target);
   }
 }
 
@@ -87,13 +114,13 @@ async function publish(
 
   // While there is a handler, a signal waits for the code below, which never yields.
   const stopHoldingSignals = cleanUpAtExit(() => undefined);
-  const pending: PendingWrite[] = [];
+  const transaction = new Transaction(alongside?.root ?? "", places.edits);
   try {
-    for (const write of alongside?.() ?? []) pending.push(write);
+    for (const [path, content] of alongside?.edits ?? []) transaction.write(path, content);
     if (!isCurrent(comparison)) swap(places, comparison);
-    for (const write of pending) write.commit();
+    transaction.commit();
   } finally {
-    for (const write of pending) write.discard();
+    transaction.close();
     recover(places);
     await nextTurn();
     stopHoldingSignals();

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "../../base/errors.js";
+import { undoUnfinished } from "../../base/transaction.js";
 import { isForeign } from "../../model/layout.js";
 import { listOutput } from "../survey.js";
 import type { Comparison } from "./compare.js";
@@ -27,6 +28,8 @@ export interface Places {
   /** The files that were replaced or removed, each under its number in the journal. */
   readonly replaced: string;
   readonly journal: string;
+  /** The journal of the edits to the project's own files. */
+  readonly edits: string;
 }
 
 export function placesOf(folder: string, workspace: string): Places {
@@ -37,6 +40,7 @@ export function placesOf(folder: string, workspace: string): Places {
     aside: at("previous"),
     replaced: at("replaced"),
     journal: at("journal"),
+    edits: at("edits"),
   };
 }
 
@@ -68,9 +72,10 @@ export function swap(places: Places, { missing, edited, extra }: Comparison): vo
   renameSync(aside, folder);
 }
 
-/** Undoes a swap that did not finish, and empties the workspace. It can be stopped and run again. */
+/** Undoes a swap and edits that did not finish, and empties the workspace. It can be stopped and run again. */
 export function recover(places: Places): void {
-  const { folder, staging, aside, replaced, journal } = places;
+  const { folder, staging, aside, replaced, journal, edits } = places;
+  undoUnfinished(edits);
   if (existsSync(aside)) {
     const moves = existsSync(journal) ? (JSON.parse(readFileSync(journal, "utf8")) as Rename[]) : [];
     for (const [index, [path, , comes]] of [...moves.entries()].reverse()) {

@@ -6,7 +6,7 @@ import { listSome } from "../../base/text.js";
 import { namesOf, textOf } from "../../kubernetes/fields.js";
 import { podNeeds } from "../../kubernetes/needs.js";
 import { secretsProvidedBy } from "../../kubernetes/secrets.js";
-import type { Sides } from "../../model/output.js";
+import { pathsIn, type Sides } from "../../model/output.js";
 import type { AppState } from "../../stored/apps.js";
 import type { ReleaseRenderer } from "../../stored/releases.js";
 import { appPair, isOrphaned } from "../apps.js";
@@ -20,7 +20,8 @@ interface RemainingApp {
   readonly objects: readonly JsonMap[];
 }
 
-const namespaceOf = (app: AppState | undefined, name: string) => textOf(app?.settings.namespace) ?? name;
+export const namespaceOf = (app: AppState | undefined, name: string) =>
+  textOf(app?.settings.namespace) ?? name;
 
 /** The Secrets and ConfigMaps that an object is, or that an operator makes of it. */
 function configFrom(object: JsonMap, appNamespace: string): string[] {
@@ -88,8 +89,11 @@ export async function unmetNeeds(
   );
 }
 
-/** Every app that a cluster has after the change, whether it changes or not, with its objects or why it could not be rendered. */
-function remainingApps(target: string, sides: Sides, render: ReleaseRenderer) {
+/**
+ * Every app that a cluster has after the change, whether it changes or not, with its objects or why it could not be
+ * rendered. `isWanted` spares the reading of files that cannot matter.
+ */
+export function remainingApps(target: string, sides: Sides, render: ReleaseRenderer, isWanted: (path: string) => boolean = () => true) {
   const output = sides.after;
   const names = new Set(output.byTarget.get(target)?.map(({ app }) => app));
   return Promise.all(
@@ -99,7 +103,7 @@ function remainingApps(target: string, sides: Sides, render: ReleaseRenderer) {
       const objects =
         state?.delivery === "helm"
           ? await render({ output, scope, state })
-          : documentsIn(output, scope)
+          : documentsIn(output, scope, pathsIn(output, scope).filter(isWanted))
               .map(({ value }) => value)
               .filter(isMap);
       return { name, namespace: namespaceOf(state, name), objects };
