@@ -9,6 +9,11 @@ export function argoCdNamespace({ settings }: Pick<Cluster, "settings">): string
   return settings.argocd.namespace ?? DEFAULT_ARGOCD_NAMESPACE;
 }
 
+/** The name of the hub that serves a cluster, which is "" for the only one. Undefined where it runs its own Argo CD. */
+export function hubOf({ settings: { argocd } }: Pick<Cluster, "settings">): string | undefined {
+  return argocd.topology === "hub" ? (argocd.hub ?? "") : undefined;
+}
+
 /** The server by which Argo CD knows the cluster that it runs on. */
 export const IN_CLUSTER = "https://kubernetes.default.svc";
 

@@ -5,6 +5,7 @@ import { error, type Position, type Problem } from "../base/problem.js";
 import type { Cluster } from "../model/cluster.js";
 import { isRemoved, latestPositionOf } from "../model/layer.js";
 import { regionIdOf } from "../model/layout.js";
+import { hubOf } from "./names.js";
 
 type MatchLabels = Readonly<Record<string, string>>;
 
@@ -43,7 +44,7 @@ export function overlap(a: MatchLabels, b: MatchLabels): boolean {
 export interface ClusterSelector {
   readonly id: string;
   readonly labels: MatchLabels;
-  readonly isOnHub: boolean;
+  readonly hub?: string;
   /** Set when the labels are not the usual three, which no two clusters share. */
   readonly at?: Position;
 }
@@ -53,7 +54,7 @@ export function describeSelector(cluster: Cluster): ClusterSelector {
   return {
     id: cluster.id,
     labels: selectorOf(cluster),
-    isOnHub: cluster.settings.argocd.topology === "hub",
+    hub: hubOf(cluster),
     at,
   };
 }
@@ -61,7 +62,7 @@ export function describeSelector(cluster: Cluster): ClusterSelector {
 /** Two clusters' apps on one Secret would fight. A region's set goes to each of its clusters, and a hub gets every set. */
 export function overlappingSelectors(clusters: readonly ClusterSelector[]): Problem[] {
   const shareArgoCd = (a: ClusterSelector, b: ClusterSelector) =>
-    (a.isOnHub && b.isOnHub) || regionIdOf(a.id) === regionIdOf(b.id);
+    (a.hub !== undefined && a.hub === b.hub) || regionIdOf(a.id) === regionIdOf(b.id);
 
   const reported = new Set<ClusterSelector>();
   return clusters.flatMap((cluster) => {

@@ -6,6 +6,7 @@ import { parseSelection, type Selection } from "../model/selection.js";
 import type { Upstream } from "../push/clone.js";
 import {
   branchOption,
+  collect,
   examples,
   formatOption,
   onlyOption,
@@ -17,6 +18,7 @@ import {
 import { printEdit, progress, reportLostRace, reportWait } from "./terminal.js";
 
 interface SetFlags extends Partial<Upstream> {
+  readonly var?: string[];
   readonly only?: Selection[];
   readonly from?: Selection;
   readonly ifHealthy?: boolean;
@@ -31,7 +33,8 @@ export function set(program: Command): void {
     .command("set")
     .description("set an app's values in config, compile, and show what that changes")
     .argument("<app>", "the app's name")
-    .argument("<key=value...>", "dotted keys, as for explain. With --from, keys alone")
+    .argument("[key=value...]", "dotted keys, as for explain. With --from, keys alone")
+    .option("--var <name=value>", "one of the app's variables (repeatable)", collect)
     .addOption(onlyOption())
     .addOption(
       new Option("--from <env[/region[/cluster]]>", "take the values from these clusters").argParser(
@@ -53,6 +56,7 @@ export function set(program: Command): void {
       examples(
         "fleetc set shop image.tag=v42 --only staging --push",
         "fleetc set shop image.tag --from staging --only production",
+        "fleetc set shop --var tag=v42",
       ),
     )
     .action(run);
@@ -66,8 +70,11 @@ function refuseOddFlags({ from, ifHealthy, kubeconfig, healthyFor, push, remote,
   if (!push && (remote ?? branch) !== undefined) throw new UsageError("--remote and --branch go with --push");
 }
 
-async function run(app: string, items: string[], flags: SetFlags, command: Command): Promise<void> {
+async function run(app: string, keys: string[], flags: SetFlags, command: Command): Promise<void> {
   refuseOddFlags(flags);
+  const items = [...keys, ...(flags.var ?? []).map((item) => `vars.${item}`)];
+  if (items.length === 0)
+    throw new UsageError("name something to set, such as image.tag=v42 or --var tag=v42");
   const { setValues } = await import("../promote/set.js");
   async function step(project: Project, base?: string) {
     const { kubeconfig } = flags;

@@ -19,7 +19,9 @@ export function resultSlot<Result extends Recorded>(
 ) {
   const reader = project.fork();
   // The text of the config only keeps the results of several branches apart. The reads say whether one holds.
-  const texts = regions.flatMap(filesOfRegion).map((file) => attempt([], () => digestOf(reader.text(file))));
+  const texts = regions
+    .flatMap((region) => filesOfRegion(reader, region))
+    .map((file) => attempt([], () => digestOf(reader.text(file))));
   const key = cacheKey("result", [regions, texts, others, process.version]);
   return {
     /** What is stored, if no file or variable has changed since. */

@@ -24,7 +24,7 @@ export function summarize(
   return {
     verdict,
     links: { ...links, claims: [...links.claims, ...states] },
-    selectorsOnHub: clusters.map(describeSelector).filter(({ isOnHub }) => isOnHub),
+    selectorsOnHub: clusters.map(describeSelector).filter(({ hub }) => hub !== undefined),
     groups: groupUsage(config.groups ?? [], new Set(config.clusters.flatMap(({ layers }) => layers))),
     roles: roleMentions(clusters),
     waves: writtenWaves(clusters[0]),

@@ -41,7 +41,7 @@ export function workersFor(project: Project, regions: readonly RegionFiles[]): n
   if (chosen > 0) return Math.min(regions.length, chosen);
   const reader = project.fork();
   const size = regions
-    .flatMap(filesOfRegion)
+    .flatMap((region) => filesOfRegion(reader, region))
     .reduce((sum, file) => sum + (attempt([], () => reader.text(file).length) ?? 0), 0);
   return size < LEAST_CONFIG ? 0 : Math.min(regions.length, availableParallelism());
 }

@@ -17,12 +17,13 @@ import { readPlainScalar } from "../base/yaml/scalars.js";
 import { factsOf, type Placement, type ResolvedApp, type Source } from "../model/app.js";
 import { nearestPositionOf, positionOf, wasReported, type Layer } from "../model/layer.js";
 import { credentialTexts, withoutTexts } from "./credentials.js";
+import { withMergedLists } from "./lists.js";
 import { merge, mergeKeepingNulls, withRemovals } from "./merge.js";
 import { normalize } from "./normalize.js";
 import { isLateBound } from "./placeholders.js";
 import { withStandIns } from "./stand-ins.js";
 import { valueLayersOf } from "./value-layers.js";
-import { expand, variablesOf } from "./variables.js";
+import { expand, variablesOfApp } from "./variables.js";
 
 export function resolveApp(
   project: Project,
@@ -32,20 +33,29 @@ export function resolveApp(
 ): ResolvedApp | undefined {
   const { cluster, name, delivery } = placement;
   const facts = factsOf(placement);
-  const files = valueLayersOf(project, placement, source, problems);
+  const given = valueLayersOf(project, placement, source, problems);
   const derived = attempt(problems, () => source.derive(facts));
   if (derived === undefined) return undefined;
-  const valueLayers: Layer[] = [
+  const beneath: Layer[] = [
     { kind: "schema default", data: source.defaults },
     { kind: "derived", data: defined(derived) },
-    ...files,
   ];
+  const listProblems: Problem[] = [];
+  const inherits = {
+    variables: variablesOfApp(placement),
+    defaultAt: source.defaultAt,
+    defaults: source.valuesFile?.read,
+  };
+  const valueLayers = withMergedLists([...beneath, ...given], inherits, listProblems);
+  problems.push(...listProblems.map((problem) => ({ ...problem, clusters: [cluster.id] })));
+  if (listProblems.length > 0) return undefined;
+  const files = valueLayers.slice(beneath.length);
 
   const valueProblems: ValueProblem[] = [];
   const combine = source.kind === "helm" ? mergeKeepingNulls : merge;
   const merged = expand(
     withoutSpentNulls(valueLayers.map(({ data }) => data).reduce(combine), files, source),
-    variablesOf(cluster),
+    variablesOfApp(placement),
     valueProblems,
     source.schema,
   );

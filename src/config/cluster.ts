@@ -7,12 +7,20 @@ import { mapOf } from "../kubernetes/fields.js";
 import type { Cluster } from "../model/cluster.js";
 import { nearestPositionOf, positionOf, wasReported, type Layer } from "../model/layer.js";
 import type { Settings } from "../model/settings.gen.js";
+import { withMergedLists } from "./lists.js";
 import type { ClusterConfig, RegionConfig } from "./load.js";
 import { merge } from "./merge.js";
 import { isLateBound } from "./placeholders.js";
 import { isSelected } from "./placement.js";
+import { withPresets } from "./presets.js";
 import { chartSettingsIn, isChartKey } from "./settings.js";
-import { expand, variablesOf, withMapVariables, type VariableProblem, type Variables } from "./variables.js";
+import {
+  expand,
+  variablesOfSettings,
+  withMapVariables,
+  type VariableProblem,
+  type VariablesByPath,
+} from "./variables.js";
 
 const schemaDefaults = byIdentity((schema: Schema): Layer => ({
   kind: "schema default",
@@ -27,8 +35,18 @@ export function resolveRegion(
   const before = problems.length;
   const merged = clusters.map((written) => {
     const id = `${environment}/${region}/${written.name}`;
-    const variables = variablesOf({ environment, region, ...written });
-    const layers = written.layers.map((layer) => withMapVariables(layer, variables, schema));
+    const variablesIn = (layers: readonly Layer[]) =>
+      variablesOfSettings({ environment, region, ...written, layers });
+    const found: Problem[] = [];
+    const extended = withPresets(written.layers, found);
+    const inherits = {
+      variables: variablesIn(extended),
+      defaultAt: (path: Path) => valueAt(schemaDefaults(schema).data, path),
+    };
+    const listed = withMergedLists(extended, inherits, found);
+    const variables = variablesIn(listed);
+    const layers = listed.map((layer) => withMapVariables(layer, variables, schema));
+    problems.push(...found.map((problem) => ({ ...problem, clusters: [id] })));
     const config = { ...written, layers };
     return { ...config, id, settings: resolveSettings(config, schema, { id, variables, check }, problems) };
   });
@@ -62,11 +80,13 @@ export function resolveRegion(
 function resolveSettings(
   { at, layers }: ClusterConfig,
   schema: Schema,
-  { id, variables, check }: { id: string; variables: Variables; check: typeof validate },
+  { id, variables, check }: { id: string; variables: VariablesByPath; check: typeof validate },
   problems: Problem[],
 ): Settings {
   const unresolved: VariableProblem[] = [];
-  const merged = layers.reduce((base, { data }) => merge(base, data), schemaDefaults(schema).data);
+  const all = layers.reduce((base, { data }) => merge(base, data), schemaDefaults(schema).data);
+  // A preset is checked in the apps that extend it.
+  const merged = all.presets === undefined ? all : merge(all, { presets: null });
   // Removing a setting brings back its default, since fleetc cannot do without one.
   let data: Json = merge(schemaDefaults(schema).data, expand(merged, variables, unresolved, schema));
 
@@ -77,8 +97,9 @@ function resolveSettings(
     const settings = valueAt(data, ["apps", app]);
     const isElsewhere =
       top === "apps" && key !== "where" && isMap(settings) && !isSelected(settings, mapOf(data));
+    const isVariable = top === "vars" || (top === "apps" && key === "vars");
     if (isElsewhere) data = withoutField(data, problem.path.slice(0, 3));
-    else if (top !== "vars" || problem.isCycle) valueProblems.push(problem);
+    else if (!isVariable || problem.isCycle) valueProblems.push(problem);
   }
   const failed = new Set(valueProblems.map(({ path }) => formatPath(path)));
   const isExcused = (path: Path) =>

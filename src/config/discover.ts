@@ -3,6 +3,7 @@ import { error, startOf, type Problem } from "../base/problem.js";
 import { Project } from "../base/project.js";
 import { closest } from "../base/text.js";
 import { covers, named, type Selection } from "../model/selection.js";
+import { filesOfLayer, IS_YAML } from "./layer-files.js";
 
 /** A region, with the files of its layers. */
 export interface RegionFiles {
@@ -15,8 +16,13 @@ export interface RegionFiles {
   readonly file: string;
 }
 
-export function filesOfRegion({ fleetDefaults, environmentDefaults, file }: RegionFiles): string[] {
-  return [fleetDefaults, environmentDefaults, file].filter((one) => one !== undefined);
+export function filesOfRegion(
+  project: Project,
+  { fleetDefaults, environmentDefaults, file }: RegionFiles,
+): string[] {
+  return [fleetDefaults, environmentDefaults, file].flatMap((one) =>
+    one === undefined ? [] : filesOfLayer(project, one),
+  );
 }
 
 export function listRegions({ defaults: fleetDefaults, environments }: ConfigFiles): RegionFiles[] {
@@ -58,9 +64,8 @@ export interface ConfigFiles {
 export const NAME = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 export const NAME_RULE = "Use at most 63 lower-case letters, digits and inner hyphens.";
 
-const YAML = /\.ya?ml$/i;
 const LAYOUT =
-  "fleetc reads config/defaults.yaml, config/<environment>/defaults.yaml and config/<environment>/<region>.yaml.";
+  "fleetc reads config/defaults.yaml, config/<environment>/defaults.yaml and config/<environment>/<region>.yaml. Each x.yaml may have more files in x.d/.";
 
 export function requireConfig(project: Project): void {
   if (project.kind("config") === "folder") return;
@@ -84,15 +89,21 @@ export function discoverConfig(project: Project, problems: Problem[]): ConfigFil
       if (name.startsWith(".")) continue;
       const path = `${folder}/${name}`;
       if (project.kind(path) === "folder") folders.push(name);
-      else if (YAML.test(name)) {
-        const twin = files.get(name.replace(YAML, ""));
+      else if (IS_YAML.test(name)) {
+        const twin = files.get(name.replace(IS_YAML, ""));
         if (twin) addProblem(path, `both ${twin} and ${path} exist`, "Merge them into one file.");
-        else files.set(name.replace(YAML, ""), path);
+        else files.set(name.replace(IS_YAML, ""), path);
       }
+    }
+    // A layer may have only its folder.
+    const layerFolders = folders.filter((name) => name.endsWith(".d"));
+    for (const name of layerFolders.map((one) => one.slice(0, -".d".length))) {
+      const file = `${folder}/${name}.yaml`;
+      if (!files.has(name) && filesOfLayer(project, file)[0] !== file) files.set(name, file);
     }
     const defaults = files.get("defaults");
     files.delete("defaults");
-    return { defaults, files, folders };
+    return { defaults, files, folders: folders.filter((name) => !layerFolders.includes(name)) };
   }
 
   const top = list("config");

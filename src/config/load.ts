@@ -17,9 +17,10 @@ import {
   type RegionFiles,
 } from "./discover.js";
 import { groupsIn, layersFor, TRAITS, type FileLayers, type Group } from "./groups.js";
+import { readLayerFiles } from "./layer-files.js";
 import { merge } from "./merge.js";
 import { readLayer } from "./read.js";
-import { settingsSchema, whereSchema } from "./settings.js";
+import { settingsSchema, whereSchema, withPresetKeys } from "./settings.js";
 
 /** A region's clusters, each with the file layers that apply to it. */
 export interface RegionConfig {
@@ -112,8 +113,9 @@ const loadFile = sharedStep((project, file: string, scope: FileScope) => {
   const schema = sharedSchema(project);
   const problems: Problem[] = [];
   const layers = attempt(problems, (): FileLayers | undefined => {
-    const node = project.document(file);
-    if (node === undefined) return EMPTY;
+    const read = readLayerFiles(project, file, problems);
+    const node = read?.root;
+    if (node === undefined) return read && EMPTY;
     if (scope !== "fleet" && nodeAt(node, ["rollout"]))
       problems.push(error(locate(node, ["rollout"]).at, "a fleet has one rollout", MOVE_ROLLOUT));
     const clusters = node.kind === "map" ? node.entries.get("clusters") : undefined;
@@ -141,7 +143,7 @@ function isReadElsewhere(path: Path, prefix: Path): boolean {
   const [first, , third] = path;
   if (path.length === 1 && first === "global") return true;
   if (path.length === 1 && prefix.length === 0) return /^(?:clusters$|groups$|x-)/.test(String(first));
-  return path.length === 3 && first === "apps" && third === "values";
+  return path.length === 3 && (first === "apps" || first === "presets") && third === "values";
 }
 
 export function layerOf(
@@ -154,7 +156,7 @@ export function layerOf(
   const more = prefix.length === 0 ? { clusters: {}, groups: {} } : undefined;
   const schema = more ? { ...settings, properties: { ...settings.properties, ...more } } : settings;
   const misplaced = misplacedKeys(node, prefix, problems);
-  const reading = readLayer(node, schema, {
+  const reading = readLayer(node, withPresetKeys(schema), {
     prefix,
     lateBound: false,
     skip: (path) =>

@@ -8,7 +8,9 @@ import type { Settings } from "../model/settings.gen.js";
 export function placementsOf(cluster: Cluster): Placement[] {
   const apps = Object.entries(cluster.settings.apps ?? {}).sort(([a], [b]) => compareText(a, b));
   return apps.map(([name, settings]) => {
-    const listing = cluster.layers.find(({ data }) => valueAt(data, ["apps", name]))?.node;
+    const listing = cluster.layers.find(
+      ({ data, isOfPresets }) => !isOfPresets && valueAt(data, ["apps", name]),
+    )?.node;
     return {
       cluster,
       name,

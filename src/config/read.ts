@@ -11,6 +11,7 @@ import {
   type YamlNode,
   type YamlScalar,
 } from "../base/yaml/node.js";
+import { MERGE, REMOVE } from "./lists.js";
 import { ANNOTATION, lateBound } from "./placeholders.js";
 import { isVariable, VARIABLE, VARIABLES, wantsText } from "./variables.js";
 
@@ -50,12 +51,28 @@ export function readLayer(root: YamlNode, rootSchema: Schema | undefined, option
       return node.items.map((item, index) =>
         read(item, childOf(schema, index) || undefined, [...path, index]),
       );
+    if ([MERGE, REMOVE].some((key) => node.entries.get(key)?.value.kind === "list"))
+      return readListChange(node, schema, path);
     const annotation = node.entries.get("fromCluster")?.value;
     const others = [...node.entries.keys()].filter((key) => key !== "fromCluster");
     const isLateBound = annotation && others.every((key) => closest(key, ["default"]));
     return isLateBound && !typesOf(schema).includes("object")
       ? readLateBound(node, annotation, schema, path)
       : readMap(node, schema, path);
+  }
+
+  function readListChange(node: YamlMap, schema: Schema | undefined, path: Path): Json {
+    const change: Record<string, Json> = {};
+    for (const [name, { key, value }] of node.entries) {
+      if (value.kind !== "list" || (name !== MERGE && name !== REMOVE))
+        addProblem(
+          key.at,
+          `${nameOf(path)} can have only the lists ${MERGE} and ${REMOVE}`,
+          `Write ${MERGE}: […], or remove ${name}.`,
+        );
+      else put(change, name, read(value, name === MERGE ? schema : undefined, path));
+    }
+    return change;
   }
 
   function readMap(node: YamlMap, schema: Schema | undefined, path: Path): Json {
@@ -100,8 +117,8 @@ export function readLayer(root: YamlNode, rootSchema: Schema | undefined, option
   }
 
   /** No chart reads these sections, so nothing would stop an account's id from becoming an octal number. */
-  function isIdInData(text: string, [section]: Path): boolean {
-    return !options.lateBound && (section === "vars" || section === "files") && /^0\d{5,}$/.test(text);
+  function isIdInData(text: string, path: Path): boolean {
+    return !options.lateBound && (isInVariables(path) || path[0] === "files") && /^0\d{5,}$/.test(text);
   }
 
   function checkPlaceholders({ text, at }: YamlScalar, path: Path): void {
@@ -118,7 +135,8 @@ export function readLayer(root: YamlNode, rootSchema: Schema | undefined, option
   function readLateBound(map: YamlMap, node: YamlNode, schema: Schema | undefined, path: Path): Json {
     const types = typesOf(schema);
     const section = childOf(rootSchema, path[0] ?? "") || undefined;
-    const allowed = options.lateBound || schema?.["x-late-bound"] || section?.["x-late-bound"];
+    const allowed =
+      options.lateBound || schema?.["x-late-bound"] || section?.["x-late-bound"] || isInVariables(path);
     const fallback = map.entries.get("default")?.value;
     const slip = [...map.entries.values()].find(({ key }) => !["fromCluster", "default"].includes(key.text));
     if (!allowed || (types.length > 0 && !types.includes("string"))) {
@@ -148,6 +166,10 @@ export function readLayer(root: YamlNode, rootSchema: Schema | undefined, option
   }
 
   return { data: read(root, rootSchema, []), problems, reported };
+}
+
+function isInVariables([section, , key]: Path): boolean {
+  return section === "vars" || ((section === "apps" || section === "presets") && key === "vars");
 }
 
 function suggestVariable(name: string): string {

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { errorMessage, InputError } from "../base/errors.js";
 import { Folder, PACKAGE } from "../base/folder.js";
 import { formatPath, own, type JsonMap, type Path } from "../base/json.js";
-import { once } from "../base/memo.js";
+import { byIdentity, once } from "../base/memo.js";
 import { packagePath } from "../base/package.js";
 import { startOf } from "../base/problem.js";
 import { loadSchema } from "../base/schema/load.js";
@@ -23,6 +23,13 @@ export interface SettingsDeclaration {
 
 /** fleetc's own keys. */
 export const coreSettingsSchema = once(() => loadSchema(packagePath("schemas/config/fleet.schema.json")));
+
+/** For reading one layer, in which a preset takes an app's keys. Merged settings have no presets. */
+export const withPresetKeys = byIdentity((schema: Schema): Schema => {
+  const { presets, apps } = schema.properties ?? {};
+  const { additionalProperties } = apps ?? {};
+  return { ...schema, properties: { ...schema.properties, presets: { ...presets, additionalProperties } } };
+});
 
 /** The conditions that select clusters, for an app and a group alike. */
 export const whereSchema = once((): Schema => {

@@ -2,7 +2,7 @@ import { isList, isMap, valueAt, type Json, type Path } from "../base/json.js";
 import { locate } from "../base/yaml/node.js";
 import type { ResolvedApp } from "../model/app.js";
 import { decidingLayer } from "../model/layer.js";
-import { variablesOf, wholeVariable } from "./variables.js";
+import { variablesOfApp, wholeVariable } from "./variables.js";
 
 /** A number among an app's values, and the characters that the user wrote for it. */
 export interface TypedNumber {
@@ -24,12 +24,12 @@ export function typedNumbersOf(app: ResolvedApp): TypedNumber[] {
   return found;
 }
 
-function textAt({ valueLayers, cluster }: ResolvedApp, path: Path): string | undefined {
+function textAt({ valueLayers, cluster, name }: ResolvedApp, path: Path): string | undefined {
   const root = decidingLayer(valueLayers, path)?.node;
   const { node, depth } = root ? locate(root, path) : {};
   if (node?.kind !== "scalar") return undefined;
   const variable = wholeVariable(node.text);
-  const typed = variable === undefined ? node.text : variablesOf(cluster)(variable).typed;
+  const typed = variable === undefined ? node.text : variablesOfApp({ cluster, name })(variable).typed;
   const text = valueAt(typed, path.slice(depth));
-  return typeof text === "string" ? text : undefined;
+  return typeof text === "string" && text !== "" ? text : undefined;
 }

@@ -10,7 +10,7 @@ import { locate, nodeAt, type YamlMap, type YamlNode } from "../base/yaml/node.j
 import type { Placement, Source } from "../model/app.js";
 import type { Layer } from "../model/layer.js";
 import { readLayer } from "./read.js";
-import { expand, variableAt, variablesOf, withMapVariables, type Variables } from "./variables.js";
+import { expand, variableAt, variablesOfApp, withMapVariables, type Variables } from "./variables.js";
 
 /** The fleet's `global`, then an app's `valuesFiles` and `values` in each layer, read with its chart's schema. */
 export function valueLayersOf(
@@ -30,7 +30,7 @@ export function valueLayersOf(
     if (node === undefined) continue;
     const global = source.kind === "helm" || source.dependencyKeys ? globalOf(node) : undefined;
     const shared = global && read(global, []).layer;
-    if (shared) checkGlobal(shared, variablesOf(cluster), problems);
+    if (shared) checkGlobal(shared, variablesOfApp({ cluster, name }), problems);
     if (shared) globals = shared.data.global === null ? [] : [...globals, { ...shared, forEveryChart: true }];
 
     const inline = inlineValuesOf(placement, source, layer);
@@ -47,7 +47,9 @@ export function valueLayersOf(
     }
     if (inline?.layer) layers.push(inline.layer);
   }
-  return [...globals, ...layers].map((layer) => withMapVariables(layer, variablesOf(cluster), source.schema));
+  return [...globals, ...layers].map((layer) =>
+    withMapVariables(layer, variablesOfApp(placement), source.schema),
+  );
 }
 
 interface ValuesReading {
@@ -80,7 +82,7 @@ function inlineValuesOf(
   const placeholder = `\${fleet.${variable}}`;
   const { at } = locate(node, key);
   const unset: ValueProblem[] = [];
-  const values = expand<Json>(placeholder, variablesOf(cluster), unset, source.schema);
+  const values = expand<Json>(placeholder, variablesOfApp({ cluster, name }), unset, source.schema);
   if (isMap(values)) {
     const use: YamlNode = { kind: "scalar", at, text: placeholder, plain: false };
     return { layer: { kind: "file", data: values, node: use }, problems: [] };
@@ -121,7 +123,7 @@ function valuesFilesOf(
 ): YamlNode[] {
   const key = ["apps", name, "valuesFiles"];
   const unset: ValueProblem[] = [];
-  const listed = expand(valueAt(data, key) ?? [], variablesOf(cluster), unset);
+  const listed = expand(valueAt(data, key) ?? [], variablesOfApp({ cluster, name }), unset);
   return (isList(listed) ? listed : []).flatMap((written, index) => {
     if (typeof written !== "string") return [];
     const file = posix.normalize(written.replaceAll("\\", "/"));

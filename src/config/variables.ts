@@ -10,7 +10,7 @@ import {
   type JsonMap,
   type Path,
 } from "../base/json.js";
-import { byIdentity, entry } from "../base/memo.js";
+import { byIdentity, entry, once } from "../base/memo.js";
 import { childOf, typesOf, type Schema } from "../base/schema/schema.js";
 import type { ValueProblem } from "../base/schema/validate.js";
 import { closest } from "../base/text.js";
@@ -29,7 +29,7 @@ export function wholeVariable(value: Json | undefined): string | undefined {
   return typeof value === "string" ? WHOLE.exec(value)?.[1] : undefined;
 }
 
-const FIXED = ["environment", "region", "cluster", "role", "aws.accountId"];
+const FIXED = ["environment", "region", "cluster", "app", "role", "aws.accountId"];
 
 /** What may follow `${fleet.`, as a message lists it. */
 export const VARIABLES = [...FIXED, "labels.<name>", "vars.<name>", "fromCluster.<annotation>"];
@@ -59,9 +59,43 @@ class Unresolved extends Error {
 /** Throws Unresolved. */
 export type Variables = (name: string) => Expansion;
 
+/** One set of variables, or the set that holds at each path. */
+export type VariablesByPath = Variables | { readonly at: (path: Path) => Variables };
+
+const variablesAt = (variables: VariablesByPath, path: Path) =>
+  "at" in variables ? variables.at(path) : variables;
+
+/** For a cluster's settings, among which each app has variables of its own. */
+export function variablesOfSettings(cluster: LayeredCluster): VariablesByPath {
+  return {
+    at: ([top, name, key]) =>
+      top === "apps" && key !== undefined
+        ? variablesOfApp({ cluster, name: String(name) })
+        : variablesOf(cluster),
+  };
+}
+
 type LayeredCluster = Pick<Cluster, "environment" | "region" | "name" | "layers">;
 
 export const variablesOf = byIdentity((cluster: LayeredCluster) => variablesWith(cluster, {}));
+
+const variablesByApp = byIdentity<LayeredCluster, Map<string, Variables>>(() => new Map());
+
+/** The variables within an app: its name, and its own `vars` over the cluster's. */
+export function variablesOfApp({ cluster, name }: { cluster: LayeredCluster; name: string }): Variables {
+  const make = once(() => {
+    const start = cluster.layers.findLastIndex(({ data }) => valueAt(data, ["apps", name]) === null);
+    const own = cluster.layers.slice(start + 1).flatMap(({ data, node }): Layer[] => {
+      const vars = valueAt(data, ["apps", name, "vars"]);
+      return isMap(vars)
+        ? [{ kind: "file", data: { vars }, node: node && nodeAt(node, ["apps", name]) }]
+        : [];
+    });
+    return variablesWith({ ...cluster, layers: [...cluster.layers, ...own] }, { app: name });
+  });
+  // Most apps use none.
+  return entry(variablesByApp(cluster), name, () => (variable) => make()(variable));
+}
 
 /** A cluster's variables, with some of them given other values. */
 export function variablesWith(
@@ -73,6 +107,8 @@ export function variablesWith(
   const open: string[] = [];
 
   function resolve(name: string): Expansion {
+    if (name === "app")
+      throw new Unresolved("uses ${fleet.app} outside an app", "Move it into an app or a preset.");
     const [top = "", ...below] = name.split(".");
     const keys = top === "labels" ? [below.join(".")] : below;
     let value = mergedSetting(layers, top);
@@ -198,7 +234,7 @@ export interface VariableProblem extends ValueProblem {
 /** Expands `${fleet.…}` in every string. One that is a single variable takes its type, unless `schema` wants text. */
 export function expand<Data extends Json>(
   data: Data,
-  variables: Variables,
+  variables: VariablesByPath,
   problems: { push(problem: VariableProblem): unknown },
   schema?: Schema,
 ): Data {
@@ -215,7 +251,7 @@ export function expand<Data extends Json>(
     }
     if (!part.includes("${fleet.")) return part;
     try {
-      const { value, typed } = expandText(part, variables);
+      const { value, typed } = expandText(part, variablesAt(variables, path));
       refuseExcess((size += sizeOf(value)));
       return value === typed ? value : fitted(value, typed, schemaAt(schema, path));
     } catch (thrown) {
@@ -253,14 +289,14 @@ const namesVariables = byIdentity((data: JsonMap) =>
 );
 
 /** A layer with each variable that is a map in its place, so that it merges with other layers as any map does. */
-export function withMapVariables(layer: Layer, variables: Variables, rootSchema?: Schema): Layer {
+export function withMapVariables(layer: Layer, variables: VariablesByPath, rootSchema?: Schema): Layer {
   if (layer.node === undefined || !namesVariables(layer.data)) return layer;
-  const visit = (part: Json, schema: Schema | undefined): Json => {
-    if (isMap(part)) return mapChildren(part, (child, key) => visit(child, schemaAt(schema, [key])));
-    if (wholeVariable(part) === undefined) return part;
-    const value = expand(part, variables, [], schema);
+  const visit = (part: Json, path: Path): Json => {
+    if (isMap(part)) return mapChildren(part, (child, key) => visit(child, [...path, key]));
+    if (wholeVariable(part) === undefined || path[0] === "presets") return part;
+    const value = expand(part, variablesAt(variables, path), [], schemaAt(rootSchema, path));
     return isMap(value) ? value : part;
   };
-  const data = visit(layer.data, rootSchema);
+  const data = visit(layer.data, []);
   return data === layer.data || !isMap(data) ? layer : { ...layer, data };
 }

@@ -95,6 +95,7 @@ export interface DiffWarning extends Scope {
     | "empty-base"
     | "chart-version"
     | "kept"
+    | "list-replaced"
     | "keeps-old-config"
     | "value-dropped"
     | "default-changed";

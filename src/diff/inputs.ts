@@ -13,6 +13,7 @@ import { readFolder } from "../stored/folder.js";
 import { baseCommit, listOutputAt, openHistory } from "../stored/git.js";
 import { diffOutputs, type Diff, type DiffOptions } from "./diff.js";
 import { sortWarnings } from "./findings.js";
+import { replacedLists } from "./replaced-lists.js";
 
 /** The working config's output against the one committed at `base`, and the compile's warnings that it does not account for. */
 export async function diffProject(
@@ -47,7 +48,13 @@ export async function diffProject(
   const { brought, earlier, others } = await sortWarnings(project, compiled, diff, (file) =>
     history.file(base, file),
   );
-  return { diff: { ...diff, findings: { brought, earlier: earlier.length } }, warnings: others, compiled };
+  const replaced = commit === undefined ? [] : await replacedLists(project, history, commit, options);
+  const warnings = [...diff.warnings, ...replaced.filter(({ target }) => diff.selected(target))];
+  return {
+    diff: { ...diff, warnings, findings: { brought, earlier: earlier.length } },
+    warnings: others,
+    compiled,
+  };
 }
 
 /** Two output folders, named relative to `from`. */

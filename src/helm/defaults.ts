@@ -1,4 +1,4 @@
-import { isMap, valueAt, type Json } from "../base/json.js";
+import { isMap, valueAt, type Json, type Path } from "../base/json.js";
 import { listOf, textOf } from "../kubernetes/fields.js";
 import type { ChartFiles } from "./archive.js";
 import { dataIn, dependenciesOf, scalarText, subchartsOf } from "./chart.js";
@@ -29,4 +29,14 @@ export function hasDefault(files: ChartFiles, path: readonly string[], folder = 
       );
     });
   });
+}
+
+/** The default at a path, from the chart's values.yaml or else from a dependency's. */
+export function defaultAt(files: ChartFiles, path: Path, folder = ""): Json | undefined {
+  const [first, ...rest] = path;
+  const subchart = subchartsOf(files, folder).find(({ keys }) => keys.includes(String(first)));
+  return (
+    valueAt(dataIn(files, `${folder}values.yaml`), path) ??
+    (subchart && defaultAt(files, rest, subchart.folder))
+  );
 }

@@ -118,7 +118,7 @@ async function writeAndProve(
   }: ImportOptions & { transaction: Transaction },
   problems: readonly Problem[],
 ): Promise<ImportResult> {
-  const entries = new Map(clusters.map((cluster) => [cluster, entriesOf(cluster, configured)]));
+  const entries = new Map(clusters.map((cluster) => [cluster, entriesOf(cluster, clusters, configured)]));
   const [search, drafts] = [new Search(inlineValues, apps === undefined), new Drafts(project, transaction)];
   async function attempt() {
     const trial = await compileTrial(project, { progress });

@@ -5,7 +5,9 @@ import { isMajority } from "../base/votes.js";
 import { mapOf } from "../kubernetes/fields.js";
 import { labelDivisionsOf, rolesOf, type Division } from "./divisions.js";
 import { isInValues, type Leaf } from "./leaves.js";
+import { splitList } from "./lists.js";
 import { placeholdersIn, withPlaceholders, wordsOf, type Words } from "./placeholders.js";
+import { withPresets } from "./presets.js";
 import type { ClusterSettings } from "./settings.js";
 import {
   clusterTiers,
@@ -43,7 +45,7 @@ interface Draft {
 
 /** The content of each file of a new config/, by path. */
 export function findLayers(settings: readonly ClusterSettings[], git: JsonMap): Map<string, JsonMap> {
-  const members = withVariables(settings);
+  const members = withVariables(withPresets(settings));
   const root = tiersOf(members);
   const roles = rolesOf(members);
   const words = byIdentity((member: ClusterSettings) => wordsOf(member.cluster, roles.valueOf(member)));
@@ -55,9 +57,10 @@ export function findLayers(settings: readonly ClusterSettings[], git: JsonMap): 
     ...placeLeaves(
       draft,
       members,
-      ({ leaves }) => leaves.filter(({ path }) => path[0] !== "apps"),
+      ({ leaves }) => leaves.filter(({ path }) => path[0] !== "apps" && path[0] !== "presets"),
       everywhere,
     ),
+    ...placePresets(draft, root),
     ...appNames(members).flatMap((name) => placeApp(draft, name, [listApp(draft, root, name)])),
   ];
   const annotationsUsedBy = (member: ClusterSettings): Leaf[] => {
@@ -72,7 +75,31 @@ export function findLayers(settings: readonly ClusterSettings[], git: JsonMap): 
   declareGroups(draft);
   if (written.some(({ value }) => placeholdersIn(value).includes("role"))) draft.used.add(roles);
   for (const tier of clusterTiers(root)) describeCluster(draft, tier);
-  return draft.files;
+  return appNames(members).length > MOST_APPS_IN_A_FILE ? withFileForEachApp(draft.files) : draft.files;
+}
+
+const MOST_APPS_IN_A_FILE = 20;
+
+function withFileForEachApp(files: ReadonlyMap<string, JsonMap>): Map<string, JsonMap> {
+  const split = [...files].flatMap(([file, { apps, ...rest }]) => [
+    ...(Object.keys(rest).length > 0 ? [[file, rest] as const] : []),
+    ...Object.entries(mapOf(apps)).map(
+      ([name, app]) => [file.replace(/yaml$/, `d/${name}.yaml`), { apps: { [name]: app } }] as const,
+    ),
+  ]);
+  return new Map(split);
+}
+
+function placePresets(draft: Draft, root: Tier) {
+  const leavesOf = (name: unknown) => (member: ClusterSettings) =>
+    member.leaves.filter(({ path }) => path[0] === "presets" && path[1] === name);
+  const names = root.members.flatMap(({ leaves }) =>
+    leaves.flatMap(({ path }) => (path[0] === "presets" ? [path[1]] : [])),
+  );
+  return [...new Set(names)].flatMap((name) => {
+    const among = root.members.filter((member) => leavesOf(name)(member).length > 0);
+    return placeLeaves(draft, among, leavesOf(name), [{ tier: root, among, reached: among }]);
+  });
 }
 
 /**
@@ -167,14 +194,30 @@ function placeLeaves(
       new Map(same.map(({ member, value }) => [member, value])),
       draft.words,
     );
-    for (const home of homes)
+    const [home, another] = homes;
+    const merged = home && another === undefined ? placeAsMerges(draft, path, values, home) : undefined;
+    if (merged) return merged;
+    for (const one of homes)
       apply(
         draft,
         path,
-        fewestWrites(home.tier, taskFor(draft, path, values, home), (member) => fallbacks.get(member)),
+        fewestWrites(one.tier, taskFor(draft, path, values, one), (member) => fallbacks.get(member)),
       );
     return [...values].map(([member, value]) => ({ member, value }));
   });
+}
+
+/** Writes a list that differs between clusters once, with what each adds to it. Undefined where that gains nothing. */
+function placeAsMerges(draft: Draft, path: Path, values: ReadonlyMap<ClusterSettings, Json>, home: Home) {
+  const differs = new Set([...values.values()].map((value) => JSON.stringify(value))).size > 1;
+  if (!differs || !isInValues(path) || !home.among.every((member) => values.has(member))) return undefined;
+  const split = splitList(values, (items) => withPlaceholders(path, items, draft.words));
+  if (split === undefined) return undefined;
+  const task = { ...taskFor(draft, path, split.changes, home), divisions: [], isAdditive: true };
+  const changes = fewestWrites(home.tier, task, () => undefined);
+  if (changes.some(({ tier }) => tier === home.tier)) return undefined;
+  apply(draft, path, [{ tier: home.tier, value: JSON.stringify(split.shared) }, ...changes]);
+  return home.among.map((member) => ({ member, value: [split.shared, split.changes.get(member) ?? null] }));
 }
 
 function placeApp(draft: Draft, name: string, homes: readonly Home[]) {
@@ -194,7 +237,7 @@ function placeApp(draft: Draft, name: string, homes: readonly Home[]) {
     if (where && !chart) set(draft, tier.file, [...path, "chart"], {});
   }
 
-  // A layer's files lie over the `values` of earlier layers. So values go no higher than their cluster's files.
+  // A layer's files lie over the `values` of earlier layers. So a value that a file has too goes no higher than that file.
   const path = ["apps", name, "valuesFiles"];
   const listOn = (member: ClusterSettings) =>
     leavesUnder((key) => key === "valuesFiles")(member)[0]?.value ?? [];
@@ -213,15 +256,20 @@ function placeApp(draft: Draft, name: string, homes: readonly Home[]) {
     );
     return writes.map(({ tier }) => ({ ...home, tier }));
   });
+  const overFiles = new Set(
+    members
+      .flatMap(leavesUnder((key) => key === "values"))
+      .flatMap((leaf) => (leaf.isOverFile ? [JSON.stringify(leaf.path)] : [])),
+  );
+  const valuesThat = (areOverFiles: boolean) => (member: ClusterSettings) =>
+    leavesUnder((key) => key === "values")(member).filter(
+      (leaf) => overFiles.has(JSON.stringify(leaf.path)) === areOverFiles,
+    );
   return [
     ...settings,
     ...[...lists].map(([member, value]) => ({ member, value })),
-    ...placeLeaves(
-      draft,
-      members,
-      leavesUnder((key) => key === "values"),
-      valueHomes,
-    ),
+    ...placeLeaves(draft, members, valuesThat(false), homes),
+    ...placeLeaves(draft, members, valuesThat(true), valueHomes),
   ];
 }
 

@@ -5,6 +5,8 @@ export interface Leaf {
   readonly path: Path;
   readonly value: Json;
   readonly fallback?: Json;
+  /** Set on a value that overrides one in a file of values. */
+  readonly isOverFile?: boolean;
 }
 
 /** The leaves of a map that stands at `path`. An empty map within it is a leaf. */
@@ -16,7 +18,7 @@ export function leavesIn(map: JsonMap, path: Path): Leaf[] {
   );
 }
 
-/** Whether a path leads into an app's `values`. */
+/** Whether a path leads into the `values` of an app or a preset. */
 export function isInValues([section, , key]: Path): boolean {
-  return section === "apps" && key === "values";
+  return (section === "apps" || section === "presets") && key === "values";
 }

@@ -3,12 +3,13 @@ import { applicationNameOn, DEFAULT_ARGOCD_NAMESPACE } from "../argocd/names.js"
 import { valueAt, type JsonMap } from "../base/json.js";
 import { catalog } from "../kubernetes/catalog.js";
 import type { Cluster } from "../model/cluster.js";
+import { decides } from "../model/layer.js";
 import type { ImportedApplication, ImportedCluster } from "./applications.js";
 import { leavesIn, type Leaf } from "./leaves.js";
 import { configuredPolicy, ownPolicy, usualPolicy } from "./policy.js";
-import { selectorsOf } from "./selectors.js";
+import { hubsOf, selectorsOf } from "./selectors.js";
 import type { ImportedSource } from "./source.js";
-import { sharedGlobals, sourceValues, withoutGlobal, type ValuesForm } from "./values.js";
+import { sharedGlobals, sourceValues, withoutGlobal, type SourceValues, type ValuesForm } from "./values.js";
 
 export type ClusterIdentity = Pick<ImportedCluster, "id" | "environment" | "region" | "name"> &
   Partial<Pick<ImportedCluster, "labels" | "annotations">>;
@@ -41,7 +42,11 @@ export interface Choices {
 /** The clusters that config/ has already, by id. Undefined when there is no config/ yet. */
 export type Configured = ReadonlyMap<string, Cluster> | undefined;
 
-export function entriesOf(cluster: ImportedCluster, configured: Configured): AppEntry[] {
+export function entriesOf(
+  cluster: ImportedCluster,
+  all: readonly ImportedCluster[],
+  configured: Configured,
+): AppEntry[] {
   const layers = configured?.get(cluster.id)?.layers ?? [];
   const taken = new Set<string>();
   function claim(wanted: string, own: string): string {
@@ -55,12 +60,28 @@ export function entriesOf(cluster: ImportedCluster, configured: Configured): App
     return key;
   }
   return cluster.applications.flatMap((application) => {
-    const whole = claim(bareName(application.successor, cluster), application.successor);
+    const whole = claim(sharedName(application.successor, cluster, all), application.successor);
     return application.sources.map((source, index) => {
       const name = index === 0 ? whole : claim(`${whole.slice(0, 50)}-${index + 1}`, "");
       return { name, whole, cluster, application, source };
     });
   });
+}
+
+/** `notes` for `notes-east` on `site-east`, if another cluster has `notes-west` or the like. */
+function sharedName(name: string, cluster: ImportedCluster, all: readonly ImportedCluster[]): string {
+  const stemOn = (full: string, { name: own }: ImportedCluster) => {
+    const words = full.split(/[-.]/);
+    const ends = [words[0], words.at(-1)].filter((word) => own.split("-").includes(word ?? ""));
+    return words.filter((word) => !ends.includes(word)).join("-");
+  };
+  const [bare, stem] = [bareName(name, cluster), stemOn(name, cluster)];
+  const hasTwin = (other: ImportedCluster) =>
+    other !== cluster &&
+    other.applications.some(
+      ({ successor }) => successor !== name && successor !== stem && stemOn(successor, other) === stem,
+    );
+  return bare === name && stem !== name && stem !== "" && cluster.isSpoke && all.some(hasTwin) ? stem : bare;
 }
 
 /** An Application's name without its cluster's, so that one entry serves many clusters. */
@@ -91,7 +112,8 @@ export function settingsOf(
   const globals = !choices.mayShareGlobal
     ? []
     : sharedGlobals([...entries.values()].map((some) => some.flatMap((one) => valuesOf.get(one) ?? [])));
-  const selectors = selectorsOf([...entries.keys()]);
+  const hubs = hubsOf([...entries.keys()]);
+  const selectors = selectorsOf([...entries.keys()], hubs);
 
   const members = [...entries].map(([cluster, own], index): ClusterSettings => {
     const existing = configured?.get(cluster.id);
@@ -102,7 +124,13 @@ export function settingsOf(
         ? configuredPolicy(existing, sample)
         : []
       : usualPolicy(cluster.applications);
-    const ofCluster = [...clusterLeaves(cluster, selectors.get(cluster) ?? {}), ...global, ...usual];
+    const hub = hubs.get(cluster);
+    const ofCluster = [
+      ...clusterLeaves(cluster, selectors.get(cluster) ?? {}),
+      ...(hub ? [{ path: ["argocd", "hub"], value: hub }] : []),
+      ...global,
+      ...usual,
+    ];
     const ofApps = own.flatMap((entry) => {
       const values = valuesOf.get(entry);
       const leaves: Leaf[] = [
@@ -114,7 +142,7 @@ export function settingsOf(
           fallback: existing?.settings.argocd.delivery ?? "rendered",
         },
         ...(values?.valuesFiles.length ? [{ path: ["valuesFiles"], value: values.valuesFiles }] : []),
-        ...(values ? leavesIn(withoutGlobal(values, global), ["values"]) : []),
+        ...(values ? valueLeaves(values, global) : []),
       ];
       return leaves.map((leaf) => ({ ...leaf, path: ["apps", entry.name, ...leaf.path] }));
     });
@@ -133,6 +161,13 @@ export function settingsOf(
     files: new Map([...all.flatMap(({ source }) => [...(source.files ?? [])]), ...copies]),
     unread: [...valuesOf.values()].reduce((sum, { unread }) => sum + unread, 0),
   };
+}
+
+function valueLeaves(values: SourceValues, global: readonly Leaf[]): Leaf[] {
+  return leavesIn(withoutGlobal(values, global), ["values"]).map((leaf) => ({
+    ...leaf,
+    isOverFile: decides(values.beneath, leaf.path.slice(1)),
+  }));
 }
 
 const topologyOf = ({ isSpoke }: ImportedCluster) => (isSpoke ? "hub" : "per-cluster");

@@ -1,25 +1,32 @@
 // Text that several apps get under one key becomes a variable, so that each cluster states it once.
 import { groupBy } from "../base/memo.js";
 import { isMajority, mostCommon } from "../base/votes.js";
+import { textOf } from "../kubernetes/fields.js";
 import { isInValues, type Leaf } from "./leaves.js";
 import type { ClusterSettings } from "./settings.js";
 
 /** Fewer apps may agree by coincidence. */
 const FEWEST_APPS = 3;
 
+/** Any number of apps may agree on a shorter text, such as 1Gi or v12. */
+const SHORTEST = 8;
+
 export function withVariables(members: readonly ClusterSettings[]): ClusterSettings[] {
   const uses = members.flatMap((member) =>
     member.leaves
       .filter(
         ({ path, value }) =>
-          typeof value === "string" && value !== "" && (isInValues(path) || path[0] === "global"),
+          typeof value === "string" &&
+          value !== "" &&
+          !value.includes("${fleet.") &&
+          (isInValues(path) || path[0] === "global"),
       )
       .map((leaf) => {
         const isGlobal = leaf.path[0] === "global";
         return {
           member,
           leaf,
-          user: isGlobal ? "" : leaf.path[1],
+          user: isGlobal ? "" : leaf.path.slice(0, 2).join("."),
           key: isGlobal ? leaf.path : leaf.path.slice(3),
         };
       }),
@@ -42,7 +49,9 @@ export function withVariables(members: readonly ClusterSettings[]): ClusterSetti
     const agreeing = users.flatMap(([, some]) => some);
     const isRestated = users.length > 1 && users.some(([user]) => user === "");
     const varies = new Set(agreeing.map(({ leaf }) => leaf.value)).size > 1;
-    const isShared = users.length >= FEWEST_APPS && (varies || isMajority(users.length, apps.size));
+    const isTelling = agreeing.every(({ leaf }) => (textOf(leaf.value) ?? "").length >= SHORTEST);
+    const isShared =
+      isTelling && users.length >= FEWEST_APPS && (varies || isMajority(users.length, apps.size));
     // The cluster's own name has a placeholder already.
     const isName = (["name", "region", "environment"] as const).some((part) =>
       agreeing.every(({ member, leaf }) => leaf.value === member.cluster[part]),

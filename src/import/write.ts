@@ -11,14 +11,14 @@ import { mapOf } from "../kubernetes/fields.js";
 
 /** Keys of fleetc's own, in the order in which they read best. */
 const ORDER =
-  "where enabled role labels git chart namespace releaseName partOf kubernetes argocd vars global patches valuesFiles values apps groups clusters".split(
+  "where enabled extends role labels git chart namespace releaseName partOf kubernetes argocd vars global patches valuesFiles values presets apps groups clusters".split(
     " ",
   );
 
 function ordered(layer: JsonMap): JsonMap {
   const entries = Object.entries(layer).sort(([a], [b]) => ORDER.indexOf(a) - ORDER.indexOf(b));
   const within = (key: string, value: Json) =>
-    ["apps", "groups", "clusters"].includes(key) && isMap(value)
+    ["presets", "apps", "groups", "clusters"].includes(key) && isMap(value)
       ? Object.fromEntries(
           Object.entries(value)
             .sort(([a], [b]) => (key === "groups" ? 0 : compareText(a, b)))
@@ -40,11 +40,21 @@ export function printYaml(data: JsonMap): string {
 }
 
 /** The keys from a file's top to an app's entry. */
-const APP = /^(?:(?:clusters|groups)\n.*\n)?apps\n.*/;
+const APP = /^(?:(?:clusters|groups)\n.*\n)?(?:apps|presets)\n.*/;
+
+/** A short named item, such as a variable, reads best on one line. */
+function fitsOnALine(item: JsonMap): boolean {
+  const text = JSON.stringify(item);
+  return text.length <= 130 && !text.includes("\\n");
+}
 
 export function printConfig(data: JsonMap): string {
   const document = documentOf(ordered(data));
   visit(document, {
+    Seq(_, list) {
+      for (const item of list.items)
+        if (isYamlMap(item) && item.has("name")) item.flow = fitsOnALine(item.toJSON() as JsonMap);
+    },
     Pair(index, pair, ancestors) {
       const { key, value } = pair;
       if (!isScalar(key)) return;

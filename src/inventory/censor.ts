@@ -82,8 +82,9 @@ const CARRIES_VALUES = /^(?:vars|global|patches)\b/;
 
 /** What is withheld of any app, and the variables that are a part of such a text and stand in no ordinary object. */
 function withheldOfSettings(clusters: readonly Cluster[], apps: readonly CensoredApp[]): Set<string> {
+  const holders = [...clusters, ...apps.flatMap(withParts)];
   const search = textSearch(
-    clusters.flatMap(({ settings }) => scalarTextsIn(settings.vars as JsonMap | undefined)),
+    holders.flatMap(({ settings }) => scalarTextsIn(settings.vars as JsonMap | undefined)),
   );
   const texts = apps.flatMap((app) => {
     const whole = [...withheldOf(app)];

@@ -17,7 +17,9 @@ export interface AppExplanation {
 
 /** A cluster's settings. Those of its apps are left to `explainApp`, since most apps run elsewhere. */
 export function explainCluster({ layers, settings }: Cluster): Explanation[] {
-  return explain(layers, settings as unknown as JsonMap).filter(({ key }) => !/^apps(?:$|[.[])/.test(key));
+  return explain(layers, settings as unknown as JsonMap).filter(
+    ({ key }) => !/^(?:apps|presets)(?:$|[.[])/.test(key),
+  );
 }
 
 /** Of the values.yaml of someone else's chart only what a layer overrides is shown, unless `everyDefault` is set. */
@@ -81,9 +83,11 @@ function explain(layers: readonly Layer[], resolved: JsonMap): Explanation[] {
 }
 
 function assignment({ kind, data, node }: Layer, path: Path): Assignment {
+  const { at, node: found } = node ? locate(node, path) : {};
   return {
     source: kind,
-    ...(node && locate(node, path).at),
+    ...at,
+    ...(found?.kind === "list" && found.isMerged && { items: found.items.map((item) => item.at) }),
     value: valueAt(data, path) ?? null,
   };
 }

@@ -8,6 +8,8 @@ export type Assignment = Partial<Position> & {
   readonly source: Layer["kind"];
   /** As written. Null removes the key. */
   readonly value: Json;
+  /** The line of each item of a list that `$merge` or `$remove` made. */
+  readonly items?: readonly Position[];
 };
 
 export interface Explanation {
@@ -23,7 +25,8 @@ export function showValue(value: Json): string {
   return value === null ? "(removed)" : printable(JSON.stringify(value));
 }
 
-export function describeOrigin({ source, file, line = 1 }: Assignment): string {
-  if (file !== undefined) return printable(`${file}:${line}`);
+export function describeOrigin({ source, file, line = 1, items = [] }: Assignment): string {
+  const lines = items.map((at, index) => `, [${index}] ${at.file}:${at.line}`);
+  if (file !== undefined) return printable(`${file}:${line}${lines.join("")}`);
   return source === "derived" ? "derived from the fleet" : source;
 }

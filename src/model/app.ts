@@ -1,5 +1,5 @@
 import type { Files } from "../base/files.js";
-import type { JsonMap, Path } from "../base/json.js";
+import type { Json, JsonMap, Path } from "../base/json.js";
 import type { Position } from "../base/problem.js";
 import type { Schema } from "../base/schema/schema.js";
 import type { ValueProblem } from "../base/schema/validate.js";
@@ -40,6 +40,8 @@ export interface Source {
   readonly dependencyKeys?: readonly string[];
   /** Whether Helm has a default for a value of a Helm chart. */
   readonly hasDefault?: (path: readonly string[]) => boolean;
+  /** The default that Helm has for a value, in the chart or in one of its dependencies. */
+  readonly defaultAt?: (path: Path) => Json | undefined;
   /** The values that switch a Helm chart's dependencies on and off. */
   readonly switches?: readonly (readonly string[])[];
   readonly askedApis?: () => AskedApis;

@@ -10,6 +10,8 @@ export interface Layer {
   readonly node?: YamlNode;
   /** Set on the fleet's `global`, of which each chart reads what it knows. */
   readonly forEveryChart?: true;
+  /** Set on what presets give to apps. Its lines are the presets', and so may be other apps' too. */
+  readonly isOfPresets?: true;
   /** Paths whose problem was reported when the layer was read. */
   readonly reported?: readonly string[];
 }

@@ -84,6 +84,10 @@ export interface Settings {
      */
     topology: "per-cluster" | "hub";
     /**
+     * With several hubs, any name for the one that serves this cluster. Names and selectors need be unique only on one hub.
+     */
+    hub?: string;
+    /**
      * The namespace that Argo CD runs in. The same for a whole region. Defaults to `argocd`.
      */
     namespace?: string;
@@ -432,6 +436,12 @@ export interface Settings {
     shareCrds?: boolean;
   };
   /**
+   * Sets of an app's keys, by name, for apps to extend.
+   */
+  presets?: {
+    [k: string]: unknown;
+  };
+  /**
    * What runs, by release name.
    */
   apps?: {
@@ -439,6 +449,16 @@ export interface Settings {
      * An app.
      */
     [k: string]: {
+      /**
+       * A preset, or several of which the later ones win. The app's own keys, from any layer, win over them all.
+       */
+      extends?: string | string[];
+      /**
+       * Variables of this app alone. They merge over the cluster's.
+       */
+      vars?: {
+        [k: string]: unknown;
+      };
       /**
        * The chart to deploy: a TypeScript chart's name, {helm: …}, {kustomize: …}, {git: …} or {manifests: …}. Defaults to the app's name.
        */

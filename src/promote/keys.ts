@@ -2,13 +2,18 @@
 import { UsageError } from "../base/errors.js";
 import { isList, isMap, valueAt, type Json, type JsonMap, type Path } from "../base/json.js";
 import { readPlainScalar } from "../base/yaml/scalars.js";
-import { mergeKeepingNulls } from "../config/merge.js";
+import { nameOfItem } from "../config/lists.js";
+import { merge, mergeKeepingNulls } from "../config/merge.js";
+import { wholeVariable } from "../config/variables.js";
+import { mapOf } from "../kubernetes/fields.js";
 import type { ResolvedApp } from "../model/app.js";
+import { decidingLayer } from "../model/layer.js";
 
-/** An app's entry as the config resolves it, with its chart's defaults beneath its `values`. */
-export function entryOf({ settings, source, helmValues }: ResolvedApp): JsonMap {
+/** An app's entry as the config resolves it, over its cluster's variables and its chart's defaults. */
+export function entryOf({ settings, cluster, source, helmValues }: ResolvedApp): JsonMap {
   return {
     ...(settings as JsonMap),
+    vars: merge(mapOf(cluster.settings.vars as JsonMap), mapOf(settings.vars as JsonMap)),
     values: mergeKeepingNulls(source.valuesFile?.read()?.data ?? {}, helmValues),
   };
 }
@@ -25,11 +30,33 @@ export function pathOfKey(key: string, entries: readonly JsonMap[]): Path {
     throw new UsageError(
       `"${key}" is no key. Write it as image.tag, env[0].value or labels["example.com/team"]`,
     );
+  if (steps[0] === "vars" && steps.length > 1) return steps;
   for (const start of [["values"], []]) {
     const known = entries.map((entry) => pathIn(valueAt(entry, start), steps)).find(Boolean);
     if (known) return [...start, ...known];
   }
   return ["values", ...steps];
+}
+
+/** The app's own variable that a value stands for on every cluster, or else the value's path. Others may use it too. */
+export function throughVariable(path: Path, apps: readonly ResolvedApp[]): Path {
+  const [section, ...within] = path;
+  const variables = apps.map(({ valueLayers, settings }) => {
+    const name = wholeVariable(valueAt(decidingLayer(valueLayers, within)?.data, within));
+    return name !== undefined && valueAt(settings as JsonMap, name.split(".")) !== undefined
+      ? name
+      : undefined;
+  });
+  const [name, other] = new Set(variables);
+  return section === "values" && name !== undefined && other === undefined && !variables.includes(undefined)
+    ? name.split(".")
+    : path;
+}
+
+/** The name of the first list item that a path leads through, if it has one. */
+export function itemNameAt(entry: JsonMap | undefined, path: Path): string | undefined {
+  const item = valueAt(entry, path.slice(0, path.findIndex((step) => typeof step === "number") + 1));
+  return path.some((step) => typeof step === "number") && isMap(item) ? nameOfItem(item) : undefined;
 }
 
 /** The path that some steps spell, where a key may have dots in it. Undefined if the data lacks it. */

@@ -1,13 +1,17 @@
 // Finds the fewest lines of config that set a value for some clusters, and for no other.
 import { posix } from "node:path";
+import { memoised } from "../base/digest.js";
 import { InputError } from "../base/errors.js";
-import { formatPath, own, valueAt, type Json, type Path } from "../base/json.js";
+import { formatPath, isMap, own, valueAt, type Json, type Path } from "../base/json.js";
 import { byIdentity, entry, groupBy, once } from "../base/memo.js";
+import { formatPosition } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import { withValues } from "../base/yaml/edit.js";
-import { nodeAt, toJson, type YamlNode } from "../base/yaml/node.js";
+import { locate, nodeAt, toJson, type YamlNode } from "../base/yaml/node.js";
+import { layerNameOf } from "../config/layer-files.js";
+import { changesList, MERGE, nameOfItem } from "../config/lists.js";
 import { isSelected } from "../config/placement.js";
-import { expand, variablesOf } from "../config/variables.js";
+import { expand, variablesOfApp } from "../config/variables.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import type { Cluster } from "../model/cluster.js";
 import { decides, originOf } from "../model/layer.js";
@@ -16,6 +20,8 @@ import { covers, type Selection } from "../model/selection.js";
 export interface ConfigEdit {
   readonly path: Path;
   readonly value: Json;
+  /** The name of the list item that the path leads through, by which layers know it. */
+  readonly itemName?: string;
   /** The clusters that must get the value. */
   readonly moving: readonly Cluster[];
   /** The part of the fleet that a new line may cover. @default - all of it */
@@ -51,14 +57,14 @@ interface Spot {
 export function placeValue(
   project: Project,
   clusters: readonly Cluster[],
-  { path, value, moving, within, isUnaffected }: ConfigEdit,
+  { path, itemName, value, moving, within, isUnaffected }: ConfigEdit,
   earlier: ReadonlyMap<string, Buffer> = new Map(),
 ): Map<string, Buffer> {
   const movers = new Set(moving);
   // A new line also reaches the clusters that are added later, so it goes no wider than `within`.
   const isAllowed = ({ hasLine, takesLine, scopes }: Spot) =>
     hasLine || (takesLine && [...scopes].every((scope) => covers(within, scope.split("/"))));
-  let candidates = spotsFor(project, clusters, path)
+  let candidates = spotsFor(project, clusters, { path, itemName })
     .filter((spot) => isAllowed(spot) && spot.reach.every((one) => movers.has(one) || isUnaffected(one)))
     .sort((a, b) => Number(b.hasLine) - Number(a.hasLine) || a.depth - b.depth);
 
@@ -96,15 +102,19 @@ export function keepsOff(app: string): (cluster: Cluster) => boolean {
   };
 }
 
+type Target = Pick<ConfigEdit, "path" | "itemName">;
+
 /** One step of a cluster's override order. */
 interface Step extends Pick<Spot, "path" | "takesLine" | "depth"> {
   readonly name: string;
   /** Whether it sets the value, or replaces what is above it. */
   readonly decides: boolean;
+  /** A preset's line is other apps' too. */
+  readonly isOfPresets?: true;
   readonly hasLine: boolean;
 }
 
-function spotsFor(project: Project, clusters: readonly Cluster[], path: Path): Spot[] {
+function spotsFor(project: Project, clusters: readonly Cluster[], target: Target): Spot[] {
   const [byName, byRealPath] = [new Map<string, ConfigFile>(), new Map<string, ConfigFile>()];
   const fileNamed = (name: string) =>
     entry(byName, name, () => {
@@ -115,13 +125,16 @@ function spotsFor(project: Project, clusters: readonly Cluster[], path: Path): S
   const documents = new Map<string, YamlNode | undefined>();
   const valuesFile = (name: string) =>
     entry(documents, name, () => (project.kind(name) === "file" ? project.valuesFile(name) : undefined));
-  const ofOthers = once(() => new Set(filesOfOtherApps(project, clusters, String(path[1])).map(fileNamed)));
+  const ofOthers = once(
+    () => new Set(filesOfOtherApps(project, clusters, String(target.path[1])).map(fileNamed)),
+  );
 
   const spots = new Map<string, Spot>();
   for (const cluster of clusters) {
-    const steps = stepsOf(cluster, path, valuesFile);
+    const steps = stepsOf(project, cluster, target, valuesFile);
     const decider = steps.findLastIndex((step) => step.decides);
     for (const [index, step] of steps.entries()) {
+      if (step.isOfPresets) continue;
       const file = fileNamed(step.name);
       if (!step.name.startsWith("config/") && step.hasLine && ofOthers().has(file)) continue;
       const key = JSON.stringify([file.name, step.path]);
@@ -135,40 +148,77 @@ function spotsFor(project: Project, clusters: readonly Cluster[], path: Path): S
 
 const dataOf = byIdentity(toJson);
 
-function stepsOf(cluster: Cluster, path: Path, valuesFile: (name: string) => YamlNode | undefined): Step[] {
-  const [top, app, section, ...within] = path;
-  const isValue = top === "apps" && section === "values";
-  const stepIn = (node: YamlNode, keys: Path) => ({
-    name: node.at.file,
-    decides: decides(mapOf(dataOf(node)), keys),
-    hasLine: valueAt(dataOf(node), keys) !== undefined,
-  });
-  const listed = isValue ? valuesFilesByLayer(cluster, String(app)) : [];
+/** Where a file has a path, if it leads through a list: at the item of that name, perhaps under `$merge`. */
+function pathInFile(data: Json, { path, itemName }: Target): { path: Path; isPassedOn: boolean } {
+  const depth = path.findIndex((step) => typeof step === "number");
+  const above = path.slice(0, depth);
+  const isChange = depth >= 0 && changesList(valueAt(data, above));
+  if (depth < 0 || (itemName === undefined && !isChange)) return { path, isPassedOn: false };
+  const list = isChange ? [...above, MERGE] : above;
+  const index = listOf(valueAt(data, list)).findLastIndex(
+    (item) => isMap(item) && nameOfItem(item) === itemName,
+  );
+  const found = [...list, index, ...path.slice(depth + 1)];
+  return { path: found, isPassedOn: isChange && valueAt(data, found) === undefined };
+}
+
+/** What one file says of a value that would stand at `target` in it. */
+function stepIn(root: YamlNode, target: Target) {
+  const data = dataOf(root);
+  const { path, isPassedOn } = pathInFile(data, target);
+  return {
+    name: root.at.file,
+    path,
+    decides: !isPassedOn && decides(mapOf(data), path),
+    hasLine: valueAt(data, path) !== undefined,
+  };
+}
+
+function stepsOf(
+  project: Project,
+  cluster: Cluster,
+  target: Target,
+  valuesFile: (name: string) => YamlNode | undefined,
+): Step[] {
+  const [top, app, section, ...within] = target.path;
+  const listed = top === "apps" && section === "values" ? valuesFilesByLayer(cluster, String(app)) : [];
   let root: YamlNode | undefined;
-  return cluster.layers.flatMap(({ node }, index): Step[] => {
+  return cluster.layers.flatMap(({ node, isOfPresets }, index): Step[] => {
     if (node === undefined) return [];
-    const name = node.at.file;
-    // A file's top level comes before its groups, and a cluster's entry is its last layer.
-    if (root?.at.file !== name) root = node;
+    const layer = layerNameOf(node.at.file);
     const isEntry = index === cluster.layers.length - 1;
-    const group = node === root ? [] : ["groups", groupNames(root).get(node) ?? ""];
+    const depth = isEntry ? 3 : layer.split("/").length - (layer.endsWith("/defaults") ? 2 : 1);
+    const files = (listed[index] ?? [])
+      .flatMap((file) => valuesFile(file) ?? [])
+      .map((file) => ({ ...stepIn(file, { ...target, path: within }), depth, takesLine: false }));
+    if (isOfPresets) return [...files, { ...stepIn(node, target), depth, takesLine: false, isOfPresets }];
+
+    // A file's top level comes before its groups, and a cluster's entry is its last layer.
+    if (root === undefined || layerNameOf(root.at.file) !== layer) root = node;
+    const group = node === root ? [] : ["groups", groupNames(root).get(formatPosition(node.at)) ?? ""];
     const prefix = isEntry ? ["clusters", cluster.name] : group;
-    const depth = isEntry ? 3 : name.split("/").length - (/\/defaults\.ya?ml$/i.test(name) ? 2 : 1);
-    const files = (listed[index] ?? []).flatMap((file) => valuesFile(file) ?? []);
-    // A later layer replaces a list whole, so an item can be set only where its list is.
-    const takesLine = prefix[0] !== "groups" && path.every((step) => typeof step === "string");
+    // A later layer replaces a list whole, so an item can be set only where it is written.
+    const takesLine = prefix[0] !== "groups" && target.path.every((step) => typeof step === "string");
+    // Of a layer's files, the one that has the most of the path gets the line.
+    const list = target.path.findIndex((step) => typeof step === "number");
+    const { file } = locate(node, list < 0 ? target.path : target.path.slice(0, list)).at;
+    const written = documentOf(project, file) ?? node;
     return [
-      ...files.map((file) => ({ ...stepIn(file, within), path: within, depth, takesLine: false })),
-      { ...stepIn(node, path), path: [...prefix, ...path], depth, takesLine },
+      ...files,
+      { ...stepIn(written, { ...target, path: [...prefix, ...target.path] }), depth, takesLine },
     ];
   });
 }
+
+const documentOf = memoised((project: Project, file: string) => project.document(file));
 
 /** The files of values that each of a cluster's layers gives an app. */
 function valuesFilesByLayer(cluster: Cluster, app: string): string[][] {
   const lists = cluster.layers.map(({ data }) => valueAt(data, ["apps", app, "valuesFiles"]));
   return lists.map((list, index) =>
-    listOf(index < lists.lastIndexOf(null) ? [] : expand(list ?? [], variablesOf(cluster), []))
+    listOf(
+      index < lists.lastIndexOf(null) ? [] : expand(list ?? [], variablesOfApp({ cluster, name: app }), []),
+    )
       .flatMap((file) => textOf(file) ?? [])
       .map((file) => posix.normalize(file.replaceAll("\\", "/"))),
   );
@@ -186,6 +236,9 @@ function filesOfOtherApps(project: Project, clusters: readonly Cluster[], app: s
 const groupNames = byIdentity((root: YamlNode) => {
   const groups = nodeAt(root, ["groups"]);
   return new Map(
-    [...(groups?.kind === "map" ? groups.entries : [])].map(([name, { value }]) => [value, name]),
+    [...(groups?.kind === "map" ? groups.entries : [])].map(([name, { value }]) => [
+      formatPosition(value.at),
+      name,
+    ]),
   );
 });

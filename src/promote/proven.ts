@@ -35,7 +35,9 @@ export async function refuseUnlessProven(
     const file = `dist/${paths.values(app)}`;
     const [deployed = null] = readData((await rollout.history.file(commit, file)) ?? "", file);
     const configured = withoutLateBound(app.helmValues);
-    return wanted.every((path) =>
+    // A variable may be in any value.
+    const compared = wanted.map((path) => (path[0] === "vars" ? ["values"] : path));
+    return compared.every((path) =>
       isEqual(valueAt({ values: deployed }, path), valueAt({ values: configured }, path)),
     );
   }

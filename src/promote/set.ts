@@ -13,7 +13,7 @@ import type { Fleet } from "../model/fleet.js";
 import { regionIdOf } from "../model/layout.js";
 import { covers, named, type Selection } from "../model/selection.js";
 import { withDrafts, type DraftOptions, type EditResult } from "./drafts.js";
-import { entryOf, pathOfKey, typedLike } from "./keys.js";
+import { entryOf, itemNameAt, pathOfKey, throughVariable, typedLike } from "./keys.js";
 import { keepsOff, placeValue } from "./place-value.js";
 import { readClusters } from "./rollout.js";
 
@@ -117,6 +117,8 @@ function given(item: string, targets: readonly ResolvedApp[]): Assignment {
   const replaced = entries
     .map((entry) => valueAt(entry, path) ?? undefined)
     .find((value) => value !== undefined);
+  if (path[0] === "vars" && replaced === undefined)
+    throw new UsageError(`${key} is not set for the app, so nothing uses it`);
   return { key, path, value: typedLike(replaced, text, key) };
 }
 
@@ -147,9 +149,20 @@ function draftsFor(
 ): Map<string, Buffer> {
   const ids = new Set(targets.map(({ cluster }) => cluster.id));
   const edit = { moving: clusters.filter(({ id }) => ids.has(id)), within, isUnaffected: keepsOff(app) };
+  const entry = targets[0] && entryOf(targets[0]);
   return assignments.reduce(
     (drafts, { path, value }) =>
-      placeValue(project, clusters, { ...edit, path: ["apps", app, ...path], value }, drafts),
+      placeValue(
+        project,
+        clusters,
+        {
+          ...edit,
+          path: ["apps", app, ...throughVariable(path, targets)],
+          itemName: itemNameAt(entry, path),
+          value,
+        },
+        drafts,
+      ),
     new Map<string, Buffer>(),
   );
 }

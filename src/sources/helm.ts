@@ -11,7 +11,7 @@ import { parseIfPossible, readData } from "../base/yaml/read.js";
 import { apisAskedIn } from "../helm/capabilities.js";
 import { readChart, switchesOf, type HelmChart } from "../helm/chart.js";
 import { filesIn, type ChartContent } from "../helm/content.js";
-import { hasDefault } from "../helm/defaults.js";
+import { defaultAt, hasDefault } from "../helm/defaults.js";
 import { deliveredFiles } from "../helm/delivered.js";
 import { fetchChart, type Fetcher, type RemoteChart } from "../helm/fetch.js";
 import { openChartFolder, type ChartPlace } from "../helm/folder.js";
@@ -84,6 +84,7 @@ function helmSource(chart: HelmChart, label: string, helm: Helm, editable = fals
     askedApis: () => askedApis,
     defaults: {},
     hasDefault: (path) => hasDefault(filesIn(chart.content), path),
+    defaultAt: (path) => defaultAt(filesIn(chart.content), path),
     chartFiles: () => filesIn(chart.content),
     valuesFile: { editable, read: once(() => valuesFileOf(chart, label)) },
     derive: () => ({}),

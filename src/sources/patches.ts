@@ -7,7 +7,7 @@ import { copyData, formatPath, valueAt, type Json, type JsonMap, type Path } fro
 import type { Position } from "../base/problem.js";
 import { suggest } from "../base/text.js";
 import { isLateBound } from "../config/placeholders.js";
-import { expand, variablesOf } from "../config/variables.js";
+import { expand, variablesOfApp } from "../config/variables.js";
 import { listOf, mapOf } from "../kubernetes/fields.js";
 import { describeObject, isCrd, type Manifest } from "../kubernetes/manifest.js";
 import { isIdentified, normalizeObjects, UNIDENTIFIED } from "../kubernetes/normalize.js";
@@ -28,7 +28,7 @@ export function applyPatches(app: App): App {
   const key = ["apps", name, "patches"];
   // Merging the layers drops each null, which in a patch removes a field.
   const layer = decidingLayer(cluster.layers, key);
-  const written = listOf(expand(valueAt(layer?.data, key) ?? [], variablesOf(cluster), []));
+  const written = listOf(expand(valueAt(layer?.data, key) ?? [], variablesOfApp(app), []));
 
   const earlier = new Map<Manifest, { object: Manifest; at: (path: Path) => Position }>();
   let objects = app.objects;

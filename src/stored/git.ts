@@ -25,6 +25,8 @@ export interface History {
   changedOutput(commit: string, other: string): Promise<string[]>;
   /** The wanted paths within dist/ that a commit or `files` lacks, or has with other bytes. No stored file is read. */
   differingOutput(commit: string, files: Files, wanted: (path: string) => boolean): Promise<string[]>;
+  /** The files outside dist/ that differ from a commit's, by their paths from the project. */
+  changedSources(commit: string): Promise<string[]>;
   /** Whether the working dist/ is that of a commit. */
   isOutputAsAt(commit: string): Promise<boolean>;
   /** The latest commits up to `commit` that changed dist/, along first parents. */
@@ -126,6 +128,10 @@ async function readHistory({ root }: Project): Promise<History> {
       const gone = [...stored.keys()].filter((path) => !files.has(path) && !isForeign(path));
       const changed = [...files.keys()].filter((path) => !hasBlob(files, path, stored.get(path)));
       return [...gone, ...changed].filter(wanted);
+    },
+    async changedSources(id) {
+      const names = await text("diff", "-z", "--name-only", "--relative", id, "--", ".", ":(exclude)dist");
+      return names.split("\0").filter(Boolean);
     },
     async isOutputAsAt(id) {
       const [{ code }, untracked] = await Promise.all([

@@ -11,11 +11,18 @@ const variable = (key) => ({ env: [{ name: "A", valueFrom: { configMapKeyRef: { 
 /** One app reads the ConfigMap of another, whose key `a` changes. */
 async function step(reads, settings) {
   const output = async (a) => {
-    const apps = Object.fromEntries(["web", "config"].map((name) => [name, { chart: { manifests: name }, namespace: "apps" }]));
+    const apps = Object.fromEntries(
+      ["web", "config"].map((name) => [name, { chart: { manifests: name }, namespace: "apps" }]),
+    );
     const files = await compiled({
       ...fleet(apps, settings),
       "web/web.yaml": deployment({ ...reads, metadata: { name: "web", namespace: "apps" } }),
-      "config/shared.yaml": { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "shared" }, data: { a, b: "same" } },
+      "config/shared.yaml": {
+        apiVersion: "v1",
+        kind: "ConfigMap",
+        metadata: { name: "shared" },
+        data: { a, b: "same" },
+      },
     });
     return new Map(Object.entries(files));
   };
@@ -28,7 +35,10 @@ test.each([
   ["env", variable("a")],
   ["a subPath", mount({ subPath: "a" })],
 ])("a workload that reads it through %s rolls, or else the diff names it", async (_, reads) => {
-  expect(await step(reads, { restartOnConfigChange: true })).toEqual({ restarts: ["Deployment apps/web"], warnings: [] });
+  expect(await step(reads, { restartOnConfigChange: true })).toEqual({
+    restarts: ["Deployment apps/web"],
+    warnings: [],
+  });
   expect(await step(reads, {})).toEqual({
     restarts: [],
     warnings: [expect.stringContaining("Deployment apps/web keeps the old value of ConfigMap shared")],

@@ -10,7 +10,8 @@ const AFTER = { "a.yaml": "newer", "sub/b.yaml": "new" };
 function edited() {
   const dir = folder(BEFORE);
   const transaction = new Transaction(dir, join(dir, "journal"));
-  for (const [path, text] of [["a.yaml", "new"], ...Object.entries(AFTER)]) transaction.write(path, Buffer.from(text));
+  for (const [path, text] of [["a.yaml", "new"], ...Object.entries(AFTER)])
+    transaction.write(path, Buffer.from(text));
   transaction.write("gone.yaml", undefined);
   return { dir, transaction };
 }
@@ -24,7 +25,10 @@ function killed() {
   return copy;
 }
 
-test.each([["commit", AFTER], ["close", BEFORE]])("%s leaves one state, and nothing else", (end, expected) => {
+test.each([
+  ["commit", AFTER],
+  ["close", BEFORE],
+])("%s leaves one state, and nothing else", (end, expected) => {
   const { dir, transaction } = edited();
   transaction[end]();
   expect(readTree(dir)).toEqual(expected);

@@ -4,10 +4,16 @@ import { commit, git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { project } from "../support/project.js";
 
-const template = configMap("{{ .Release.Name }}", "{{ toJson .Values.image }}").replace("{name: {{ .Release.Name }}}", "\n  name: {{ .Release.Name }}");
+const template = configMap("{{ .Release.Name }}", "{{ toJson .Values.image }}").replace(
+  "{name: {{ .Release.Name }}}",
+  "\n  name: {{ .Release.Name }}",
+);
 
 export const SHOP = {
-  ...under("chart", demoChart({ "values.yaml": "image: {tag: latest}\n", "templates/values.yaml": template })),
+  ...under(
+    "chart",
+    demoChart({ "values.yaml": "image: {tag: latest}\n", "templates/values.yaml": template }),
+  ),
   "config/defaults.yaml": `git: {repo: "https://git.example.com/fleet.git", revision: main}
 rollout: {waves: [staging, production]}
 apps:
@@ -47,7 +53,9 @@ export async function origin(files = SHOP) {
     return workplace(cwd);
   }
   const tagOn = (environment, app = "shop") =>
-    /tag: "?([^"\n]*)/.exec(git(bare, "show", `main:dist/clusters/${environment}/us/a/${app}/30_configmap_${app}.yaml`))[1];
+    /tag: "?([^"\n]*)/.exec(
+      git(bare, "show", `main:dist/clusters/${environment}/us/a/${app}/30_configmap_${app}.yaml`),
+    )[1];
   return { bare, clone, tagOn };
 }
 

@@ -14,7 +14,12 @@ function hook(folder, name, script) {
   chmodSync(join(folder, "hooks", name), 0o755);
 }
 
-const stateOf = (clone) => [clone.git("rev-parse", "HEAD"), clone.git("status", "--porcelain"), readTree(join(clone.cwd, "dist")), readTree(join(clone.cwd, "config"))];
+const stateOf = (clone) => [
+  clone.git("rev-parse", "HEAD"),
+  clone.git("status", "--porcelain"),
+  readTree(join(clone.cwd, "dist")),
+  readTree(join(clone.cwd, "config")),
+];
 
 describe.skipIf(missing("helm"))("push", () => {
   test("renders a bot's commits, also those that the clone lacks, and names them", async () => {
@@ -24,8 +29,13 @@ describe.skipIf(missing("helm"))("push", () => {
     bot.git("push");
     expect(await ci.run("push")).toMatch(/^0 [^]*Pushed \w+ to origin\/main/);
     expect(tagOn("production")).toBe("v2");
-    expect(git(bare, "log", "-1", "--format=%B")).toMatch(new RegExp(`^Render ${source.slice(0, 12)}[^]*- shop[^]*- ${source} Change`));
-    expect([await ci.run("push"), ci.git("status", "--porcelain")]).toEqual([expect.stringContaining("Nothing was pushed"), ""]);
+    expect(git(bare, "log", "-1", "--format=%B")).toMatch(
+      new RegExp(`^Render ${source.slice(0, 12)}[^]*- shop[^]*- ${source} Change`),
+    );
+    expect([await ci.run("push"), ci.git("status", "--porcelain")]).toEqual([
+      expect.stringContaining("Nothing was pushed"),
+      "",
+    ]);
   });
 
   test("after a lost race it puts the clone's own commit on top, and compiles again", async () => {
@@ -36,13 +46,30 @@ describe.skipIf(missing("helm"))("push", () => {
     ci.commit(withTag("v2"));
     await ci.run("synth");
     expect(await ci.run("push")).toMatch(/^0 [^]*Someone else pushed first/);
-    expect([tagOn("staging"), tagOn("production"), await ci.run("check")]).toEqual(["v3", "v2", expect.stringMatching(/^0 /)]);
+    expect([tagOn("staging"), tagOn("production"), await ci.run("check")]).toEqual([
+      "v3",
+      "v2",
+      expect.stringMatching(/^0 /),
+    ]);
   });
 
   test.each([
-    ["the server refuses", (_, bare) => hook(bare, "pre-receive", "echo protected branch; exit 1"), /^1 .*refused the push[^]*protected branch/],
-    ["there are other changes", ({ cwd }) => writeTree(cwd, { "notes.txt": "x" }), /^1 .*not committed: notes.txt/],
-    ["it is interrupted", ({ cwd }) => hook(join(cwd, ".git"), "pre-push", 'kill -TERM "$(cut -d" " -f4 /proc/$PPID/stat)"; sleep 60'), /^(?!0 )/],
+    [
+      "the server refuses",
+      (_, bare) => hook(bare, "pre-receive", "echo protected branch; exit 1"),
+      /^1 .*refused the push[^]*protected branch/,
+    ],
+    [
+      "there are other changes",
+      ({ cwd }) => writeTree(cwd, { "notes.txt": "x" }),
+      /^1 .*not committed: notes.txt/,
+    ],
+    [
+      "it is interrupted",
+      ({ cwd }) =>
+        hook(join(cwd, ".git"), "pre-push", 'kill -TERM "$(cut -d" " -f4 /proc/$PPID/stat)"; sleep 60'),
+      /^(?!0 )/,
+    ],
   ])("leaves the clone as it was when %s", async (_, spoil, said) => {
     const { bare, clone, tagOn } = await origin();
     const [other, ci] = [clone(), clone()];
@@ -67,22 +94,30 @@ describe.skipIf(missing("helm"))("push", () => {
     expect(await ci.run("push")).toMatch(/^1 [^]*risk: orphaned/);
   });
 
-  test("twenty bots at once: every edit arrives, and each commit passes check", { timeout: 900_000 }, async () => {
-    const names = Array.from({ length: 20 }, (_, index) => `key${index}`);
-    const defaults = `image: {${names.map((name) => `${name}: old`).join(", ")}}\n`;
-    const { bare, clone } = await origin({ ...SHOP, "chart/values.yaml": defaults });
-    const said = await Promise.all(names.map((name) => clone().run("set", "shop", `image.${name}=new`, "--push")));
-    expect(said.filter((text) => !text.startsWith("0 "))).toEqual([]);
-    const reviewer = clone();
-    const { data } = parse(readFileSync(join(reviewer.cwd, "dist/clusters/staging/us/a/shop/30_configmap_shop.yaml"), "utf8"));
-    expect(names.map((name) => data[name])).toEqual(names.map(() => "new"));
-    const commits = git(bare, "rev-list", "main").split("\n");
-    expect(commits).toHaveLength(21);
-    for (const commit of commits) {
-      reviewer.git("checkout", commit);
-      expect(await reviewer.run("check")).toMatch(/^0 /);
-    }
-  });
+  test(
+    "twenty bots at once: every edit arrives, and each commit passes check",
+    { timeout: 900_000 },
+    async () => {
+      const names = Array.from({ length: 20 }, (_, index) => `key${index}`);
+      const defaults = `image: {${names.map((name) => `${name}: old`).join(", ")}}\n`;
+      const { bare, clone } = await origin({ ...SHOP, "chart/values.yaml": defaults });
+      const said = await Promise.all(
+        names.map((name) => clone().run("set", "shop", `image.${name}=new`, "--push")),
+      );
+      expect(said.filter((text) => !text.startsWith("0 "))).toEqual([]);
+      const reviewer = clone();
+      const { data } = parse(
+        readFileSync(join(reviewer.cwd, "dist/clusters/staging/us/a/shop/30_configmap_shop.yaml"), "utf8"),
+      );
+      expect(names.map((name) => data[name])).toEqual(names.map(() => "new"));
+      const commits = git(bare, "rev-list", "main").split("\n");
+      expect(commits).toHaveLength(21);
+      for (const commit of commits) {
+        reviewer.git("checkout", commit);
+        expect(await reviewer.run("check")).toMatch(/^0 /);
+      }
+    },
+  );
 
   test("the manual's commands promote a tag, and its GitLab jobs check and render", async () => {
     const { clone, tagOn } = await origin();

@@ -33,33 +33,41 @@ async function registry() {
   async function release(name) {
     const dir = folder({ [name]: name });
     await output("tar", ["-cf", "layer.tar", name], { cwd: dir });
-    await crane("append", "--oci-empty-base", `--new_layer=${dir}/layer.tar`, `--new_tag=${repository}:${name}`);
+    await crane(
+      "append",
+      "--oci-empty-base",
+      `--new_layer=${dir}/layer.tar`,
+      `--new_tag=${repository}:${name}`,
+    );
     await crane("index", "append", `--manifest=${repository}:${name}`, `--tag=${repository}:v1`);
     return crane("digest", `${repository}:v1`);
   }
   return { host: `127.0.0.1:${relay.address().port}`, release };
 }
 
-test.skipIf(missing("crane"))("a tag gets its index's digest, which stays until the lock is updated", async () => {
-  const { host, release } = await registry();
-  const first = await release("first");
-  const cwd = project({
-    ...fleet({ shop: { chart: { manifests: "m" } } }, { images: { pinDigests: true } }),
-    "m/web.yaml": deployment({ image: `${host}/shop:v1`, metadata: { name: "web", namespace: "shop" } }),
-  });
-  const logins = (auths) => ({ DOCKER_CONFIG: folder({ "config.json": JSON.stringify({ auths }) }) });
-  const [loggedIn, loggedOut] = [logins({ [host]: { auth: LOGIN } }), logins({})];
-  async function synth(env, ...flags) {
-    const { code, stderr } = await fleetc(["synth", ...flags], { cwd, env });
-    const file = join(cwd, "dist/clusters/test/us-east-1/one/shop/40_deployment_web.yaml");
-    return code === 0 ? /shop:v1@(sha256:\w+)/.exec(readFileSync(file, "utf8"))[1] : stderr;
-  }
+test.skipIf(missing("crane"))(
+  "a tag gets its index's digest, which stays until the lock is updated",
+  async () => {
+    const { host, release } = await registry();
+    const first = await release("first");
+    const cwd = project({
+      ...fleet({ shop: { chart: { manifests: "m" } } }, { images: { pinDigests: true } }),
+      "m/web.yaml": deployment({ image: `${host}/shop:v1`, metadata: { name: "web", namespace: "shop" } }),
+    });
+    const logins = (auths) => ({ DOCKER_CONFIG: folder({ "config.json": JSON.stringify({ auths }) }) });
+    const [loggedIn, loggedOut] = [logins({ [host]: { auth: LOGIN } }), logins({})];
+    async function synth(env, ...flags) {
+      const { code, stderr } = await fleetc(["synth", ...flags], { cwd, env });
+      const file = join(cwd, "dist/clusters/test/us-east-1/one/shop/40_deployment_web.yaml");
+      return code === 0 ? /shop:v1@(sha256:\w+)/.exec(readFileSync(file, "utf8"))[1] : stderr;
+    }
 
-  expect(await synth(loggedOut)).toMatch(/^m\/web.yaml:\d+:\d+: cannot look up the digest[^]*docker login/);
-  expect(await synth(loggedIn)).toBe(first);
-  const second = await release("second");
-  rmSync(join(cwd, ".fleetc"), { recursive: true });
-  expect(await synth(loggedOut)).toBe(first);
-  expect(await synth(loggedIn, "--update-lock")).toBe(second);
-  expect(readFileSync(join(cwd, "fleetc.lock"), "utf8")).toContain(second);
-});
+    expect(await synth(loggedOut)).toMatch(/^m\/web.yaml:\d+:\d+: cannot look up the digest[^]*docker login/);
+    expect(await synth(loggedIn)).toBe(first);
+    const second = await release("second");
+    rmSync(join(cwd, ".fleetc"), { recursive: true });
+    expect(await synth(loggedOut)).toBe(first);
+    expect(await synth(loggedIn, "--update-lock")).toBe(second);
+    expect(readFileSync(join(cwd, "fleetc.lock"), "utf8")).toContain(second);
+  },
+);

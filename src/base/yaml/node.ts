@@ -17,6 +17,8 @@ export interface YamlList {
   readonly kind: "list";
   readonly at: Position;
   readonly items: readonly YamlNode[];
+  /** Set on a list that no file holds as it is: `$merge` or `$remove` made it, of items that may stand anywhere. */
+  readonly isMerged?: true;
 }
 
 export interface YamlMap {
@@ -50,6 +52,11 @@ export function toJson(node: YamlNode): Json {
   const map: Record<string, Json> = {};
   for (const { key, value } of node.entries.values()) put(map, keyValue(key), toJson(value));
   return map;
+}
+
+/** A map that no file holds, of entries that one does. */
+export function mapNode(at: Position, entries: Iterable<readonly [string, YamlEntry]>): YamlMap {
+  return { kind: "map", at, entries: new Map(entries) };
 }
 
 /** How far a path leads into a document. */

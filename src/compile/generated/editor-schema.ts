@@ -1,5 +1,6 @@
 import { mapSchema, typesOf, without, type Schema } from "../../base/schema/schema.js";
 import { TRAITS } from "../../config/groups.js";
+import type { HelmValues } from "./helm-values.js";
 
 const FROM_CLUSTER: Schema = {
   type: "object",
@@ -15,8 +16,23 @@ const FROM_CLUSTER: Schema = {
   additionalProperties: false,
 };
 
+const LIST_CHANGE: Schema = {
+  properties: {
+    $merge: { type: "array", description: "Items to merge into the inherited list by name, or to append." },
+    $remove: {
+      type: "array",
+      description: "The names, or the scalar items, to take out of the inherited list.",
+    },
+  },
+  additionalProperties: false,
+};
+
 /** A JSON Schema for config files that gives editors completion, in each chart's values too. */
-export function editorSchema(settingsSchema: Schema, charts: ReadonlyMap<string, Schema>): object {
+export function editorSchema(
+  settingsSchema: Schema,
+  charts: ReadonlyMap<string, Schema>,
+  helmCharts: readonly HelmValues[] = [],
+): object {
   const layer = forOneLayer(settingsSchema, false);
   const { additionalProperties: app, ...apps } = layer.properties?.apps ?? {};
   const reference = (name: string) => ({ $ref: `#/definitions/${name}` });
@@ -29,8 +45,31 @@ export function editorSchema(settingsSchema: Schema, charts: ReadonlyMap<string,
   }));
   const byName = names.map((chart) => [
     chart,
-    { allOf: [reference("app"), { if: { required: ["chart"] }, else: valuesOf(chart) }] },
+    {
+      allOf: [
+        reference("app"),
+        { if: { anyOf: [{ required: ["chart"] }, { required: ["extends"] }] }, else: valuesOf(chart) },
+      ],
+    },
   ]);
+  // No TypeScript chart has a dot in its name.
+  const helm = helmCharts.map((chart, index) => ({ ...chart, name: `helm.${index}` }));
+  const byUser = (section: "apps" | "presets") =>
+    helm.flatMap((chart) =>
+      [...chart[section]].map((user) => [user, { allOf: [reference("app"), valuesOf(chart.name)] }]),
+    );
+  const byPreset = helm.flatMap(({ name, presets }) =>
+    [...presets].map((preset) => ({
+      if: {
+        type: "object",
+        required: ["extends"],
+        properties: {
+          extends: { anyOf: [{ const: preset }, { type: "array", contains: { const: preset } }] },
+        },
+      },
+      then: valuesOf(name),
+    })),
+  );
   const settings = Object.keys(layer.properties ?? {}).map((key) => [
     key,
     reference(`cluster/properties/${key}`),
@@ -66,12 +105,18 @@ export function editorSchema(settingsSchema: Schema, charts: ReadonlyMap<string,
           ...layer.properties,
           apps: {
             ...apps,
-            properties: Object.fromEntries(byName) as object,
+            properties: Object.fromEntries([...byName, ...byUser("apps")]) as object,
+            additionalProperties: reference("app"),
+          },
+          presets: {
+            ...layer.properties?.presets,
+            properties: Object.fromEntries(byUser("presets")) as object,
             additionalProperties: reference("app"),
           },
         },
       },
-      app: { ...(app as Schema), allOf: byChart },
+      app: { ...(app as Schema), allOf: [...byChart, ...byPreset] },
+      ...Object.fromEntries(helm.map(({ name, schema }) => [`values-${name}`, schema])),
       ...Object.fromEntries(
         [...charts].map(([chart, schema]) => [`values-${chart}`, forOneLayer(schema, true)]),
       ),
@@ -105,8 +150,10 @@ function forOneLayer(schema: Schema, lateBound: boolean): Schema {
       types.includes("string") && !types.includes("object") && (lateBound || part["x-late-bound"] === true);
     const loose = types.includes("string") ? ["number", "boolean"] : ["string"];
     const onlyVariables = !types.includes("string") && !types.includes("boolean");
-    const type = [...new Set([...types, ...loose, ...(late ? ["object"] : []), "null"])];
+    const isOnlyList = types.includes("array") && !types.includes("object");
+    const type = [...new Set([...types, ...loose, ...(late || isOnlyList ? ["object"] : []), "null"])];
     return {
+      ...(isOnlyList && LIST_CHANGE),
       ...(late && FROM_CLUSTER),
       ...partial,
       type,

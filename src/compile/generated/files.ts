@@ -3,6 +3,7 @@ import { type Schema } from "../../base/schema/schema.js";
 import { settingsSchema } from "../../config/settings.js";
 import { chartFolders, valuesSchemaOf, type ChartFolder } from "../../sources/chart-folders.js";
 import { editorSchema } from "./editor-schema.js";
+import { helmValuesOf } from "./helm-values.js";
 import { generatedTypes } from "./types.js";
 
 const EDITOR_SCHEMA = "config.schema.json";
@@ -21,5 +22,6 @@ export async function generatedFiles(project: Project): Promise<Map<string, stri
     if (schema) schemas.set(folder.name, schema);
   }
   const files = await generatedTypes(project);
-  return files.set(EDITOR_SCHEMA, `${JSON.stringify(editorSchema(settingsSchema(project), schemas))}\n`);
+  const schema = editorSchema(settingsSchema(project), schemas, await helmValuesOf(project));
+  return files.set(EDITOR_SCHEMA, `${JSON.stringify(schema)}\n`);
 }

@@ -1,4 +1,4 @@
-import { argoCdNamespace, LONGEST_NAME } from "../../argocd/names.js";
+import { argoCdNamespace, hubOf, LONGEST_NAME } from "../../argocd/names.js";
 import { groupOf, type Manifest } from "../../kubernetes/manifest.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Finding } from "../../model/finding.js";
@@ -20,7 +20,7 @@ export const applicationName: FleetRule = {
   summary: `Two Applications in one Argo CD share a name, or a name has more than ${LONGEST_NAME} characters. This covers the Applications that charts contain.`,
   reason:
     "Two owners then overwrite one Application in turn, and each prunes what the other deployed. A longer name does not fit the label that Argo CD can track objects by.",
-  remedy: "Rename the app, or the Application in the chart.",
+  remedy: "Rename the app, or the Application in the chart. If there are two hubs, name each in argocd.hub.",
 
   links: (region) => ({
     claims: [...claimsIn(region)].flatMap(({ home, name }) =>
@@ -76,7 +76,8 @@ function* claimsIn({ delivery, apps }: Fleet): Generator<Claim> {
 }
 
 function homeOf({ id, settings }: Cluster): string {
-  return `${settings.argocd.topology === "hub" ? "hub" : id}/${argoCdNamespace({ settings })}`;
+  const hub = hubOf({ settings });
+  return `${hub === undefined ? id : `hub/${hub}`}/${argoCdNamespace({ settings })}`;
 }
 
 function isApplication({ apiVersion, kind }: Manifest): boolean {
