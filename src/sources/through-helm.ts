@@ -1,6 +1,7 @@
 // A typed chart that uses what only Helm can do: `tpl`, a generated password or dependencies. Helm renders the emitted
 // chart for the apps that need it, as it does any other chart.
 import { InputError } from "../base/errors.js";
+import type { Path } from "../base/json.js";
 import { once } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import type { Project } from "../base/project.js";
@@ -12,8 +13,10 @@ import type { HelmNeed, Template } from "../chart/template.js";
 import { dependencyKeys } from "../chart/values/dependencies.js";
 import { openLock } from "../config/lock.js";
 import { asChartFiles, type ChartFiles } from "../helm/archive.js";
+import { apisAskedIn } from "../helm/capabilities.js";
+import { switchesOf } from "../helm/chart.js";
 import { filesIn } from "../helm/content.js";
-import { hasDefault } from "../helm/defaults.js";
+import { defaultAt, hasDefault } from "../helm/defaults.js";
 import { deliveredFiles } from "../helm/delivered.js";
 import type { Fetcher } from "../helm/fetch.js";
 import { openChartFolder } from "../helm/folder.js";
@@ -100,6 +103,9 @@ export async function throughHelm(
     helmFiles: () => subcharts,
     ...(keys.length > 0 && {
       dependencyKeys: keys,
+      switches: switchesOf(filesIn(chart.content)),
+      askedApis: once(() => apisAskedIn(filesIn(chart.content))),
+      defaultAt: (path: Path) => defaultAt(filesIn(chart.content), path),
       chartFiles: () => filesIn(chart.content),
       hasDefault: (path: readonly string[]) => hasDefault(filesIn(chart.content), path),
     }),
