@@ -3,6 +3,7 @@ import { UsageError } from "../base/errors.js";
 import { writeFiles } from "../base/files.js";
 import { PACKAGE } from "../base/folder.js";
 import { Project } from "../base/project.js";
+import { replaceFile } from "../base/transaction.js";
 import { openTypeScriptChart } from "../sources/typescript.js";
 import { readHelmChart } from "./archives.js";
 import { fixturesOf, testFixture } from "./fixtures.js";
@@ -16,7 +17,7 @@ const wayBack = (project: Project, folder: string, from: string) =>
 /** Gives the project a tsconfig.json, without which an editor checks no chart. False if it has one. */
 export function writeTsconfig(project: Project): boolean {
   if (project.has("tsconfig.json")) return false;
-  project.prepareWrite("tsconfig.json", PACKAGE.text("template/tsconfig.json")).commit();
+  replaceFile(project.absolute("tsconfig.json"), PACKAGE.text("template/tsconfig.json"));
   return true;
 }
 

@@ -22,7 +22,7 @@ import { groupBy } from "./memo.js";
 import { cleanUpAtExit } from "./programs.js";
 
 /** One line of the journal. It is written before the change that it describes. */
-interface Entry {
+interface JournalEntry {
   /** From the journal's folder, so that a project may move. */
   readonly file: string;
   /** The digests of what the file held and is to hold. An absent file has "". */
@@ -66,7 +66,7 @@ export class Transaction {
     this.undoNow ??= cleanUpAtExit(() => undoUnfinished(this.journal));
     const file = content ? realPathOf(join(this.root, path)) : join(this.root, path);
     try {
-      const entry: Entry = {
+      const entry: JournalEntry = {
         file: relative(dirname(this.journal), file),
         before: digestAt(file),
         after: content ? digestOf(content) : "",
@@ -103,7 +103,7 @@ export function undoUnfinished(journal: string): void {
   const text = readIfPossible(journal);
   if (text === undefined) return;
   // A line that was cut short describes nothing that happened.
-  const entries = (text.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line) as Entry);
+  const entries = (text.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line) as JournalEntry);
   const files = [...groupBy(entries, ({ file }) => join(dirname(journal), file))].map(([file, history]) => ({
     file,
     original: history[0]?.before,

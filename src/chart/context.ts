@@ -1,4 +1,5 @@
 // What Helm gives a template beside the values: the release, the chart's own metadata, and the cluster's APIs.
+import { InputError } from "../base/errors.js";
 import { isList, valueAt } from "../base/json.js";
 import { builtInApis, catalog, minorOf, VERSION_NOT_SET } from "../kubernetes/catalog.js";
 import { ChartError } from "../model/chart-error.js";
@@ -45,7 +46,7 @@ const MINOR: Operator = {
   name: "minor",
   value(capabilities) {
     if (valueAt(capabilities, ["version"]) !== undefined) return minorOf(versionIn(capabilities));
-    throw new ChartError(`the chart ${VERSION_NOT_SET.message}`, VERSION_NOT_SET.remedy);
+    throw InputError.of(undefined, `the chart ${VERSION_NOT_SET.message}`, VERSION_NOT_SET.remedy);
   },
   go: (capabilities) => `atoi (regexFind "^[0-9]+" ${capabilities.code}.KubeVersion.Minor)`,
 };

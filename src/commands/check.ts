@@ -34,20 +34,17 @@ async function run(
   const { compileChanged } = await import("../compile/changed.js");
   const { staleTypes } = await import("../compile/generated/stale.js");
   const { compareFolder } = await import("../compile/publish/compare.js");
-  const { ignoredFileProblems, trackedIn } = await import("../compile/publish/ignored.js");
   const { unlockedWarnings } = await import("../config/lock.js");
   const { prepareApproval } = await import("../losses/approve.js");
 
   const { base, isUntouched } = ref === undefined ? {} : await stepFrom(project, ref);
   const output = project.absolute("dist");
-  const approve = prepareApproval(project, output, { only, base });
-  const tracked = trackedIn(output);
+  const approve = prepareApproval(project, output, { only, base, ifAllIgnored: "error" });
   const compiled = await compileChanged(project, { only, output, allowCrlf: true, progress });
   const problems = [
     ...compiled.warnings,
     ...(isUntouched ? [] : unlockedWarnings(compiled.lock.added())),
     ...(await approve(compiled)),
-    ...(await ignoredFileProblems(project, output, compiled, tracked, "error")),
   ];
   throwIfErrors(problems);
   reportProblems(problems);

@@ -20,7 +20,7 @@ import {
   type Resolved,
   type ResolveOptions,
 } from "./resolve.js";
-import { renderWithServedApis, type Outcome } from "./served-apis.js";
+import { renderWithServedApis, type RenderAttempt } from "./served-apis.js";
 
 /** For a command that looks at the objects, and compiles no output. */
 export async function renderFleet(project: Project | string, options: ResolveOptions, problems: Problem[]) {
@@ -46,7 +46,7 @@ export async function renderApps(
   progress: CompileOptions["progress"],
 ): Promise<App[]> {
   let done = 0;
-  async function render(app: ResolvedApp): Promise<Outcome> {
+  async function render(app: ResolvedApp): Promise<RenderAttempt> {
     try {
       const rendering = await renderOnce(app);
       progress?.(`Rendering: ${Math.min(++done, apps.length)} of ${apps.length} apps`);
@@ -55,7 +55,11 @@ export async function renderApps(
       const clusters = [app.cluster.id];
       return {
         app,
-        refusals: problemsIn(thrown, chartLine(app)).map((problem) => ({ ...problem, clusters })),
+        refusals: problemsIn(thrown, chartLine(app)).map((problem) => ({
+          ...problem,
+          at: problem.at ?? chartLine(app),
+          clusters,
+        })),
       };
     }
   }

@@ -9,7 +9,7 @@ import { apisDefinedBy } from "../kubernetes/custom-apis.js";
 import { chartLine, type App, type AskedApis, type ResolvedApp } from "../model/app.js";
 
 /** One attempt to render an app. */
-export interface Outcome {
+export interface RenderAttempt {
   readonly app: ResolvedApp;
   readonly rendered?: App;
   readonly refusals?: readonly Problem[];
@@ -26,15 +26,15 @@ function questionsOf({ source, settings, helmValues }: ResolvedApp): AskedApis {
 
 export const asksAboutCluster = (app: ResolvedApp) => questionsOf(app).length > 0;
 
-const shippedBy = byIdentity(({ rendered }: Outcome) => apisDefinedBy(rendered?.objects ?? []));
+const shippedBy = byIdentity(({ rendered }: RenderAttempt) => apisDefinedBy(rendered?.objects ?? []));
 
 /** Renders one cluster's apps, in their order. `namedApis` gives those of `kubernetes.crds`. */
 export async function renderWithServedApis(
   apps: readonly ResolvedApp[],
   namedApis: () => readonly string[],
-  render: (app: ResolvedApp) => Promise<Outcome>,
-): Promise<Outcome[]> {
-  const outcomes = new Map<ResolvedApp, Outcome>();
+  render: (app: ResolvedApp) => Promise<RenderAttempt>,
+): Promise<RenderAttempt[]> {
+  const outcomes = new Map<ResolvedApp, RenderAttempt>();
 
   /** Its own CRDs do not count, since some charts ship one only while it is absent. */
   function answerTo(app: ResolvedApp): string[] {

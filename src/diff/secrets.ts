@@ -2,7 +2,7 @@ import { isList, isMap, mapChildren, type Json } from "../base/json.js";
 import { HIDDEN, isSecretName, SECRET_REFERENCE, secretFormOf, snakeCase } from "../base/secrets.js";
 import { textSearch } from "../base/text-search.js";
 import { textOf } from "../kubernetes/fields.js";
-import { contentOf, isSecretObject } from "../kubernetes/secrets.js";
+import { contentOf, holdsName, isSecretObject } from "../kubernetes/secrets.js";
 import { embeddedJson, LINES, type FieldChange, type Step } from "./fields.js";
 
 /** Knows of secrets that neither their name nor their form gives away. */
@@ -101,8 +101,8 @@ export function leavesSecret(pairs: readonly { before?: Json; after?: Json }[]):
     const [was = [], is = []] = [before, after].map((side) => (isSecretObject(side) ? contentOf(side) : []));
     const changed = ([key, text]: [string, string]) =>
       [...was, ...is].some(([other, value]) => other === key && value !== text);
-    // A new Secret may also hold a user's name or a host, which would hide the objects named after them.
-    return [...was, ...is].filter((item) => isSecretName(item[0]) || changed(item));
+    // A Secret may also hold a user's name or a host, which would hide the objects named after them.
+    return [...was, ...is].filter((item) => isSecretName(item[0]) || (changed(item) && !holdsName(item[0])));
   });
   return holdsOneOf(texts.map(([, text]) => text));
 }

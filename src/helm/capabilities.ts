@@ -1,5 +1,5 @@
 // What a Helm chart asks about its cluster.
-import { mapText, stringsIn, type JsonMap } from "../base/json.js";
+import { isEqual, mapText, stringsIn, type JsonMap } from "../base/json.js";
 import type { AskedApis } from "../model/app.js";
 import type { ChartFiles } from "./archive.js";
 import { rewritten, type ChartContent } from "./content.js";
@@ -30,5 +30,5 @@ export function withVersionTrap(chart: ChartContent, values: JsonMap) {
   const trap = (text: string) =>
     text.includes("{{") ? text.replace(READS_VERSION, `.${VERSION_TRAP}`) : text;
   const trapped = { chart: rewritten(chart, trap) ?? chart, values: mapText(values, trap) as JsonMap };
-  return trapped.chart === chart && trapped.values === values ? undefined : trapped;
+  return trapped.chart === chart && isEqual(trapped.values, values) ? undefined : trapped;
 }

@@ -18,7 +18,7 @@ const FEWEST_FOR_VALUES = 10;
 const IS_VERSION = /(?:tag|version|digest|revision)$/i;
 
 /** One app on one cluster, with its leaves by their paths within its entry. */
-interface Install {
+interface AppLeaves {
   readonly member: ClusterSettings;
   readonly app: string;
   readonly leaves: Map<string, Leaf>;
@@ -39,7 +39,7 @@ export function withPresets(members: readonly ClusterSettings[]): ClusterSetting
       member.leaves.filter(({ path }) => path[0] === "apps"),
       ({ path }) => String(path[1]),
     );
-    return [...byApp].map(([app, leaves]): Install => {
+    return [...byApp].map(([app, leaves]): AppLeaves => {
       const within = leaves.map((leaf) => ({ ...leaf, path: leaf.path.slice(2) }));
       return { member, app, leaves: new Map(within.map((leaf) => [keyOf(leaf.path), leaf])) };
     });
@@ -63,11 +63,11 @@ export function withPresets(members: readonly ClusterSettings[]): ClusterSetting
   });
 }
 
-const appsIn = (installs: readonly Install[]) => new Set(installs.map(({ app }) => app)).size;
+const appsIn = (installs: readonly AppLeaves[]) => new Set(installs.map(({ app }) => app)).size;
 
 /** The apps of one chart, and then those whose chart follows from their name in one way. */
-function familiesOf(installs: readonly Install[]): Install[][] {
-  const chartOf = ({ leaves }: Install) => [...leaves.values()].filter(({ path }) => path[0] === "chart");
+function familiesOf(installs: readonly AppLeaves[]): AppLeaves[][] {
+  const chartOf = ({ leaves }: AppLeaves) => [...leaves.values()].filter(({ path }) => path[0] === "chart");
   const usual = new Map(
     [...groupBy(installs, ({ app }) => app)].map(([app, [first]]) => [app, first ? chartOf(first) : []]),
   );
@@ -81,7 +81,7 @@ function familiesOf(installs: readonly Install[]): Install[][] {
   return [...byChart, ...byPattern.values()].filter((family) => appsIn(family) >= FEWEST_APPS);
 }
 
-function freeName(family: readonly Install[], taken: Set<string>): string {
+function freeName(family: readonly AppLeaves[], taken: Set<string>): string {
   const sources = family.map(({ leaves }) => textOf(leaves.get(keyOf(["chart", "helm"]))?.value) ?? "");
   const wanted = (new Set(sources).size === 1 && posix.basename(sources[0] ?? "")) || "app";
   let name = wanted;
@@ -91,7 +91,7 @@ function freeName(family: readonly Install[], taken: Set<string>): string {
 }
 
 /** A version that every app states twice, as in an image and in an annotation, becomes the app's variable. */
-function shareWithinApps(family: readonly Install[]): void {
+function shareWithinApps(family: readonly AppLeaves[]): void {
   const keys = [
     ...groupBy(
       family.flatMap(({ leaves }) => [...leaves.values()]),
@@ -107,7 +107,7 @@ function shareWithinApps(family: readonly Install[]): void {
       ),
   );
   for (const [key, [sample]] of versions.filter(([, [first]]) => first?.path[0] === "values")) {
-    const agrees = (other: string) => (one: Install) =>
+    const agrees = (other: string) => (one: AppLeaves) =>
       one.leaves.get(key)?.value === one.leaves.get(other)?.value;
     const twins = versions
       .map(([other]) => other)
@@ -128,15 +128,15 @@ function shareWithinApps(family: readonly Install[]): void {
  * Takes from a family's apps the keys that all of them have, with the value that most of them have on each cluster. An
  * app cannot do without a preset's key, since a null would remove its chart's default too.
  */
-function takeShared(family: readonly Install[]): (Leaf & { member: ClusterSettings })[] {
+function takeShared(family: readonly AppLeaves[]): (Leaf & { member: ClusterSettings })[] {
   // An app's own files would lie over a preset's values.
   const hasFiles = family.some(({ leaves }) => leaves.has(keyOf(["valuesFiles"])));
   const clusters = [...groupBy(family, ({ member }) => member)];
   return [...(family[0]?.leaves ?? [])].flatMap(([key, { path, fallback }]) => {
     const isOwn = path[0] === "vars" || path[0] === "valuesFiles" || (path[0] === "values" && hasFiles);
     if (isOwn || fallback !== undefined || !family.every(({ leaves }) => leaves.has(key))) return [];
-    const literal = ({ leaves }: Install) => leaves.get(key)?.value ?? null;
-    const general = (one: Install) => withAppPlaceholder(literal(one), one.app);
+    const literal = ({ leaves }: AppLeaves) => leaves.get(key)?.value ?? null;
+    const general = (one: AppLeaves) => withAppPlaceholder(literal(one), one.app);
     const usual = clusters.map(([member, some]) => {
       // On a tie the value stays as it is: an app's name may be in it by chance.
       const [plain, named] = [largestGroup(some, literal), largestGroup(some, general)];

@@ -19,6 +19,7 @@ import { describeObject, identityOf, isCrd, type Manifest } from "../kubernetes/
 import {
   contentOf,
   hasSecretContent,
+  holdsName,
   isSecretObject,
   scalarTextsIn,
   withheldTexts,
@@ -69,11 +70,16 @@ const withheldOf = byIdentity((app: CensoredApp): ReadonlySet<string> => {
     ...valueLayers.flatMap(({ kind, data }) => (kind === "file" ? [] : [data])),
   ]);
   const isDefault = new Set(scalarTextsIn(defaults));
-  return withheldTexts(
-    scalarTextsIn(given).filter((text) => !isDefault.has(text)),
-    app.objects,
-  );
+  const texts = scalarTextsIn(given).filter((text) => !isDefault.has(text));
+  return withheldTexts([...texts, ...ownDefaultsInSecrets(app)], app.objects);
 });
+
+/** The values.yaml of a chart in the project is the team's too. */
+function ownDefaultsInSecrets({ source: { valuesFile }, objects }: CensoredApp): string[] {
+  const search = textSearch(scalarTextsIn(valuesFile?.editable ? valuesFile.read()?.data : undefined));
+  const contents = objects.filter(isSecretObject).flatMap(contentOf);
+  return contents.flatMap(([, text]) => [...search(text)].map((match) => match.text));
+}
 
 const NONE: ReadonlySet<string> = new Set();
 
@@ -111,7 +117,9 @@ function credentialsOf(clusters: readonly Cluster[], apps: readonly CensoredApp[
   ]);
   const inSecrets = apps
     .flatMap(({ objects }) => objects.filter(isSecretObject).flatMap(contentOf))
-    .filter(([key, text]) => isSecretName(key) || hasUrlPassword(text))
+    .filter(
+      ([key, text]) => isSecretName(key) || hasUrlPassword(text) || (text.length >= LONG && !holdsName(key)),
+    )
     .map(([, text]) => text.trim())
     .filter((text) => text.length >= SHORTEST_PART && !names.has(text));
   return [...new Set([...inConfig, ...inSecrets])].flatMap((secret) => [secret, toBase64(secret)]);
@@ -119,6 +127,9 @@ function credentialsOf(clusters: readonly Cluster[], apps: readonly CensoredApp[
 
 /** Shorter text stands within too many others by chance. */
 const SHORTEST_PART = 6;
+
+/** A Secret's entry of this length is taken for a credential, unless its key says that it is a name or a place. */
+const LONG = 12;
 
 export function openCensor(clusters: readonly Cluster[], apps: readonly CensoredApp[]): Censor {
   const known = credentialsOf(clusters, apps);

@@ -23,6 +23,11 @@ export function hasSecretContent(object: Json | undefined): boolean {
   return isSecretObject(object) && contentOf(object).some(([, text]) => text !== "");
 }
 
+/** Whether a Secret's key says that it holds a name or a place, and no credential. */
+export function holdsName(key: string): boolean {
+  return /(?:user|name|host|server|url|uri|endpoint|address|database|db|region|bucket|mail|id)$/i.test(key);
+}
+
 /** The strings and numbers in some data. */
 export function scalarTextsIn(value: Json | undefined): string[] {
   if (typeof value === "object") return Object.values<Json>(value ?? {}).flatMap(scalarTextsIn);

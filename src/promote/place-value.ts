@@ -102,10 +102,10 @@ export function keepsOff(app: string): (cluster: Cluster) => boolean {
   };
 }
 
-type Target = Pick<ConfigEdit, "path" | "itemName">;
+type WantedValue = Pick<ConfigEdit, "path" | "itemName">;
 
 /** One step of a cluster's override order. */
-interface Step extends Pick<Spot, "path" | "takesLine" | "depth"> {
+interface Override extends Pick<Spot, "path" | "takesLine" | "depth"> {
   readonly name: string;
   /** Whether it sets the value, or replaces what is above it. */
   readonly decides: boolean;
@@ -114,7 +114,7 @@ interface Step extends Pick<Spot, "path" | "takesLine" | "depth"> {
   readonly hasLine: boolean;
 }
 
-function spotsFor(project: Project, clusters: readonly Cluster[], target: Target): Spot[] {
+function spotsFor(project: Project, clusters: readonly Cluster[], target: WantedValue): Spot[] {
   const [byName, byRealPath] = [new Map<string, ConfigFile>(), new Map<string, ConfigFile>()];
   const fileNamed = (name: string) =>
     entry(byName, name, () => {
@@ -149,7 +149,7 @@ function spotsFor(project: Project, clusters: readonly Cluster[], target: Target
 const dataOf = byIdentity(toJson);
 
 /** Where a file has a path, if it leads through a list: at the item of that name, perhaps under `$merge`. */
-function pathInFile(data: Json, { path, itemName }: Target): { path: Path; isPassedOn: boolean } {
+function pathInFile(data: Json, { path, itemName }: WantedValue): { path: Path; isPassedOn: boolean } {
   const depth = path.findIndex((step) => typeof step === "number");
   const above = path.slice(0, depth);
   const isChange = depth >= 0 && changesList(valueAt(data, above));
@@ -163,7 +163,7 @@ function pathInFile(data: Json, { path, itemName }: Target): { path: Path; isPas
 }
 
 /** What one file says of a value that would stand at `target` in it. */
-function stepIn(root: YamlNode, target: Target) {
+function stepIn(root: YamlNode, target: WantedValue) {
   const data = dataOf(root);
   const { path, isPassedOn } = pathInFile(data, target);
   return {
@@ -177,13 +177,13 @@ function stepIn(root: YamlNode, target: Target) {
 function stepsOf(
   project: Project,
   cluster: Cluster,
-  target: Target,
+  target: WantedValue,
   valuesFile: (name: string) => YamlNode | undefined,
-): Step[] {
+): Override[] {
   const [top, app, section, ...within] = target.path;
   const listed = top === "apps" && section === "values" ? valuesFilesByLayer(cluster, String(app)) : [];
   let root: YamlNode | undefined;
-  return cluster.layers.flatMap(({ node, isOfPresets }, index): Step[] => {
+  return cluster.layers.flatMap(({ node, isOfPresets }, index): Override[] => {
     if (node === undefined) return [];
     const layer = layerNameOf(node.at.file);
     const isEntry = index === cluster.layers.length - 1;

@@ -12,7 +12,7 @@ import { paths } from "../model/layout.js";
 import { checkHealth } from "./health.js";
 import { rolloutOf } from "./rollout.js";
 
-interface Proof {
+interface Evidence {
   /** Within the app's entry. */
   readonly paths: readonly Path[];
   readonly read: ApplicationReader;
@@ -23,7 +23,7 @@ export async function refuseUnlessProven(
   project: Project,
   clusters: readonly Cluster[],
   installs: readonly ResolvedApp[],
-  { paths: wanted, read, healthyFor }: Proof,
+  { paths: wanted, read, healthyFor }: Evidence,
 ): Promise<void> {
   const rollout = await rolloutOf(project, clusters);
   const byCluster = new Map(installs.map((app) => [app.cluster.id, app]));

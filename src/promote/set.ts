@@ -32,7 +32,7 @@ export interface SetResult extends EditResult {
   readonly subject: string;
 }
 
-interface Assignment {
+interface NewValue {
   readonly key: string;
   /** Within the app's entry. */
   readonly path: Path;
@@ -106,7 +106,7 @@ async function installsOf(
   return apps;
 }
 
-function given(item: string, targets: readonly ResolvedApp[]): Assignment {
+function given(item: string, targets: readonly ResolvedApp[]): NewValue {
   const [, key, text = ""] = /^((?:"(?:[^"\\]|\\.)*"|[^="])+)=(.*)$/s.exec(item) ?? [];
   if (key === undefined)
     throw new UsageError(
@@ -122,7 +122,7 @@ function given(item: string, targets: readonly ResolvedApp[]): Assignment {
   return { key, path, value: typedLike(replaced, text, key) };
 }
 
-function copied(key: string, sources: readonly ResolvedApp[]): Assignment {
+function copied(key: string, sources: readonly ResolvedApp[]): NewValue {
   if (/^[^"]*=/.test(key)) throw new UsageError("--from gives the values, so name only their keys");
   const entries = sources.map(entryOf);
   const path = pathOfKey(key, entries);
@@ -137,14 +137,14 @@ function copied(key: string, sources: readonly ResolvedApp[]): Assignment {
   return { key, path, value };
 }
 
-const holds = (app: ResolvedApp, { path, value }: Assignment) => isEqual(valueAt(entryOf(app), path), value);
+const holds = (app: ResolvedApp, { path, value }: NewValue) => isEqual(valueAt(entryOf(app), path), value);
 
 function draftsFor(
   project: Project,
   clusters: readonly Cluster[],
   app: string,
   targets: readonly ResolvedApp[],
-  assignments: readonly Assignment[],
+  assignments: readonly NewValue[],
   within: readonly Selection[] | undefined,
 ): Map<string, Buffer> {
   const ids = new Set(targets.map(({ cluster }) => cluster.id));
@@ -171,7 +171,7 @@ function draftsFor(
 function refuseUnset(
   { apps }: Fleet,
   targets: readonly ResolvedApp[],
-  assignments: readonly Assignment[],
+  assignments: readonly NewValue[],
 ): void {
   const idOf = ({ cluster, name }: ResolvedApp) => `${cluster.id}/${name}`;
   const ids = new Set(targets.map(idOf));

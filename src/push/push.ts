@@ -18,7 +18,7 @@ export interface StepResult extends EditResult {
 }
 
 /** Writes a project's files. A loss is measured from `base`, which is what the clusters have. */
-export type Step = (project: Project, base: string | undefined) => Promise<StepResult>;
+export type PushStep = (project: Project, base: string | undefined) => Promise<StepResult>;
 
 export interface PushOptions extends Partial<Upstream> {
   readonly onRetry?: () => void;
@@ -36,7 +36,7 @@ const MOST_TRIES = 100;
 const IS_BUSY = /cannot lock ref|failed to (?:update|lock)|incorrect old value/;
 
 /** If it fails or is interrupted, the clone is as it was. */
-export async function pushWith(root: string, options: PushOptions, step: Step): Promise<EditResult> {
+export async function pushWith(root: string, options: PushOptions, step: PushStep): Promise<EditResult> {
   const clone = new Clone(root);
   const upstream = clone.upstream(options);
   const found = stateOf(clone);

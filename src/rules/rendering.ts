@@ -87,7 +87,7 @@ const TABLE: Record<InRender["rule"], Omit<Rule, "id">> = {
     summary:
       "A Helm chart gets a key that it never reads, and reads one that differs by a letter, or in case.",
     reason: "Helm takes any key in silence, so the chart's default stays in force.",
-    remedy: "Correct the key.",
+    remedy: "Correct the key, as the finding suggests.",
   },
   "value-unused": {
     severity: "warning",

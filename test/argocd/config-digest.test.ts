@@ -12,12 +12,12 @@ const variable = (key) => ({ env: [{ name: "A", valueFrom: { configMapKeyRef: { 
 async function step(reads, settings) {
   const output = async (a) => {
     const apps = Object.fromEntries(
-      ["web", "config"].map((name) => [name, { chart: { manifests: name }, namespace: "apps" }]),
+      ["web", "settings"].map((name) => [name, { chart: { manifests: name }, namespace: "apps" }]),
     );
     const files = await compiled({
       ...fleet(apps, settings),
       "web/web.yaml": deployment({ ...reads, metadata: { name: "web", namespace: "apps" } }),
-      "config/shared.yaml": {
+      "settings/shared.yaml": {
         apiVersion: "v1",
         kind: "ConfigMap",
         metadata: { name: "shared" },

@@ -68,9 +68,9 @@ describe("what git would ignore", () => {
       expect((await inProject(dir, ["synth", "--out", "trial/dist"])).stderr).not.toContain("warning");
       await inProject(dir, ["synth"]);
       const { code, stderr } = await inProject(dir, ["check"]);
-      expect([code, stderr]).toEqual([0, expect.stringContaining("ignore all of dist/")]);
+      expect([code, stderr]).toEqual([1, expect.stringContaining("ignore all of dist/")]);
       writeTree(dir, { ".gitignore": stderr.match(/!\/dist\S*/g).join("\n") });
-      expect((await inProject(dir, ["check"])).stderr).not.toContain("warning");
+      expect((await inProject(dir, ["check"])).stderr).toMatch(/^dist\/ is current/);
       expect(git(dir, "ls-files", "--others", "--ignored", "--exclude-standard", "dist")).toBe("");
     },
   );

@@ -101,7 +101,7 @@ describe.skipIf(missing("helm")).each([
       '{host: "{{ .Values.host }}", conf: "unlock {{ .Values.auth.password }}"}',
     ),
     "templates/secret.yaml": secret(
-      '{a: "{{ sha256sum .Values.first }}", b: "{{ urlquery .Values.relay }}", c: "{{ .Values.host }} {{ .Values.mode }}"}',
+      '{a: "{{ sha256sum .Values.first }}", b: "{{ urlquery .Values.relay }}", host: "{{ .Values.host }}"}',
     ),
   });
   const values = (age) =>

@@ -77,7 +77,7 @@ describe("a credential", () => {
     const vars = "vars: {dbPassword: sesame-one, x: sesame-two}";
     const cwd = project(fleet(`${vars}\napps: {echo: {namespace: other, values: {data: ${data}}}}`));
     const { stdout } = await fleetc(["explain", "test/one/a"], { cwd });
-    expect(stdout).toContain('data.dsn2: "pw=(hidden)"');
+    expect(stdout).toContain('data.dsn2: "(hidden)"');
     expect(stdout).not.toContain("sesame");
     const setting = await fleetc(["explain", "test/one/a", "echo", "namespace"], { cwd });
     expect(setting.stdout).toContain('namespace: "other"');

@@ -198,7 +198,7 @@ describe.skipIf(missing("helm")).each(["rendered", "helm"])("findings under %s d
 ${JSON.stringify(edited(workload({ image: "{{ $image }}" }), ({ metadata }) => (metadata.name = "{{ $name }}")))}
 {{- end }}`.replaceAll('"}}', '"} }');
   const config = (values) =>
-    `git: {repo: "https://git.example.com/fleet.git"}\nargocd: {delivery: ${delivery}}\napps:\n  web:\n    chart: {helm: ./chart}\n    values: ${values}\n`;
+    `git: {repo: "https://git.example.com/fleet.git"}\nargocd: {delivery: ${delivery}}\npolicy: {rules: {container-not-hardened: warning}}\napps:\n  web:\n    chart: {helm: ./chart}\n    values: ${values}\n`;
 
   it("are those that the change brings, on the clusters that it brings them to", async () => {
     const dir = project({
@@ -227,7 +227,7 @@ ${JSON.stringify(edited(workload({ image: "{{ $image }}" }), ({ metadata }) => (
     expect(
       new Set(found.findings.map(({ object, message, targets }) => `${object || message} ${targets.length}`)),
     ).toEqual(new Set(["Deployment web/fresh 1", "web: the chart web never reads typo 2"]));
-    expect(found.stderr).toEqual(["web: the chart web never reads slip"]);
+    expect(found.stderr).toEqual([]);
     expect(found.text).toMatch(/^New findings\n[^]*Deployment web\/fresh .*\[container-not-hardened\]/);
   });
 });

@@ -121,9 +121,9 @@ describe.skipIf(missing("helm", "git"))("a checkout with core.autocrlf", () => {
 });
 
 describe.skipIf(missing("helm"))("a key that stands twice", () => {
-  const both = (data) => {
+  const both = (data, policy = {}) => {
     const dir = project(
-      fleet({ chart: { chart: { helm: "./demo" } }, plain: { chart: { manifests: "./plain" } } }),
+      fleet({ chart: { chart: { helm: "./demo" } }, plain: { chart: { manifests: "./plain" } } }, { policy }),
     );
     writeTree(dir, {
       ...under("demo", demoChart({ "templates/a.yaml": configMap("a", data) })),
@@ -132,8 +132,13 @@ describe.skipIf(missing("helm"))("a key that stands twice", () => {
     return compile(dir);
   };
 
-  it("gives the last value and a warning in every source", async () => {
-    const { fleet: result, warnings } = await both("{key: first, key: last}");
+  it("is refused in the project's own file, and else gives the last value in every source", async () => {
+    await expect(both("{key: first, key: last}")).rejects.toThrow(
+      /^plain\/a.yaml:4:\d+: plain: duplicate key/m,
+    );
+    const { fleet: result, warnings } = await both("{key: first, key: last}", {
+      rules: { "duplicate-key": "warning" },
+    });
     expect(result.apps.map(({ objects }) => objects[0].data)).toEqual([{ key: "last" }, { key: "last" }]);
     expect(warnings).toMatchObject([
       {

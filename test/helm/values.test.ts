@@ -73,14 +73,14 @@ describe.skipIf(missing("helm"))("a team's own chart", () => {
     });
   });
 
-  test("warns of a key that it never reads, but not of the fleet's global", async () => {
+  test("refuses a misspelt key, but not of the fleet's global", async () => {
     const chart = demoChart({ "templates/values.yaml": configMap("a", "{a: {{ .Values.greeting }}}") });
     expect(
       await problemsOf(vendored(chart, "    values: {greting: hi}", { global: { zone: "a" } })),
     ).toMatchObject([
       {
-        rule: "value-unused",
-        severity: "warning",
+        rule: "value-misspelt",
+        severity: "error",
         at: { line: 4, column: 14 },
         remedy: 'Did you mean "greeting"?',
       },

@@ -139,7 +139,7 @@ describe.skipIf(missing("helm"))("the config that import writes", () => {
     );
     expect((await fleetc(["synth"], { cwd: dir })).code).toBe(0);
     const dist = readTree(join(dir, "dist"));
-    expect(Object.keys(dist).filter((path) => path.startsWith("clusters/prod/eu/hub"))).toEqual([
+    expect(Object.keys(dist).filter((path) => /^clusters.prod.eu.hub.*yaml$/.test(path))).toEqual([
       "clusters/prod/eu/hub/root-resources/00_namespace_web.yaml",
     ]);
     expect(parse(dist["apps/prod/eu/b/web.yaml"]).app).toMatchObject({

@@ -19,8 +19,9 @@ const NOTES = { "notes/a.yaml": configMap("a", "{}") };
 describe.skipIf(missing("helm"))("import", () => {
   test("gives a large fleet a preset, merged lists and a file for each app", async () => {
     const names = Array.from({ length: 21 }, (_, index) => `app${index}x`);
-    const apps = (level, tag, ...more) =>
+    const apps = (level, major, ...more) =>
       names.map((name, index) => {
+        const tag = `${major}.${index}`;
         const env = [variable("A", `${index}`), variable("LEVEL", level), variable("B", "b"), ...more];
         const app = helmApp(name, { image: { repository: `example.com/${name}`, tag }, memory: "1Gi", env });
         return { ...app, metadata: { ...app.metadata, annotations: { imageTag: tag } } };
@@ -39,7 +40,7 @@ describe.skipIf(missing("helm"))("import", () => {
       values: { env: [variable("A", "3"), { name: "LEVEL" }, variable("B", "b")] },
     });
     expect(config("dev/defaults.d/app3x.yaml").apps.app3x).toEqual({
-      vars: { tag: "v2" },
+      vars: { tag: "v2.3" },
       values: { env: { $merge: [variable("LEVEL", "debug"), variable("C", "c")] } },
     });
   });

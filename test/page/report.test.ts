@@ -93,7 +93,7 @@ spec:
       await open("");
       await heading("Change");
       const text = await page.locator("main").innerText();
-      expect(text).toMatch(/Risks[^]*orphaned[^]*Apps that change[^]*Waiting: pinned to/);
+      expect(text).toMatch(/Risks[^]*new-registry[^]*Apps that change[^]*Waiting: pinned to/);
       for (const part of [LONG, "key69: x", "last: line"]) expect(text).toContain(part);
       expect(await page.getByRole("img", { name: "changed" }).count()).toBe(4);
     });

@@ -59,14 +59,14 @@ describe.skipIf(missing("helm"))("set", () => {
     const files = {
       "chart/templates/more.yaml": "# {{ .Values.replicas }} {{ .Values.env }}",
       [DEFAULTS]: withValues(
-        "    namespace: a\n    values: {replicas: 1, image: {example.com/by: x}, env: [{value: a}]}",
+        "    namespace: a\n    values: {replicas: 1, image: {example.com: x}, env: [{value: a}]}",
       ),
     };
     expect(
-      await edits(files, ["replicas=3", "image.example.com/by=it's", "env[0].value=b=c", "namespace=b"]),
+      await edits(files, ["replicas=3", "image.example.com=it's", "env[0].value=b=c", "namespace=b"]),
     ).toEqual({
       [DEFAULTS]: withValues(
-        `    namespace: b\n    values: {replicas: 3, image: {example.com/by: "it's"}, env: [{value: "b=c"}]}`,
+        `    namespace: b\n    values: {replicas: 3, image: {example.com: "it's"}, env: [{value: "b=c"}]}`,
       ),
     });
   });

@@ -338,3 +338,10 @@ it("starts a list again when the server has forgotten it", async () => {
   const { status } = await serve(dir, { "test-a": server });
   expect([(await status("--only=test")).code, asked]).toEqual([0, [null, "1", null, "3"]]);
 });
+
+it("repeats no credential from Argo CD's message", () => {
+  const conditions = [{ type: "SyncError", message: "invalid value: postgres://app:made-up@db/x" }];
+  const failing = application("test/us/a", "web", "abc", { conditions });
+  const { message } = judgeApplication(failing, { clusterId: "test/us/a", judgeRevision: () => undefined });
+  expect(message).toContain("postgres://app:(hidden)@db/x");
+});

@@ -149,7 +149,7 @@ describe("an app's objects", () => {
       .map(({ severity, rule }) => `${severity} ${rule}`)
       .sort();
 
-  test("from a third party get warnings for standards, and errors for mistakes", () => {
+  test("from a third party get nothing for standards, and errors for mistakes", () => {
     const objects = [
       deployment({
         image: "nginx",
@@ -162,11 +162,7 @@ describe("an app's objects", () => {
       "error image-unpinned",
       "error volume-missing",
     ]);
-    expect(verdicts({ objects, source: { ...app.source, kind: "helm" } })).toEqual([
-      "error volume-missing",
-      "warning container-not-hardened",
-      "warning image-unpinned",
-    ]);
+    expect(verdicts({ objects, source: { ...app.source, kind: "helm" } })).toEqual(["error volume-missing"]);
   });
 
   test("are in its namespace unless they name one, and meet those of other apps", () => {

@@ -98,7 +98,7 @@ describe("no message shows one", () => {
       `--format=${format}`,
     ]);
     expect(stdout).toContain("shown");
-    expect(stdout).toContain("https://me:(hidden)@example.com/a.git");
+    expect(stdout).toMatch(/git.repo"?[:,]\s+(?:"value": )?"\(hidden\)"/);
     expect(stdout).not.toMatch(new RegExp(`${TOKEN}|${PASSWORD}`));
   });
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { writeTree } from "../support/files.js";
 import { fleetc } from "../support/processes.js";
 import { problemsOf, project } from "../support/project.js";
 import { deployment, yamlOf } from "./support.js";
@@ -86,6 +87,7 @@ test("synth folds warnings to a line for each rule, and --warnings all lists the
     deployment({ metadata: { name }, pod: { hostPID: name === "a" } }),
   );
   const cwd = project(fleet({ "rules/team.ts": TEAM.replace('"error"', '"warning"') }, { objects }));
+  writeTree(cwd, { "config/defaults.d/policy.yaml": "policy: {rules: {host-access: warning}}" });
   expect((await fleetc(["synth"], { cwd })).stderr.split("\n").slice(0, 3)).toEqual([
     expect.stringMatching(/^manifests.all.yaml:4:3: warning: .* \[team\] \(3 warnings on 2 clusters\)$/),
     expect.stringMatching(/\[host-access\] \(1 warning on 2 clusters\)$/),

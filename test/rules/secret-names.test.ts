@@ -13,7 +13,7 @@ async function reported(values, objects = []) {
   const problems = await problemsOf(vendored(chart, `    values: ${JSON.stringify(values)}\n`));
   return problems
     .filter(({ rule }) => rule === "secret-material")
-    .map(({ message }) => /(\w+) looks/.exec(message)[1]);
+    .map(({ message }) => /(\w+) (?:looks|fills)/.exec(message)[1]);
 }
 
 describe.skipIf(missing("helm"))("secret-material", () => {

@@ -111,7 +111,10 @@ items:
     const chart = demoChart({
       "templates/values.yaml": configMap("seen", seen.replace("KubeVersion", "KubeVersion.Version")),
     });
-    const clusters = { one: {}, two: { kubernetes: { version: "1.30.2", apiVersions: ["example.com/v1"] } } };
+    const clusters = {
+      one: { kubernetes: { version: catalog().version } },
+      two: { kubernetes: { version: "1.30.2", apiVersions: ["example.com/v1"] } },
+    };
     const { apps } = (await compile(project(vendored(chart, "", { clusters })))).fleet;
     expect(apps.map(({ objects }) => objects[0].data)).toEqual([
       { kube: `v${catalog().version}`, has: "false" },
@@ -267,13 +270,13 @@ items:
     expect(errors[0]).not.toContain("/t-");
   });
 
-  test("meets the rules, softened where they are a matter of standards", async () => {
+  test("meets the rules, except those that are a matter of standards", async () => {
     const pod = (field) =>
       `{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {${field}: [{name: c, image: "nginx:1"}]}}`;
     const { warnings } = await compile(
       project(vendored(demoChart({ "templates/pod.yaml": pod("containers") }))),
     );
-    expect(warnings.map(({ rule }) => rule)).toContain("container-not-hardened");
+    expect(warnings).toEqual([]);
     expect(await errorsOf(vendored(demoChart({ "templates/pod.yaml": pod("containerz") })))).toContainEqual(
       expect.stringMatching(/^config\/defaults.yaml:.*containerz.*\[schema\]/),
     );

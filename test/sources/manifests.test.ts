@@ -44,7 +44,7 @@ spec:
   scalars: [no, 0644, 0o17, 12:30, 2026-01-02, 1_000, "no"]
   __proto__: kept
   text: |
-    café {{ $labels.pod }} \${fleet.cluster}
+    café {{ $labels.pod }} \${CLUSTER}
 `;
 
 test("scalars are read as Kubernetes reads them, and text stays text", async () => {
@@ -52,7 +52,7 @@ test("scalars are read as Kubernetes reads them, and text stays text", async () 
   expect(Object.entries(spec)).toEqual([
     ["scalars", [false, 420, 15, "12:30", "2026-01-02", 1000, "no"]],
     ["__proto__", "kept"],
-    ["text", "café {{ $labels.pod }} ${fleet.cluster}\n"],
+    ["text", "café {{ $labels.pod }} ${CLUSTER}\n"],
   ]);
 });
 

@@ -126,7 +126,10 @@ test("json and delete apply in order", async () => {
 });
 
 test("a finding is at the patch that caused it, and otherwise at the manifest", async () => {
-  const problems = await problemsOf(patched(inPod("{hostNetwrok: true}")));
+  const problems = await problemsOf({
+    ...patched(inPod("{hostNetwrok: true}")),
+    "config/defaults.d/policy.yaml": "policy: {images: {requireDigest: true}}",
+  });
   expect(problems.find(({ rule }) => rule === "schema").at).toMatchObject({
     file: "config/defaults.yaml",
     line: 5,

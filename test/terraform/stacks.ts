@@ -43,7 +43,7 @@ export function azureFleet(stamps = [1], change = (region) => region) {
 
 /** Each stack's JSON, by its folder below dist/cloud. */
 export function modulesIn(dist) {
-  const stacks = Object.entries(dist).filter(([path]) => path.startsWith("cloud/"));
+  const stacks = Object.entries(dist).filter(([path]) => path.endsWith("/main.tf.json"));
   return Object.fromEntries(
     stacks.map(([path, text]) => [path.replace(/^cloud\/|\/main\.tf\.json$/g, ""), JSON.parse(text)]),
   );

@@ -1,6 +1,7 @@
 // What an Application's status says about one app.
 import { isDeepStrictEqual } from "node:util";
 import { valueAt, type Json, type JsonMap } from "../../base/json.js";
+import { hideSecrets } from "../../base/secrets.js";
 import { listSome } from "../../base/text.js";
 import { listOf, mapOf, textOf } from "../../kubernetes/fields.js";
 import {
@@ -52,6 +53,12 @@ export interface Expectation {
 const MAX_AGE = 30 * 60_000;
 
 export function judgeApplication(application: JsonMap | undefined, expected: Expectation): AppVerdict {
+  const verdict = verdictOn(application, expected);
+  // Argo CD's messages quote the objects that the server refused.
+  return verdict.message === undefined ? verdict : { ...verdict, message: hideSecrets(verdict.message) };
+}
+
+function verdictOn(application: JsonMap | undefined, expected: Expectation): AppVerdict {
   if (application === undefined) return { state: "missing", message: "Argo CD has no such Application" };
   if (text(application, "metadata", "deletionTimestamp"))
     return { state: "missing", message: "the Application is being deleted" };

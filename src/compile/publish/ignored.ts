@@ -18,14 +18,14 @@ interface IgnoredFile {
 
 /**
  * An error for each pattern that hides a file which Argo CD reads, and a warning for one that hides only others.
- * `ifAllHidden` is the severity of a pattern that hides the whole of dist/.
+ * `ifAllIgnored` is the severity of a pattern that hides the whole of dist/.
  */
 export async function ignoredFileProblems(
   project: Project,
   target: string,
   { files, summaries }: Compiled,
   tracked: Promise<ReadonlySet<string>>,
-  ifAllHidden: Severity = "warning",
+  ifAllIgnored: Severity = "warning",
 ): Promise<Problem[]> {
   if (summaries.every(({ isUncommitted }) => isUncommitted)) return [];
   const ignored = await ignoredIn(realPathOf(target), [...files.keys()], project.root, tracked);
@@ -34,7 +34,7 @@ export async function ignoredFileProblems(
   const hidden = new Set(ignored.map(({ path }) => path));
   const marker = ignored.find(({ path }) => path === MARKER.path);
   if (marker && [...files.keys()].filter(isRead).every((path) => hidden.has(path)))
-    return wholeFolderProblems(target, marker, project, ifAllHidden);
+    return wholeFolderProblems(target, marker, project, ifAllIgnored);
 
   return [...groupBy(ignored, ({ at }) => formatPosition(at)).values()].flatMap((same) => {
     const read = same.filter(({ path }) => isRead(path));
