@@ -111,7 +111,7 @@ export function helmDifferences() {
       made.map(async (address) => Number((await find(...address, "ordered")).metadata.resourceVersion)),
     );
     const { resources } = (await application("ordered")).status.operationState.syncResult;
-    expect(resources.map(({ name }) => name).filter((name) => name !== "ordered")).toEqual([
+    expect(resources.map(({ name }) => name).filter((name) => !name.endsWith("ordered"))).toEqual([
       "setup",
       "first",
       "ordinary",

@@ -1,7 +1,6 @@
 // What a sync does with an object. Each fact here is one that a rule, a rewrite or a warning of `diff` rests on.
 import { expect, test } from "vitest";
 import { applyMethodOf } from "../../../src/argocd/annotations.js";
-import { diffObjects } from "../../diff/support.js";
 import { yamlOf } from "../../rules/support.js";
 import { clusterSecret, IN_CLUSTER } from "../../support/argocd.js";
 import { schemalessCrd } from "../../support/cluster.js";
@@ -61,7 +60,7 @@ export function syncs() {
     }
   });
 
-  test("a claim that was Argo CD's hook stays, a key of stringData stays, and Replace=true always wins", async () => {
+  test("a claim that was Argo CD's hook stays, a key of stringData goes, and Replace=true always wins", async () => {
     const { deploy } = await environment("staying");
     const secret = (stringData, annotations = undefined) =>
       manifest("v1", "Secret", "env", { stringData }, annotations);
@@ -83,11 +82,6 @@ export function syncs() {
     expect(await claimId()).toBe(uid);
     expect(await keysIn("replaced")).toEqual(["MODE"]);
     expect(applyMethodOf(secret({}, optOut), ["Replace=true"])).toBe("replace");
-
-    expect(await keysIn("staying")).toEqual(["MODE", "OLD"]);
-    const placed = (data) => ({ ...secret(data), metadata: { name: "env", namespace: "staying" } });
-    const [{ message }] = (await diffObjects(placed(before), placed(after))).warnings;
-    await cluster.kubectl(message.split("kubectl ")[1].replaceAll("'", "").split(" "));
     expect(await keysIn("staying")).toEqual(["MODE"]);
   });
 

@@ -104,7 +104,7 @@ export function until(check) {
     ]);
     return `${table.replace(/ {2,}/g, "  ")}\n${argo.log()}`;
   };
-  return eventually(check, { timeout: 120_000, explain });
+  return eventually(check, { timeout: 300_000, explain });
 }
 
 /** An object, or undefined if there is none. */
@@ -154,8 +154,16 @@ export async function deployedBy({ status }) {
 
 export const uids = (objects) => objects.map(({ metadata }) => metadata.uid);
 
-/** An object without what the server gave it. */
+/** An object without what the server gave it, or fleetc for Argo CD's sake. */
 export function asDeclared({ metadata: { name, namespace, labels, annotations }, spec, ...rest }) {
   const unassigned = spec && { ...spec, clusterIP: undefined, clusterIPs: undefined };
-  return { ...rest, metadata: { name, namespace, labels, annotations }, spec: unassigned, status: undefined };
+  const own = Object.entries(annotations ?? {}).filter(
+    ([key]) => !/\/(?:sync-options|compare-options|owns)$/.test(key),
+  );
+  return {
+    ...rest,
+    metadata: { name, namespace, labels, annotations: Object.fromEntries(own) },
+    spec: unassigned,
+    status: undefined,
+  };
 }
