@@ -43,22 +43,24 @@ export async function keptOldConfig(
 
     const mayRead = (path: string) =>
       !isCrdFile(path) && config.some(({ name }) => sides.after.files.get(path)?.includes(name));
-    return (await remainingApps(target, sides, render, mayRead)).flatMap(({ name: app, namespace: home, objects }) =>
-      (typeof objects === "string" ? [] : objects).flatMap((workload): DiffWarning[] => {
-        const { name, namespace = home } = namesOf(workload);
-        const stale = config.find((one) =>
-          startUpReadsOf(workload).some(
-            (read) =>
-              read.type === one.type &&
-              read.name === one.name &&
-              namespace === one.namespace &&
-              !isEqual(contentRead(one.before, read), contentRead(one.after, read)),
-          ),
-        );
-        if (stale === undefined || startsAnew.has(subjectOf(workload, app)) || isWatched(workload)) return [];
-        const message = `${textOf(workload.kind) ?? ""} ${namespace}/${name} keeps the old value of ${stale.type} ${stale.name} until it restarts. Under rendered delivery, restartOnConfigChange rolls it`;
-        return [{ area: "manifests", target, app, id: "keeps-old-config", message }];
-      }),
+    return (await remainingApps(target, sides, render, mayRead)).flatMap(
+      ({ name: app, namespace: home, objects }) =>
+        (typeof objects === "string" ? [] : objects).flatMap((workload): DiffWarning[] => {
+          const { name, namespace = home } = namesOf(workload);
+          const stale = config.find((one) =>
+            startUpReadsOf(workload).some(
+              (read) =>
+                read.type === one.type &&
+                read.name === one.name &&
+                namespace === one.namespace &&
+                !isEqual(contentRead(one.before, read), contentRead(one.after, read)),
+            ),
+          );
+          if (stale === undefined || startsAnew.has(subjectOf(workload, app)) || isWatched(workload))
+            return [];
+          const message = `${textOf(workload.kind) ?? ""} ${namespace}/${name} keeps the old value of ${stale.type} ${stale.name} until it restarts. Under rendered delivery, restartOnConfigChange rolls it`;
+          return [{ area: "manifests", target, app, id: "keeps-old-config", message }];
+        }),
     );
   });
   return { ...noDifferences(), warnings: (await Promise.all(warnings)).flat() };

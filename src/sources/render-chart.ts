@@ -61,7 +61,13 @@ export async function rendererOf(
       // Values are shared between clusters, so a chart that changes them gets a copy.
       const build = () =>
         buildTemplate(
-          { mode: "plain", isConcrete: true, chart: folder, chartInfo, bindings: watched(bindingsOf(chartInfo, app)) },
+          {
+            mode: "plain",
+            isConcrete: true,
+            chart: folder,
+            chartInfo,
+            bindings: watched(bindingsOf(chartInfo, app)),
+          },
           (chart) => {
             definition.build(chart, copyData(app.values), copyData(factsOf(app)));
           },

@@ -349,7 +349,8 @@ describe.skipIf(missing("etcd", "kube-apiserver", "helm"))("verify --local", () 
     const refused = [...Object.keys(sides), "helm", "upgrade"].filter(
       (name) => result.refusals(name).length > 0,
     );
-    expect(refused).toEqual(["selector", "strategy", "shrink", "job", "scope", "helm", "upgrade"]);
+    // The default rollingUpdate is written out, so a change to Recreate removes it.
+    expect(refused).toEqual(["selector", "shrink", "job", "scope", "helm", "upgrade"]);
     expect(result.refusals("selector")[0].message).toMatch(/refuses the update: spec\.selector: .*immutable/);
     expect(result.notChecked).toEqual([]);
   });

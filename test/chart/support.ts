@@ -42,6 +42,7 @@ export async function openSample(project) {
     namespace: "team",
     values: { ...LEAST, ...values },
     valueLayers: [],
+    settings: {},
     cluster: { settings: {} },
     source,
   });

@@ -1,16 +1,12 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { folder } from "../support/files.js";
 import { run } from "../support/processes.js";
-import { missing, program } from "../support/programs.js";
-import { PAGES } from "./pages.js";
+import { missing, program, ROOT } from "../support/programs.js";
 
-it.skipIf(missing("actionlint"))("the workflows that the manual shows pass actionlint", async () => {
-  const shown = PAGES.flatMap(({ blocks }) => blocks).filter(({ path }) =>
-    path?.startsWith(".github/workflows/"),
-  );
-  const dir = folder(Object.fromEntries(shown.map(({ path, code }) => [path, code])));
-  const files = shown.map(({ path }) => join(dir, path));
-  expect(files.length).toBeGreaterThanOrEqual(2);
+it.skipIf(missing("actionlint"))("the workflows that the manual offers pass actionlint", async () => {
+  const dir = join(ROOT, "docs/workflows");
+  const files = readdirSync(dir).map((name) => join(dir, name));
+  expect(files).toHaveLength(2);
   expect(await run(program("actionlint"), files)).toEqual({ code: 0, stdout: "", stderr: "" });
 });

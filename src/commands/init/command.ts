@@ -13,7 +13,7 @@ export function init(program: Command): void {
       const { createProject } = await import("./project.js");
       for (const notice of await createProject(resolve(projectFolder(command), dir))) report(notice);
       report(
-        `Created a project in ${dir}. In that folder, run:\n\n  npm install\n  npx cdk8s synth\n  npm test`,
+        `Created a project in ${dir}. In that folder, run:\n\n  npm install\n  npx fleetc synth\n  npm test`,
       );
     });
 }

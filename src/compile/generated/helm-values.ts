@@ -25,7 +25,7 @@ export interface HelmValues {
 export async function helmValuesOf(project: Project): Promise<HelmValues[]> {
   if (project.kind("config") !== "folder") return [];
   const charts = new Map<ChartFiles, HelmValues>();
-  const wanted = ({ settings }: Placement) => typeof settings.chart === "object" && settings.chart !== null;
+  const wanted = ({ settings }: Placement) => typeof settings.chart === "object";
   for (const { name, source, cluster } of (await resolveFleet(project, { wanted }, [])).apps) {
     const files = source.kind === "helm" ? source.chartFiles?.() : undefined;
     if (files === undefined) continue;

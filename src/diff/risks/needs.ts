@@ -93,7 +93,12 @@ export async function unmetNeeds(
  * Every app that a cluster has after the change, whether it changes or not, with its objects or why it could not be
  * rendered. `isWanted` spares the reading of files that cannot matter.
  */
-export function remainingApps(target: string, sides: Sides, render: ReleaseRenderer, isWanted: (path: string) => boolean = () => true) {
+export function remainingApps(
+  target: string,
+  sides: Sides,
+  render: ReleaseRenderer,
+  isWanted: (path: string) => boolean = () => true,
+) {
   const output = sides.after;
   const names = new Set(output.byTarget.get(target)?.map(({ app }) => app));
   return Promise.all(

@@ -184,8 +184,7 @@ function* inPatches(app: App): Generator<Finding<OnCluster>> {
 
 /** The passwords in the project's own manifests and kustomizations. A token is reported on its object. */
 function* inOwnSecrets(app: App): Generator<Finding<OnCluster>> {
-  if (app.source.kind !== "manifests" || valueAt(app.settings.chart as JsonMap, ["git"]) !== undefined)
-    return;
+  if (app.source.kind !== "manifests" || valueAt(app.settings.chart, ["git"]) !== undefined) return;
   for (const { secret, key } of passwordsIn(app).filter((one) => !TOKEN_KEY.test(one.key))) {
     const field = valueAt(secret, ["data", key]) === undefined ? "stringData" : "data";
     yield {

@@ -121,6 +121,7 @@ export async function outcomesOf(programs) {
         namespace: "app",
         values,
         valueLayers: [],
+        settings: {},
         cluster: { settings: {} },
         source,
       };
