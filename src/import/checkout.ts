@@ -36,7 +36,7 @@ export interface Checkout {
 const COMMIT = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** What fleetc and npm write into a project. No Application reads it. */
-const WRITTEN = /^(?:config\/|dist\/|\.fleetc\/|\.cdk8s\/|node_modules\/|fleetc\.lock$)/;
+const WRITTEN = /^(?:config\/|dist\/|(?:\.dist)?\.fleetc\/|\.cdk8s\/|node_modules\/|fleetc\.lock$)/;
 
 /** One repository has many spellings: https or ssh, with a port or without, with `.git` or without. */
 function canonicalUrl(url: string): string {
