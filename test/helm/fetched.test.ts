@@ -48,7 +48,10 @@ function useHelm(helm = "helm") {
 
 async function locked(dir, options) {
   const compilation = await compile(dir, options);
-  writeTree(dir, Object.fromEntries(compilation.lock.edits(true)));
+  for (const [path, bytes] of compilation.lock.edits(true)) {
+    if (bytes === undefined) rmSync(join(dir, path));
+    else writeTree(dir, { [path]: bytes });
+  }
   return compilation.fleet.apps[0];
 }
 
