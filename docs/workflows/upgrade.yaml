@@ -20,6 +20,8 @@ jobs:
       - uses: azure/setup-helm@v5
         with:
           version: v3.19.0
+      # For charts from an oci:// registry.
+      - uses: imjasonh/setup-crane@v0.4
       - run: npm ci
       - name: Open a pull request for each upgrade
         env:

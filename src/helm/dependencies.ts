@@ -32,6 +32,9 @@ export interface Dependency {
   readonly at: () => Position;
 }
 
+/** In place of a URL, a dependency may give the name from `helm repo add`. */
+export const REPOSITORY_NAME = /^(?:@|alias:)(.+)/;
+
 /** Where an older chart has requirements.yaml, Helm takes that list in place of Chart.yaml's. */
 export function dependencyFile(files: ChartFiles): string | undefined {
   return ["requirements.yaml", "Chart.yaml"].find((name) => valueAt(dataIn(files, name), ["dependencies"]));
@@ -95,8 +98,12 @@ export function lockIn(files: ChartFiles, declared: readonly Dependency[]) {
   };
 }
 
+/** Helm hashes the URL that a repository's name stands for, and writes that URL into the lock. */
 export function digestOfLock(declared: readonly Dependency[], locked: readonly JsonMap[]): string {
-  return `sha256:${digestOf(`[${asGoList(declared.map(({ entry }) => entry))},${asGoList(locked)}]`)}`;
+  const entries = declared.map(({ entry, repository }, index) =>
+    REPOSITORY_NAME.test(repository) ? { ...entry, repository: locked[index]?.repository ?? "" } : entry,
+  );
+  return `sha256:${digestOf(`[${asGoList(entries)},${asGoList(locked)}]`)}`;
 }
 
 const asGoList = (entries: readonly JsonMap[]) => `[${entries.map(asGoJson).join()}]`;

@@ -14,7 +14,7 @@ import { writeYaml } from "../base/yaml/write.js";
 import type { Lock } from "../config/lock.js";
 import { listOf, textOf } from "../kubernetes/fields.js";
 import { factsOfArchive, readChart, type PackedChart } from "./chart.js";
-import type { Dependency } from "./dependencies.js";
+import { REPOSITORY_NAME, type Dependency } from "./dependencies.js";
 import { archiveIn, HelmError, oneLine, withHelm, type Helm, type Run } from "./program.js";
 
 export interface RemoteChart {
@@ -65,7 +65,7 @@ export async function remoteChartFor(
   { name, version, repository, at }: Dependency,
   helm: Helm,
 ): Promise<RemoteChart> {
-  const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
+  const [, alias] = REPOSITORY_NAME.exec(repository) ?? [];
   const repoURL = alias === undefined ? repository : ((await helm.repositoryUrl(alias)) ?? "");
   if (!/^(?:https?|oci):\/\/[^/@]+(?:\/|$)/.test(repoURL) || !/^\w[\w.-]*$/.test(name)) {
     const remedy = "Write the URL of an https:// or oci:// repository, with no credentials in it.";

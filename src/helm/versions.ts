@@ -10,6 +10,7 @@ import { EXACT_VERSION } from "../base/semver.js";
 import { listOf, mapOf, textOf } from "../kubernetes/fields.js";
 import { loginFor, useLogin, withRegistryFlags, type RemoteChart } from "./fetch.js";
 import { HelmError, withHelm } from "./program.js";
+import { versionsInRegistry } from "./tags.js";
 
 export interface Newer {
   /** The newest version with the same major number. It is the one in use if there is no newer. */
@@ -22,37 +23,44 @@ export interface Newer {
 /** Pre-releases count only for a version that is one itself. Rejects with a HelmError. */
 export type VersionFinder = (inUse: RemoteChart) => Promise<Newer>;
 
+/** The versions of a chart that Helm can pull. */
+interface Releases {
+  readonly versions: readonly string[];
+  isDeprecated(version: string): Promise<boolean>;
+}
+
 /** Each repository's index is downloaded once. */
 export function versionFinder(): VersionFinder {
-  const indexes = new Map<string, Promise<JsonMap>>();
-  const shown = new Map<string, Promise<JsonMap | undefined>>();
+  const indexes = new Map<string, Promise<Index>>();
+  const registries = new Map<string, Promise<Releases>>();
 
-  /** The Chart.yaml of the newest version within a range. */
-  async function newestIn(range: string, { repoURL, chart }: RemoteChart): Promise<JsonMap | undefined> {
+  async function releasesOf({ repoURL, chart }: RemoteChart): Promise<Releases> {
     const url = repoURL.replace(/\/+$/, "");
-    if (url.startsWith("oci:"))
-      return entry(shown, `${url}/${chart} ${range}`, () => showChart(`${url}/${chart}`, range));
-    const releases = listOf(own(await entry(indexes, url, () => readIndex(url)), chart)).map(mapOf);
-    const options = { loose: true, includePrerelease: range.endsWith("-0") };
-    const versions = releases.map(versionOf).filter((version) => EXACT_VERSION.test(version));
-    const newest = semver.maxSatisfying(versions, range, options);
-    return releases.find((release) => versionOf(release) === newest);
+    const reference = `${url}/${chart}`;
+    if (url.startsWith("oci:")) return entry(registries, reference, () => releasesInRegistry(reference));
+    return releasesInIndex(await entry(indexes, url, () => readIndex(url)), chart);
   }
 
   return async (inUse) => {
     const current = parse(inUse.version);
     if (current === null) throw new HelmError(`${inUse.version} is not a semantic version`);
-    const lowest = current.prerelease.length > 0 ? "-0" : "";
-    const latest = await newestIn(`>=0.0.0${lowest}`, inUse);
-    if (latest === undefined) throw new HelmError(`it has no release of ${inUse.chart}`);
-    const { major } = current;
-    const within =
-      parse(versionOf(latest))?.major === major
-        ? latest
-        : await newestIn(`>=${major}.0.0${lowest} <${major + 1}.0.0${lowest}`, inUse);
-    const ifNewer = (release: JsonMap = {}) =>
-      parse(versionOf(release))?.compare(current) === 1 ? versionOf(release) : inUse.version;
-    return { sameMajor: ifNewer(within), newest: ifNewer(latest), deprecated: latest.deprecated === "true" };
+    const releases = await releasesOf(inUse);
+    // Of two spellings of one version, the one in use comes first, and so is taken.
+    const isSpeltAlike = (version: string) => version.startsWith("v") === inUse.version.startsWith("v");
+    const versions = releases.versions
+      .filter((version) => EXACT_VERSION.test(version))
+      .sort((a, b) => Number(isSpeltAlike(b)) - Number(isSpeltAlike(a)));
+    const options = { loose: true, includePrerelease: current.prerelease.length > 0 };
+    const newestIn = (range: string) => semver.maxSatisfying(versions, range, options);
+    const latest = newestIn("*");
+    if (latest === null) throw new HelmError(`it has no release of ${inUse.chart}`);
+    const ifNewer = (version: string | null) =>
+      version !== null && parse(version)?.compare(current) === 1 ? version : inUse.version;
+    return {
+      sameMajor: ifNewer(newestIn(`${current.major}.x`)),
+      newest: ifNewer(latest),
+      deprecated: await releases.isDeprecated(latest),
+    };
   };
 }
 
@@ -68,7 +76,13 @@ function readText(yaml: string): Json {
   }
 }
 
-async function readIndex(url: string): Promise<JsonMap> {
+interface Index {
+  readonly entries: JsonMap;
+  /** `NAME VERSION` of each entry that Helm finds valid. */
+  readonly valid: ReadonlySet<string>;
+}
+
+async function readIndex(url: string): Promise<Index> {
   const login = await loginFor(url);
   const task = `the index of ${url}`;
   return withHelm(async (run, folder) => {
@@ -78,23 +92,37 @@ async function readIndex(url: string): Promise<JsonMap> {
     const index = join(folder, "cache", "wanted-index.yaml");
     // Helm 3 reports a failed update on stdout, and succeeds.
     if (!existsSync(index)) throw new HelmError(/^\t(.*)/m.exec(said.toString())?.[1] ?? "Helm got no index");
-    return mapOf(valueAt(readText(readFileSync(index, "utf8")), ["entries"]));
+    const found = await run(["search", "repo", "--versions", "--version=>=0.0.0-0", "--output=json"], { task });
+    const listed = JSON.parse(found.toString()) as { name: string; version: string }[];
+    return {
+      entries: mapOf(valueAt(readText(readFileSync(index, "utf8")), ["entries"])),
+      valid: new Set(listed.map(({ name, version }) => `${name.replace("wanted/", "")} ${version}`)),
+    };
   });
 }
 
-/** Helm has no command that lists a registry's tags, but it resolves a range against them. */
-async function showChart(reference: string, range: string): Promise<JsonMap | undefined> {
-  const task = `helm show chart of ${reference}`;
-  try {
+function releasesInIndex({ entries, valid }: Index, chart: string): Releases {
+  const releases = listOf(own(entries, chart))
+    .map(mapOf)
+    .filter((release) => valid.has(`${chart} ${versionOf(release)}`) && listOf(release.urls).length > 0);
+  return {
+    versions: releases.map(versionOf),
+    isDeprecated: (version) =>
+      Promise.resolve(releases.find((release) => versionOf(release) === version)?.deprecated === "true"),
+  };
+}
+
+async function releasesInRegistry(reference: string): Promise<Releases> {
+  const verdicts = new Map<string, Promise<boolean>>();
+  async function askHelm(version: string): Promise<boolean> {
+    const task = `helm show chart of ${reference}`;
     const printed = await withRegistryFlags(reference, (flags) =>
-      withHelm((run) => run(["show", "chart", reference, `--version=${range}`, ...flags], { task })),
+      withHelm((run) => run(["show", "chart", reference, `--version=${version}`, ...flags], { task })),
     );
-    // Helm 4 first prints what it pulled, in lines that need not be YAML.
-    const fields = printed.toString().match(/^(?:version|deprecated): .*/gm) ?? [];
-    return mapOf(readText(fields.join("\n")));
-  } catch (thrown) {
-    if (thrown instanceof HelmError && /could not locate a version matching/i.test(thrown.message))
-      return undefined;
-    throw thrown;
+    return /^deprecated: true$/m.test(printed.toString());
   }
+  return {
+    versions: await versionsInRegistry(reference),
+    isDeprecated: (version) => entry(verdicts, version, () => askHelm(version)),
+  };
 }

@@ -1,6 +1,6 @@
 import { UsageError } from "../base/errors.js";
 import { formatPath, isMap, valueAt, type JsonMap, type Path } from "../base/json.js";
-import { byIdentity } from "../base/memo.js";
+import { byIdentity, groupBy } from "../base/memo.js";
 import type { Colors } from "../base/problem.js";
 import { compareText, printable, suggest } from "../base/text.js";
 import { locate } from "../base/yaml/node.js";
@@ -15,17 +15,23 @@ export interface AppExplanation {
   readonly values: readonly Explanation[];
 }
 
+/** Every setting of a cluster, by the app that it belongs to. Those of no app are under "". */
+const settingsByApp = byIdentity(({ layers, settings }: Cluster) =>
+  groupBy(explain(layers, settings as unknown as JsonMap), ({ key }) => {
+    const [top, app = ""] = pathOfKey(key);
+    return top === "apps" ? app : "";
+  }),
+);
+
 /** A cluster's settings. Those of its apps are left to `explainApp`, since most apps run elsewhere. */
-export function explainCluster({ layers, settings }: Cluster): Explanation[] {
-  return explain(layers, settings as unknown as JsonMap).filter(
-    ({ key }) => !/^(?:apps|presets)(?:$|[.[])/.test(key),
-  );
+export function explainCluster(cluster: Cluster): Explanation[] {
+  return (settingsByApp(cluster).get("") ?? []).filter(({ key }) => !/^(?:apps|presets)(?:$|[.[])/.test(key));
 }
 
 /** Of the values.yaml of someone else's chart only what a layer overrides is shown, unless `everyDefault` is set. */
 export function explainApp(app: ResolvedApp, everyDefault = false): AppExplanation {
   const prefix = `${formatPath(["apps", app.name])}.`;
-  const settings = explain(app.cluster.layers, app.cluster.settings as unknown as JsonMap)
+  const settings = (settingsByApp(app.cluster).get(app.name) ?? [])
     .filter(({ key }) => key.startsWith(prefix) && key !== `${prefix}valuesFiles`)
     .map((one) => ({ ...one, key: one.key.slice(prefix.length) }));
   const { valuesFile } = app.source;

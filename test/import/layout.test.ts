@@ -35,7 +35,11 @@ describe.skipIf(missing("helm"))("the config that import writes", () => {
         const leaves = entries.flatMap(([key, { values, file }]) => {
           wanted[`${id}/${key}`] = { ...(file && { a: file }), ...values };
           const entry = { chart: { helm: "./chart" }, ...(file && { valuesFiles: [`${file}.yaml`] }) };
-          return [...leavesIn(entry, ["apps", key]), ...leavesIn(values, ["apps", key, "values"])];
+          const inline = [...leavesIn(values, ["apps", key, "values"])].map((leaf) => ({
+            ...leaf,
+            isOverFile: file !== undefined && leaf.path.at(-1) === "a",
+          }));
+          return [...leavesIn(entry, ["apps", key]), ...inline];
         });
         return {
           cluster: { id, environment, region, name },

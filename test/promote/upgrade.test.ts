@@ -124,6 +124,48 @@ describe.skipIf(missing("helm", "helm3", "crane"))("keeping charts current", () 
     },
   );
 
+  it("outdated and upgrade see a registry's tags that start with v", async () => {
+    for (const version of ["0.9.0", "v1.0.0", "v1.1.0"]) {
+      const { archive } = await chart("db", version);
+      await helm("push", join(folder({ "db.tgz": archive }), "db.tgz"), `${oci}/v`, "--plain-http");
+    }
+    const dir = project(fleet({ a: remote("v1.0.0", `${oci}/v`) }));
+    await upgrade(dir, "a", {});
+    expect(await deployed(dir)).toBe("v1.1.0 v1.1.0");
+  });
+
+  it.each([
+    ["an unknown type", { type: "Application" }],
+    ["no URL", { urls: [] }],
+    ["a dependency with a bad alias", { dependencies: [{ name: "x", alias: "a b" }] }],
+  ])("upgrade passes over an entry of the index with %s, as Helm does", async (_, fault) => {
+    const repository = await startHttpRepository(charts);
+    const route = repository.routes.get("/charts/index.yaml");
+    const index = parse(route.body);
+    Object.assign(
+      index.entries.db.find(({ version }) => version === "1.10.0"),
+      fault,
+    );
+    route.body = stringify(index);
+    const dir = project(fleet({ a: remote("1.0.0", repository.url) }));
+    await upgrade(dir, "a", {});
+    expect(await deployed(dir)).toBe("1.9.0 1.9.0");
+    await repository.stop();
+  });
+
+  it("reads and writes the Chart.lock of a repository that is given by name", async () => {
+    vi.stubEnv("HELM_REPOSITORY_CONFIG", join(folder(), "repositories.yaml"));
+    const env = { HELM_REPOSITORY_CACHE: folder(), HELM_CONTENT_CACHE: folder() };
+    const run = (...args) => output(program("helm"), args, { env });
+    const chartFile = 'apiVersion: v2\nname: w\nversion: 0.1.0\ndependencies: [{name: log, version: 1.0.0, repository: "@mine"}]\n';
+    const dir = project(fleet(WRAPPED, { "w/Chart.yaml": chartFile }));
+    await run("repo", "add", "mine", http.url);
+    await run("dependency", "update", join(dir, "w"));
+    await upgrade(dir, "w", {});
+    await run("dependency", "build", join(dir, "w"));
+    expect(await deployed(dir)).toBe("1.1.0 1.1.0");
+  });
+
   it("outdated uses Helm's login", async () => {
     const locked = await startHttpRepository(charts, { login: "me:made-up" });
     const check = async () =>
