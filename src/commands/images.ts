@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { shortRevision } from "../argocd/revisions.js";
 import { throwIfErrors } from "../base/errors.js";
 import type { Problem } from "../base/problem.js";
 import { listSome } from "../base/text.js";
+import { describeHold } from "../inventory/wording.js";
 import type { Cluster } from "../model/cluster.js";
 import { covers, type Selection } from "../model/selection.js";
 import { examples, formatOption, onlyOption, overlayOption, projectOf } from "./options.js";
@@ -48,7 +48,7 @@ function imageTable({ images, unseen }: ImageList): string {
     app,
     image.replace(/(@sha256:[0-9a-f]{12})[0-9a-f]+$/, "$1…"),
     source ? [source.commit.slice(0, 12), source.date].join(" ").trim() : "-",
-    listSome(clusters) + (waiting === undefined ? "" : ` (waiting: pinned to ${shortRevision(waiting)})`),
+    listSome(clusters) + (waiting === undefined ? "" : ` (waiting: ${describeHold(waiting)})`),
   ]);
   const listed = table([["ENVIRONMENT", "REGION", "APP", "IMAGE", "SOURCE", "CLUSTERS"], ...rows]);
   if (unseen.length === 0) return listed;

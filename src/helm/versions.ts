@@ -92,7 +92,9 @@ async function readIndex(url: string): Promise<Index> {
     const index = join(folder, "cache", "wanted-index.yaml");
     // Helm 3 reports a failed update on stdout, and succeeds.
     if (!existsSync(index)) throw new HelmError(/^\t(.*)/m.exec(said.toString())?.[1] ?? "Helm got no index");
-    const found = await run(["search", "repo", "--versions", "--version=>=0.0.0-0", "--output=json"], { task });
+    const found = await run(["search", "repo", "--versions", "--version=>=0.0.0-0", "--output=json"], {
+      task,
+    });
     const listed = JSON.parse(found.toString()) as { name: string; version: string }[];
     return {
       entries: mapOf(valueAt(readText(readFileSync(index, "utf8")), ["entries"])),

@@ -5,6 +5,7 @@ import type { App, ResolvedApp } from "../model/app.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Censor } from "./censor.js";
 import { explainApp, explainCluster, explainDefaults } from "./explain.js";
+import type { Explanation } from "./explanation.js";
 import type { ShownApp, ShownCluster } from "./shown.js";
 import { describeOrder } from "./order.js";
 import type { PinReader } from "./pins.js";
@@ -22,13 +23,19 @@ export function describeClusters(
     const orderOf = describeOrder(cluster, own);
     const describeApp = (app: ResolvedApp, whole: App): ShownApp => {
       const { settings, values } = explainApp(app);
+      const chartFile = app.source.valuesFile?.read()?.node?.at.file;
+      const isDefault = ({ setBy }: Explanation) =>
+        setBy.source === "schema default" || (setBy.file !== undefined && setBy.file === chartFile);
       return {
         name: app.name,
         partOf: app.settings.partOf,
         pin: pins.pinOf(cluster, whole.name),
         settings: censor.settings(settings),
-        values: censor.values(values, whole),
-        defaults: censor.values(explainDefaults(app.source), whole),
+        values: censor.values(
+          values.filter((one) => !isDefault(one)),
+          whole,
+        ),
+        defaults: censor.values([...explainDefaults(app.source), ...values.filter(isDefault)], whole),
         objects: app === whole ? lastCopies(whole.objects).map(censor.object).sort(byName) : [],
         order: orderOf(app.name),
       };

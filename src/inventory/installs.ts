@@ -61,7 +61,7 @@ export async function listInstalls(
       printed: () => printedChartFile(app.source),
     });
   const configs = new Map<string, Map<string, Placement[]>>();
-  for (const pin of pins.all) configs.set(pin, await placementsAt(pins, pin));
+  for (const [pin, commit] of pins.commits) configs.set(pin, await placementsAt(pins, commit));
   const placedAt = (pin: string, { id }: Cluster) => configs.get(pin)?.get(id) ?? [];
 
   /** Undefined if the app does not run at the pin. A string says why that is not known. */
@@ -77,7 +77,7 @@ export async function listInstalls(
     if (state === undefined || state.settings.decommission === true) return undefined;
     if (placement === undefined) return "the config of that commit cannot be read";
     return installOf(placement, pin, {
-      file: (path) => pins.history?.bytes(pin, path),
+      file: (path) => pins.history?.bytes(pins.commits.get(pin) ?? pin, path),
       printed: (chart) => output.files.get(`${paths.helmChart(chart)}/Chart.yaml`),
     });
   }
@@ -117,8 +117,7 @@ export async function listInstalls(
 }
 
 /** The apps of each cluster in a commit's config, since dist/ does not name a rendered app's chart. No chart is run. */
-async function placementsAt({ history }: PinReader, pin: string): Promise<Map<string, Placement[]>> {
-  const commit = await history?.commit(pin);
+async function placementsAt({ history }: PinReader, commit?: string): Promise<Map<string, Placement[]>> {
   if (history === undefined || commit === undefined) return new Map();
   const { folder, remove } = scratchFolder();
   try {

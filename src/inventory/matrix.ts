@@ -17,12 +17,14 @@ export interface MatrixCell {
   readonly images: readonly { readonly image: string; readonly waiting?: string }[];
   /** Why it may run images that are not listed. */
   readonly unseen: readonly string[];
-  /** One image's tag: an unusual one if there is any, or else that of the app's main image. */
+  /** The tag of the app's main image or, if another image is unusual here, that one's name and tag. */
   readonly tag?: string;
-  /** Whether its chart's version, or an image's tag, is not the app's most common one. */
+  /** Whether its chart's version, or an image's tag or digest, is not the app's most common one. */
   readonly differs: boolean;
   readonly findings: number;
   readonly changed: boolean;
+  /** The objects that the change touches. */
+  readonly changes: readonly { readonly object: string; readonly action: "added" | "removed" | "changed" }[];
 }
 
 type Mutable<Item> = { -readonly [Key in keyof Item]: Item[Key] };
@@ -45,6 +47,7 @@ export function buildMatrix(
       differs: false,
       findings: 0,
       changed: false,
+      changes: [],
     }));
   const cellsOf = ({ environment, region, clusters, app }: ImageList["images" | "unseen"][number]) =>
     clusters.flatMap((name) => found(`${environment}/${region}/${name}`, app) ?? []);
@@ -60,11 +63,15 @@ export function buildMatrix(
       cell.unseen = [...cell.unseen, [part.object, part.reason].filter(Boolean).join(": ")];
   for (const { app, clusters = [] } of findings)
     for (const cell of clusters.flatMap((id) => found(id, app) ?? [])) cell.findings++;
-  for (const { area, target, app } of changes) {
+  for (const { area, target, app, object, field, action } of changes) {
     if (!isCluster(target) || app === "") continue;
     // A stack need not be named after an app.
     const cell = area === "cloud" ? found(target, app) : cellAt(target, app);
-    if (cell) cell.changed = true;
+    if (cell === undefined) continue;
+    cell.changed = true;
+    if (area !== "manifests" || cell.changes.some((one) => one.object === object)) continue;
+    const isWhole = field === "" && (action === "added" || action === "removed");
+    cell.changes = [...cell.changes, { object, action: isWhole ? action : "changed" }];
   }
 
   return [...groupBy(cells.values(), ({ app }) => app)]
@@ -78,22 +85,46 @@ function withDifferences(row: readonly MatrixCell[]): MatrixCell[] {
       .slice(0, 1)
       .map(({ chart, version, dependencies }) => JSON.stringify([chart, version, dependencies]));
   const usualChart = mostCommon(row.flatMap(chartOf));
-  const usualTags = new Map(
-    [...groupBy(row.flatMap(tagsOf), ({ name }) => name)].map(([name, uses]) => [
-      name,
-      mostCommon(uses.map(({ tag }) => tag)),
-    ]),
+  const uses = row.flatMap(tagsOf);
+  const usualTags = usualBy(
+    uses,
+    ({ name }) => name,
+    ({ tag }) => tag,
   );
+  const digested = uses.filter(({ digest }) => digest !== "");
+  const usualDigests = usualBy(
+    digested,
+    ({ name, tag }) => `${name} ${tag}`,
+    ({ digest }) => digest,
+  );
+  const names = uses.map(({ name }) => name);
+  const app = row[0]?.app ?? "";
+  const mainName =
+    names.find((name) => name === app) ?? names.find((name) => name.includes(app)) ?? mostCommon(names);
+
   return row.map((cell) => {
     const tags = tagsOf(cell);
-    const unusual = tags.find(({ name, tag }) => usualTags.get(name) !== tag);
-    const main =
-      tags.find(({ name }) => name === cell.app) ??
-      tags.find(({ name }) => name.includes(cell.app)) ??
-      tags[0];
+    const otherTag = tags.find(({ name, tag }) => usualTags.get(name) !== tag);
+    const otherDigest = tags.find(
+      ({ name, tag, digest }) => digest && usualDigests.get(`${name} ${tag}`) !== digest,
+    );
+    const unusual = otherTag ?? otherDigest;
+    const shown = unusual ?? tags.find(({ name }) => name === mainName) ?? tags[0];
     const differs = unusual !== undefined || chartOf(cell).some((chart) => chart !== usualChart);
-    return { ...cell, tag: (unusual ?? main)?.tag, differs };
+    if (shown === undefined) return { ...cell, differs };
+    const name = shown.name === mainName ? "" : `${shown.name}:`;
+    const digest = shown === otherDigest ? `@${shown.digest.slice(0, 15)}` : "";
+    return { ...cell, tag: name + shown.tag + digest, differs };
   });
+}
+
+/** The most common value among the items of each key. */
+function usualBy<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+  valueOf: (item: Item) => string,
+) {
+  return new Map([...groupBy(items, keyOf)].map(([key, same]) => [key, mostCommon(same.map(valueOf))]));
 }
 
 /** The tags of each image that runs. An image goes by the end of its name, since each region may have its own registry. */
@@ -102,5 +133,6 @@ function tagsOf({ images }: MatrixCell) {
   return [...groupBy(running, ({ repository }) => repository.replace(/.*\//, ""))].map(([name, uses]) => ({
     name,
     tag: [...new Set(uses.map(({ tag, digest }) => tag ?? digest?.slice(0, 15) ?? "latest"))].join(", "),
+    digest: [...new Set(uses.flatMap(({ digest }) => digest ?? []))].join(", "),
   }));
 }

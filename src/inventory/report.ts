@@ -1,6 +1,6 @@
 // All that the report shows, gathered from the work of `list`, `images`, `explain`, `diff` and the rules.
 import { posix } from "node:path";
-import { revisionFor, shortRevision } from "../argocd/revisions.js";
+import { revisionFor } from "../argocd/revisions.js";
 import { groupBy } from "../base/memo.js";
 import { formatPosition, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
@@ -17,6 +17,7 @@ import type { Cluster } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
 import { regionIdOf } from "../model/layout.js";
 import { covers } from "../model/selection.js";
+import type { History } from "../stored/git.js";
 import { openCensor } from "./censor.js";
 import { describeClusters } from "./clusters.js";
 import { listImages } from "./images.js";
@@ -24,7 +25,7 @@ import { listInstalls, type InstallGroup } from "./installs.js";
 import { buildMatrix, type MatrixCell } from "./matrix.js";
 import { openPins, type PinReader } from "./pins.js";
 import type { ShownCluster } from "./shown.js";
-import { summarizeClusters } from "./wording.js";
+import { describeHold, summarizeClusters } from "./wording.js";
 
 export interface ShownFinding {
   /** "config" for a warning that is no rule's. */
@@ -33,18 +34,21 @@ export interface ShownFinding {
   readonly remedy: string;
   readonly at?: string;
   readonly app?: string;
+  readonly object?: string;
   readonly clusters: readonly string[];
   readonly reach: string;
 }
 
 export interface ShownWave {
   readonly name: string;
-  readonly revisions: readonly { readonly standing: string; readonly clusters: number }[];
+  readonly revisions: readonly { readonly standing: string; readonly clusters: readonly string[] }[];
 }
 
 export interface FleetReport {
   /** The name of the fleet's repository. */
   readonly name: string;
+  /** The commit that it was made from, and whether files had edits beyond it. */
+  readonly origin?: { readonly commit: string; readonly isEdited: boolean };
   /** What `--only` selects. */
   readonly only: readonly string[];
   readonly clusters: readonly ShownCluster[];
@@ -75,16 +79,19 @@ export async function gatherReport(project: Project, options: ReportOptions): Pr
   const { images, unseen } = await listImages(pins, clusters, fleet.apps);
   const shownImages = images.map((use) => ({ ...use, image: censor.text(use.image) }));
   const findings = warnings.flatMap(
-    ({ rule = "config", message, remedy, at, app, clusters: reached = [] }) => {
+    ({ rule = "config", message, remedy, at, app, object, clusters: reached = [] }) => {
       const some = reached.filter((id) => covers(only, id.split("/")));
       if (some.length === 0 && reached.length > 0) return [];
       const words = { message: censor.text(message), remedy: censor.text(remedy) };
-      return [{ rule, ...words, at: at && formatPosition(at), app, clusters: some, reach: reach(some) }];
+      return [
+        { rule, ...words, at: at && formatPosition(at), app, object, clusters: some, reach: reach(some) },
+      ];
     },
   );
   const repo = clusters[0]?.settings.git.repo ?? "";
   return {
     name: (!isLateBound(repo) && censor.text(posix.basename(repo, ".git"))) || "fleet",
+    origin: pins.history && (await originOf(pins.history)),
     only: only?.map((part) => part.filter(Boolean).join("/")) ?? [],
     clusters: describeClusters(clusters, fleet.apps, pins, censor),
     installs: installs.map((install) => ({ ...install, reach: reach(install.clusters) })),
@@ -93,6 +100,12 @@ export async function gatherReport(project: Project, options: ReportOptions): Pr
     findings: findings.sort((a, b) => compareText(a.rule, b.rule)),
     change: diff && { ...outline(diff, { ...UNCUT, text: censor.text }), base: base ?? "" },
   };
+}
+
+async function originOf(history: History): Promise<FleetReport["origin"]> {
+  const commit = await history.commit("HEAD");
+  if (commit === undefined) return undefined;
+  return { commit, isEdited: (await history.changedSources(commit)).length > 0 };
 }
 
 async function compileFor(
@@ -120,7 +133,8 @@ function describeWaves(clusters: readonly Cluster[], pins: PinReader): ShownWave
   const standingOf = (cluster: Cluster) => {
     const revision = revisionFor(cluster);
     if (isLateBound(revision)) return "from the cluster";
-    return pins.pinOf(cluster) === undefined ? `follows ${revision}` : `pinned to ${shortRevision(revision)}`;
+    const pin = pins.pinOf(cluster);
+    return pin === undefined ? `follows ${revision}` : describeHold(pin);
   };
   return [...waves, rest]
     .filter((wave) => wave.clusters.length > 0)
@@ -128,7 +142,7 @@ function describeWaves(clusters: readonly Cluster[], pins: PinReader): ShownWave
       name: wave.name,
       revisions: [...groupBy(wave.clusters, standingOf)].map(([standing, same]) => ({
         standing,
-        clusters: same.length,
+        clusters: same.map(({ id }) => id),
       })),
     }));
 }

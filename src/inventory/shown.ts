@@ -23,8 +23,9 @@ export interface ShownApp {
   /** The revision that holds back what the working config says. */
   readonly pin?: string;
   readonly settings: readonly ShownValue[];
+  /** Those that config sets, or that follow from it. */
   readonly values: readonly ShownValue[];
-  /** The values.yaml of someone else's chart, for the keys that `values` lacks. */
+  /** The chart's own, for the keys that `values` lacks. */
   readonly defaults: readonly ShownValue[];
   readonly objects: readonly ShownObject[];
   readonly order: OrderExplanation;

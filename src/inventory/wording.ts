@@ -8,12 +8,18 @@ export function describeVersion({ version, dependencies }: Install): string {
   return (version ?? "-") + (dependencies.length > 0 ? ` (${dependencies.join(", ")})` : "");
 }
 
+/** What keeps a cluster from the working config: `pinned to 9fceb02d0ae5`, or `on the branch stable`. */
+export function describeHold(pin: string): string {
+  const [, branch] = /^refs\/heads\/(.*)/.exec(pin) ?? [];
+  return branch === undefined ? `pinned to ${shortRevision(pin)}` : `on the branch ${branch}`;
+}
+
 /** Empty for an install that no pin holds. */
 export function describePin({ revision, waiting, leaving, unknown }: Install): string {
   if (waiting !== undefined)
-    return `${unknown ? "not checked" : "waiting"}: pinned to ${shortRevision(waiting)}${unknown ? `, and ${unknown}` : ""}`;
+    return `${unknown ? "not checked" : "waiting"}: ${describeHold(waiting)}${unknown ? `, and ${unknown}` : ""}`;
   if (revision === undefined) return "";
-  return `pinned to ${shortRevision(revision)}${leaving ? ", and no longer in the config" : ""}`;
+  return `${describeHold(revision)}${leaving ? ", and no longer in the config" : ""}`;
 }
 
 const MOST_NAMED = 3;

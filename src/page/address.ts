@@ -21,3 +21,19 @@ export function useAddress(): { view: string; query: Query } {
   const [, view = "", search] = /^#([^?]*)(.*)/s.exec(hash) ?? [];
   return { view, query: Object.fromEntries(new URLSearchParams(search)) };
 }
+
+/** The folds that the address holds open, the latest last. */
+export function openFolds(): string[] {
+  return new URLSearchParams(location.hash.replace(/^[^?]*/, "")).get("open")?.split("|") ?? [];
+}
+
+/** Keeps a fold's state in the address, for Back and for a reload. It makes no step in the history. */
+export function rememberFold(id: string, isOpen: boolean): void {
+  const [view = "", search] = location.hash.slice(1).split("?");
+  const open = [...openFolds().filter((one) => one !== id), ...(isOpen ? [id] : [])].join("|");
+  history.replaceState(
+    null,
+    "",
+    addressOf(view, { ...Object.fromEntries(new URLSearchParams(search)), open }),
+  );
+}

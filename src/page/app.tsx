@@ -1,13 +1,13 @@
-import { shortRevision } from "../argocd/revisions.js";
 import { count } from "../base/text.js";
-import { writeYaml } from "../base/yaml/write.js";
 import type { Install } from "../inventory/installs.js";
 import type { ShownApp } from "../inventory/shown.js";
-import { describePin, describeVersion } from "../inventory/wording.js";
+import { describeHold, describePin, describeVersion } from "../inventory/wording.js";
 import { addressOf, type Query } from "./address.js";
-import { cellsByApp, findApp, report } from "./data.js";
+import { ChangeOn } from "./change.js";
+import { cellsByApp, findApp, findCell, report } from "./data.js";
 import { Findings } from "./findings.js";
 import { Matrix } from "./matrix.js";
+import { Objects } from "./objects.js";
 import { ClusterLink, Fold, Heading, NotFound, Reach, Section, Table } from "./parts.js";
 import { Values } from "./values.js";
 
@@ -25,10 +25,10 @@ function InstallCells({ install }: { install: Install }) {
   );
 }
 
-export function AppView({ name = "", cluster, object }: Query) {
+export function AppView({ name = "", cluster, object, value }: Query) {
   const cells = cellsByApp.get(name);
   if (cells === undefined) return <NotFound what={`app ${name}`} />;
-  if (cluster !== undefined) return <AppOnCluster name={name} cluster={cluster} object={object} />;
+  if (cluster !== undefined) return <AppOnCluster {...{ name, cluster, object, value }} />;
   const running = cells.filter(({ installs }) => installs.length > 0);
   return (
     <>
@@ -36,11 +36,11 @@ export function AppView({ name = "", cluster, object }: Query) {
       <Table columns={[...INSTALL_COLUMNS, "Clusters"]}>
         {report.installs
           .filter(({ app }) => app === name)
-          .map((install) => (
+          .map((install, index) => (
             <tr>
               <InstallCells install={install} />
               <td>
-                <Reach words={install.reach} clusters={install.clusters} app={name} />
+                <Reach of={`install ${index}`} words={install.reach} clusters={install.clusters} app={name} />
               </td>
             </tr>
           ))}
@@ -51,10 +51,19 @@ export function AppView({ name = "", cluster, object }: Query) {
   );
 }
 
-function AppOnCluster({ name, cluster, object }: { name: string; cluster: string; object?: string }) {
-  const cell = cellsByApp.get(name)?.find((one) => one.cluster === cluster);
+interface PlaceProps {
+  readonly name: string;
+  readonly cluster: string;
+  /** The object, or the key of the value, that a link leads to. */
+  readonly object?: string;
+  readonly value?: string;
+}
+
+function AppOnCluster({ name, cluster, object, value }: PlaceProps) {
+  const cell = findCell(cluster, name);
   if (cell === undefined) return <NotFound what={`app ${name} on ${cluster}`} />;
   const app = findApp(cluster, name);
+  const findings = report.findings.filter((one) => one.app === name && one.clusters.includes(cluster));
   return (
     <>
       <Heading title={name}>
@@ -64,8 +73,8 @@ function AppOnCluster({ name, cluster, object }: { name: string; cluster: string
       {app === undefined && <p class="note">The working config does not have this app here.</p>}
       {app?.pin && (
         <p class="note">
-          Pinned to <code>{shortRevision(app.pin)}</code>. The objects and values below are the working
-          config's, and deploy when the pin moves.
+          It is {describeHold(app.pin)}. The objects and values below are the working config's, and are not
+          deployed yet.
         </p>
       )}
       {app?.partOf && (
@@ -83,6 +92,7 @@ function AppOnCluster({ name, cluster, object }: { name: string; cluster: string
           ))}
         </Table>
       )}
+      <ChangeOn cluster={cluster} app={name} />
       <Section title="Images" size={cell.images.length + cell.unseen.length}>
         <ul class="rows">
           {cell.images.map(({ image, waiting }) => (
@@ -95,55 +105,51 @@ function AppOnCluster({ name, cluster, object }: { name: string; cluster: string
           ))}
         </ul>
       </Section>
-      {app && <AppDetails app={app} cluster={cluster} opened={object} />}
+      {app && <Order app={app} cluster={cluster} />}
+      <Objects objects={app?.objects ?? []} changes={cell.changes} findings={findings} opened={object} />
+      <Findings findings={findings} />
+      {app && <AppValues app={app} opened={value} />}
     </>
   );
 }
 
-function AppDetails({ app, cluster, opened }: { app: ShownApp; cluster: string; opened?: string }) {
-  const { name, order, objects, settings, values } = app;
+function Order({ app: { name, order }, cluster }: { app: ShownApp; cluster: string }) {
   const waits = [...order.waitsFor, ...order.circular];
+  return (
+    <Section title="Waits for" size={waits.length}>
+      <ul class="rows">
+        {waits.map((wait) => (
+          <li>
+            <a href={addressOf("app", { name: wait.app, cluster })}>{wait.app}</a>{" "}
+            <span class="muted">{wait.reason}</span>
+            {order.circular.includes(wait) &&
+              `. It needs ${name} in turn, so ${name} retries until it has synced.`}
+          </li>
+        ))}
+        <li class="muted">
+          {order.enforced ? `Syncs in step ${order.step}.` : "Not enforced, since argocd.ordered is off."}
+        </li>
+      </ul>
+    </Section>
+  );
+}
+
+function AppValues({ app, opened }: { app: ShownApp; opened?: string }) {
+  const { settings, values } = app;
   const keys = new Set(values.map(({ key }) => key));
   const defaults = app.defaults.filter(({ key }) => !keys.has(key));
   return (
     <>
-      <Section title="Waits for" size={waits.length}>
-        <ul class="rows">
-          {waits.map((wait) => (
-            <li>
-              <a href={addressOf("app", { name: wait.app, cluster })}>{wait.app}</a>{" "}
-              <span class="muted">{wait.reason}</span>
-              {order.circular.includes(wait) &&
-                `. It needs ${name} in turn, so ${name} retries until it has synced.`}
-            </li>
-          ))}
-          <li class="muted">
-            {order.enforced ? `Syncs in step ${order.step}.` : "Not enforced, since argocd.ordered is off."}
-          </li>
-        </ul>
+      <Section title="Values" size={values.length}>
+        <Values values={values} opened={opened} />
       </Section>
-      <Section title="Objects" size={objects.length}>
-        <ul class="rows">
-          {objects.map((object) => (
-            <li class={object.name === opened ? "target" : ""}>
-              <Fold summary={object.name} open={object.name === opened}>
-                {() => <pre>{writeYaml(object.content)}</pre>}
-              </Fold>
-            </li>
-          ))}
-        </ul>
-      </Section>
-      <Findings
-        findings={report.findings.filter((one) => one.app === name && one.clusters.includes(cluster))}
-      />
       <Section title="Settings" size={settings.length}>
         <Values values={settings} />
       </Section>
-      <Section title="Values" size={values.length}>
-        <Values values={values} />
-      </Section>
       <Section title="The chart's defaults" size={defaults.length}>
-        <Fold summary="Show them">{() => <Values values={defaults} />}</Fold>
+        <Fold id="defaults" summary="Show them" open={defaults.some(({ key }) => key === opened)}>
+          {() => <Values values={defaults} opened={opened} />}
+        </Fold>
       </Section>
     </>
   );

@@ -27,14 +27,37 @@ export function ChangeView({ in: part = "" }: Query) {
         <Matrix view="change" part={part} cells={cells} />
       </Section>
       <Notices title="New findings" kind="warnings" notices={findings} />
-      {sections.map(({ title, blocks }) => (
-        <Section title={title} size={blocks.flatMap(({ changes }) => changes).length}>
+      {sections.map(({ title, size, blocks }) => (
+        <section>
+          <h2>
+            {title} {size > 0 && <span class="count">{size}</span>}
+          </h2>
           {blocks.map((block) => (
+            <ChangeBlock block={block} />
+          ))}
+        </section>
+      ))}
+      <Notices title="Restarts" kind="" notices={restarts} />
+    </>
+  );
+}
+
+/** The part of the change that reaches one cluster, or one app on it. */
+export function ChangeOn({ cluster, app }: { cluster: string; app?: string }) {
+  const reaches = ({ targets, apps }: Notice | Block) =>
+    targets.includes(cluster) && (app === undefined || apps.includes(app));
+  const { risks = [], warnings = [], sections = [] } = report.change ?? {};
+  return (
+    <>
+      <Notices title="Risks" kind="risks" notices={risks.filter(reaches)} />
+      <Notices title="Warnings" kind="warnings" notices={warnings.filter(reaches)} />
+      {sections.map(({ title, blocks }) => (
+        <Section title={title} size={blocks.filter(reaches).flatMap(({ changes }) => changes).length}>
+          {blocks.filter(reaches).map((block) => (
             <ChangeBlock block={block} />
           ))}
         </Section>
       ))}
-      <Notices title="Restarts" kind="" notices={restarts} />
     </>
   );
 }
@@ -43,13 +66,20 @@ function Notices({ title, kind, notices }: { title: string; kind: string; notice
   return (
     <Section title={title} size={notices.length}>
       <ul class={`rows notices ${kind}`}>
-        {notices.map(({ id, subject, message, remedy, reach, targets }) => (
+        {notices.map(({ id, subject, message, remedy, reach, targets, apps, objects }, index) => (
           <li>
             <div>
               {id && <span class="badge">{id}</span>} <strong>{subject}</strong> {message}
               {remedy && <small>{remedy}</small>}
+              {apps.length > 1 && <small>{apps.join(", ")}</small>}
             </div>
-            <Reach words={reach} clusters={targets} />
+            <Reach
+              of={`${title} ${index}`}
+              words={reach}
+              clusters={targets}
+              app={only(apps)}
+              object={only(objects)}
+            />
           </li>
         ))}
       </ul>
@@ -57,7 +87,10 @@ function Notices({ title, kind, notices }: { title: string; kind: string; notice
   );
 }
 
-function ChangeBlock({ block: { title, reach, targets, changes } }: { block: Block }) {
+const only = (names: readonly string[]) => (names.length === 1 ? names[0] : undefined);
+
+function ChangeBlock({ block: { title, reach, targets, apps, changes } }: { block: Block }) {
+  const id = `${title} on ${reach}`;
   const lines = changes.flat();
   const listing = () => (
     <pre>
@@ -75,9 +108,15 @@ function ChangeBlock({ block: { title, reach, targets, changes } }: { block: Blo
     <div class="block">
       <div class="block-title">
         <h3>{title}</h3>
-        <Reach words={reach} clusters={targets} app={title} />
+        <Reach of={id} words={reach} clusters={targets} app={only(apps)} />
       </div>
-      {lines.length > MOST_OPEN_LINES ? <Fold summary={`${lines.length} lines`}>{listing}</Fold> : listing()}
+      {lines.length > MOST_OPEN_LINES ? (
+        <Fold id={id} summary={`${lines.length} lines`}>
+          {listing}
+        </Fold>
+      ) : (
+        listing()
+      )}
     </div>
   );
 }

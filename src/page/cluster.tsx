@@ -1,6 +1,7 @@
-import { shortRevision } from "../argocd/revisions.js";
 import { count } from "../base/text.js";
+import { describeHold } from "../inventory/wording.js";
 import { addressOf, type Query } from "./address.js";
+import { ChangeOn } from "./change.js";
 import { clustersById, report } from "./data.js";
 import { Findings } from "./findings.js";
 import { Matrix } from "./matrix.js";
@@ -9,13 +10,13 @@ import { Values } from "./values.js";
 
 export function ClusterView({ id = "" }: Query) {
   const cluster = clustersById.get(id);
-  if (cluster === undefined) return <NotFound what={`cluster ${id}`} />;
+  if (cluster === undefined) return <RemovedCluster id={id} />;
   const { apps, pin, settings } = cluster;
   return (
     <>
       <Heading title={id}>
         {count(apps.length, "app")}
-        {pin && `, pinned to ${shortRevision(pin)}`} ·{" "}
+        {pin && `, ${describeHold(pin)}`} ·{" "}
         <a href={addressOf("compare", { left: id })}>Compare with another cluster</a>
       </Heading>
       <Matrix view="fleet" part={id} cells={report.cells} />
@@ -23,6 +24,16 @@ export function ClusterView({ id = "" }: Query) {
       <Section title="Settings" size={settings.length}>
         <Values values={settings} />
       </Section>
+    </>
+  );
+}
+
+function RemovedCluster({ id }: { id: string }) {
+  if (!report.cells.some(({ cluster }) => cluster === id)) return <NotFound what={`cluster ${id}`} />;
+  return (
+    <>
+      <Heading title={id}>The change removes this cluster.</Heading>
+      <ChangeOn cluster={id} />
     </>
   );
 }

@@ -1,4 +1,3 @@
-import { shortRevision } from "../argocd/revisions.js";
 import {
   compareClusters,
   summarizeComparison,
@@ -7,6 +6,7 @@ import {
   type ClusterValue,
 } from "../inventory/compare.js";
 import { describeOrigin } from "../inventory/explanation.js";
+import { describeHold } from "../inventory/wording.js";
 import { addressOf, type Query } from "./address.js";
 import { clustersById } from "./data.js";
 import { Heading, NotFound, Section, Table } from "./parts.js";
@@ -26,7 +26,7 @@ export function CompareView(query: Query) {
       <select
         value={key === "app" ? (app ?? "") : (query[key] ?? "")}
         onChange={({ currentTarget }) =>
-          location.assign(addressOf("compare", { ...query, [key]: currentTarget.value }))
+          location.replace(addressOf("compare", { ...query, [key]: currentTarget.value }))
         }
       >
         <option value="">{none}</option>
@@ -77,7 +77,7 @@ function Contrasts({
       {pins.map(({ cluster, app, revision }) => (
         <p class="note">
           {app && `${app} on `}
-          {cluster} is pinned to <code>{shortRevision(revision)}</code>. This compares the working config.
+          {cluster} is {describeHold(revision)}. This compares the working config.
         </p>
       ))}
       {only(left, onlyLeft)}

@@ -14,6 +14,10 @@ export function findApp(cluster: string, app: string) {
   return clustersById.get(cluster)?.apps.find(({ name }) => name === app);
 }
 
+export function findCell(cluster: string, app: string) {
+  return cellsByApp.get(app)?.find((one) => one.cluster === cluster);
+}
+
 /** Whether a cluster is, or lies in, a part of the fleet. "" is all of it. */
 export function liesIn(cluster: string, part: string): boolean {
   return part === "" || `${cluster}/`.startsWith(`${part}/`);

@@ -52,22 +52,38 @@ export function Findings({ findings }: { findings: readonly ShownFinding[] }) {
   return (
     <Section title="Findings" size={findings.length}>
       <Table columns={["Rule", "Finding and remedy", "Line", "Reach"]} kind="findings-list">
-        {findings.map(({ rule, message, remedy, at, app, clusters, reach }) => (
-          <tr>
-            <td>
-              <a href={addressOf("findings", { rule })}>{rule}</a>
-            </td>
-            <td>
-              {message}
-              <small>{remedy}</small>
-            </td>
-            <td>{at}</td>
-            <td>
-              <Reach words={reach} clusters={clusters} app={app} />
-            </td>
-          </tr>
-        ))}
+        {findings.map((finding, index) => {
+          const { rule, at, app, object, clusters, reach } = finding;
+          return (
+            <tr>
+              <td>
+                <a href={addressOf("findings", { rule })}>{rule}</a>
+              </td>
+              <td>
+                <FindingText finding={finding} />
+              </td>
+              <td>{at}</td>
+              <td>
+                <Reach of={`finding ${index}`} words={reach} {...{ clusters, app, object }} />
+              </td>
+            </tr>
+          );
+        })}
       </Table>
     </Section>
+  );
+}
+
+export function FindingText({ finding: { rule, message, remedy, app } }: { finding: ShownFinding }) {
+  return (
+    <>
+      {message}
+      <small>{remedy}</small>
+      {app !== undefined && rule !== "config" && (
+        <small>
+          To suppress it, give a reason as <code>{`policy.suppress.${app}.${rule}`}</code>.
+        </small>
+      )}
+    </>
   );
 }

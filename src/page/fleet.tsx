@@ -14,10 +14,10 @@ export function FleetView({ in: part = "" }: Query) {
         {count(new Set(cells.map(({ app }) => app)).size, "app")} on {count(clusters.length, "cluster")}
       </Heading>
       <ol class="waves" aria-label="Waves">
-        {report.waves.map(({ name, revisions }) => (
+        {wavesIn(part).map(({ name, revisions }) => (
           <li>
             <strong>{name}</strong>
-            {revisions.map(({ standing, clusters: size }) => (
+            {revisions.map(({ standing, size }) => (
               <span>
                 <code>{standing}</code> <span class="muted">{count(size, "cluster")}</span>
               </span>
@@ -28,4 +28,15 @@ export function FleetView({ in: part = "" }: Query) {
       <Matrix view="fleet" part={part} cells={cells} />
     </>
   );
+}
+
+/** The waves that have clusters in a part of the fleet, with those clusters counted. */
+function wavesIn(part: string) {
+  const waves = report.waves.map(({ name, revisions }) => ({
+    name,
+    revisions: revisions
+      .map(({ standing, clusters }) => ({ standing, size: clusters.filter((id) => liesIn(id, part)).length }))
+      .filter(({ size }) => size > 0),
+  }));
+  return waves.filter(({ revisions }) => revisions.length > 0);
 }

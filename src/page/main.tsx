@@ -1,6 +1,7 @@
 import { render, type FunctionComponent } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { addressOf, useAddress, type Query } from "./address.js";
+import { shortRevision } from "../argocd/revisions.js";
+import { addressOf, openFolds, useAddress, type Query } from "./address.js";
 import { AppView } from "./app.js";
 import { ChangeView } from "./change.js";
 import { ClusterView } from "./cluster.js";
@@ -34,7 +35,7 @@ function ReportPage() {
   const view = address.view || (report.change ? "change" : "fleet");
   const View = VIEWS.get(view);
   // Typing and choosing change the address too, and must not take the focus away.
-  const page = ["search", "compare"].includes(view) ? view : addressOf(view, query);
+  const page = ["search", "compare"].includes(view) ? view : addressOf(view, { ...query, open: undefined });
   const main = useRef<HTMLElement>(null);
   const firstPage = useRef<string | undefined>(page);
   useLayoutEffect(() => {
@@ -42,15 +43,22 @@ function ReportPage() {
       firstPage.current = undefined;
       main.current?.focus({ preventScroll: true });
     }
-    const target = document.querySelector(".target");
-    if (target) target.scrollIntoView();
+    const place = placeInPage();
+    if (place) place.scrollIntoView({ block: "center" });
     else scrollTo(0, 0);
+    if (page !== "search") place?.focus({ preventScroll: true });
   }, [page]);
 
   return (
     <>
       <header>
         <strong>{report.name}</strong>
+        {report.origin && (
+          <span class="badge">
+            {report.origin.isEdited && "uncommitted edits on "}
+            {shortRevision(report.origin.commit)}
+          </span>
+        )}
         {report.only.length > 0 && <span class="badge">only {report.only.join(", ")}</span>}
         <nav aria-label="Views">
           {TABS.map(({ view: tab, label, size }) => (
@@ -66,6 +74,14 @@ function ReportPage() {
       </main>
     </>
   );
+}
+
+/** Where the reader was, or where a link leads. */
+function placeInPage(): HTMLElement | null {
+  const fold = openFolds().at(-1);
+  const selector =
+    fold === undefined ? ".target summary, tr.target" : `[data-fold="${CSS.escape(fold)}"] > summary`;
+  return document.querySelector<HTMLElement>(selector);
 }
 
 function SearchBox({ text }: { text: string }) {
@@ -100,8 +116,8 @@ function SearchBox({ text }: { text: string }) {
       <input
         ref={input}
         type="search"
-        aria-label="Search apps, clusters, objects and images"
-        placeholder="Search apps, clusters, objects, images  ( / )"
+        aria-label="Search apps, clusters, objects, images and values"
+        placeholder="Search apps, objects, images, values  ( / )"
         onInput={({ currentTarget }) => search(currentTarget.value)}
         onKeyUp={({ key }) =>
           key === "Enter" && document.querySelector<HTMLElement>("main section a")?.focus()

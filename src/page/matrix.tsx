@@ -2,6 +2,7 @@ import { groupBy } from "../base/memo.js";
 import { count } from "../base/text.js";
 import type { MatrixCell } from "../inventory/matrix.js";
 import { addressOf } from "./address.js";
+import { moveByArrow } from "./arrows.js";
 import { liesIn, report } from "./data.js";
 
 const MARKS = [
@@ -15,7 +16,7 @@ const MARKS = [
   {
     kind: "pinned",
     sign: "■",
-    label: "pinned",
+    label: "pinned, or on another branch",
     holds: ({ installs }: MatrixCell) => installs.some((one) => one.revision ?? one.waiting),
   },
   {
@@ -31,6 +32,23 @@ const MARKS = [
 const MOST_COLUMNS = 8;
 
 const upTo = (id: string, depth: number) => id.split("/", depth).join("/");
+
+const waveOf = new Map(
+  report.waves.flatMap(({ revisions }, wave) =>
+    revisions.flatMap(({ clusters }) => clusters.map((id) => [id, wave] as const)),
+  ),
+);
+
+/** Places by their earliest wave, and then by name. Those under one heading stay together. */
+function inOrderOfWaves(members: ReadonlyMap<string, readonly string[]>, depth: number): string[] {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const waves = [...members].map(([place, ids]) => ({
+    place,
+    wave: Math.min(...ids.map((id) => waveOf.get(id) ?? report.waves.length)),
+  }));
+  const places = waves.sort((a, b) => a.wave - b.wave || compare(a.place, b.place)).map(({ place }) => place);
+  return [...groupBy(places, (place) => upTo(place, depth - 1)).values()].flat();
+}
 
 interface MatrixProps {
   /** The view that a region opens in. */
@@ -48,7 +66,7 @@ export function Matrix({ view, part, cells: all }: MatrixProps) {
     [...ids].filter((id) => liesIn(id, part)),
     (id) => upTo(id, depth),
   );
-  const places = [...members.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const places = inOrderOfWaves(members, depth);
   const apps = [...new Set(cells.map(({ app }) => app))];
   const groups = groupBy(cells, ({ app, cluster }) => `${app} ${upTo(cluster, depth)}`);
 
@@ -70,7 +88,7 @@ export function Matrix({ view, part, cells: all }: MatrixProps) {
       <div class="legend">
         <Trail view={view} part={part} />
         <ul class="inline">
-          <li>Chart version, then image tag</li>
+          <li>Chart version, then image tag. Arrow keys move between cells.</li>
           {MARKS.filter(({ holds }) => cells.some(holds)).map(({ kind, sign, label }) => (
             <li>
               <b class={kind}>{sign}</b> {label}
@@ -78,7 +96,7 @@ export function Matrix({ view, part, cells: all }: MatrixProps) {
           ))}
         </ul>
       </div>
-      <div class="scroller" role="group" aria-label="Apps by place" tabIndex={0}>
+      <div class="scroller" role="group" aria-label="Apps by place" tabIndex={0} onKeyDown={moveByArrow}>
         {isTurned ? (
           <table class="matrix">
             <thead>

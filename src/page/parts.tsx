@@ -1,8 +1,8 @@
 // The small pieces that several views use.
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { addressOf } from "./address.js";
-import { clustersById, findApp, report } from "./data.js";
+import { addressOf, openFolds, rememberFold } from "./address.js";
+import { clustersById, findCell, report } from "./data.js";
 
 interface WithChildren {
   readonly children?: ComponentChildren;
@@ -61,37 +61,48 @@ export function Table({
 
 /** Draws its content only once it is opened, since a large fleet has much of it. */
 export function Fold(props: {
+  /** Its name in the address. */
+  id: string;
   summary: ComponentChildren;
   open?: boolean;
   children: () => ComponentChildren;
 }) {
-  const [isOpen, setOpen] = useState(props.open ?? false);
+  const { id } = props;
+  const [isOpen, setOpen] = useState(() => props.open === true || openFolds().includes(id));
+  function toggle(isOpenNow: boolean) {
+    if (isOpenNow === isOpen) return;
+    setOpen(isOpenNow);
+    rememberFold(id, isOpenNow);
+  }
   return (
-    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details data-fold={id} open={isOpen} onToggle={(event) => toggle(event.currentTarget.open)}>
       <summary>{props.summary}</summary>
       {isOpen && props.children()}
     </details>
   );
 }
 
-/** Leads to an app on the cluster, if one is given and is there. */
-export function ClusterLink({ id, app, object }: { id: string; app?: string; object?: string }) {
-  if (!clustersById.has(id)) return <span>{id}</span>;
-  const isThere = app !== undefined && findApp(id, app) !== undefined;
-  return (
-    <a href={isThere ? addressOf("app", { name: app, cluster: id, object }) : addressOf("cluster", { id })}>
-      {id}
-    </a>
-  );
+/** What a link to a cluster opens there. */
+interface Target {
+  readonly app?: string;
+  readonly object?: string;
+  readonly value?: string;
 }
 
-/** Some clusters in a few words, which open to all of them. */
-export function Reach(props: { words: string; clusters: readonly string[]; app?: string; object?: string }) {
-  const { words, clusters, ...target } = props;
+/** Leads to an app on the cluster, if one is given and is there, or was before the change. */
+export function ClusterLink({ id, app, ...within }: Target & { id: string }) {
+  if (app !== undefined && findCell(id, app))
+    return <a href={addressOf("app", { name: app, cluster: id, ...within })}>{id}</a>;
+  return clustersById.has(id) ? <a href={addressOf("cluster", { id })}>{id}</a> : <span>{id}</span>;
+}
+
+/** Some clusters in a few words, which open to all of them. `of` tells it from the page's other folds. */
+export function Reach(props: Target & { of: string; words: string; clusters: readonly string[] }) {
+  const { of, words, clusters, ...target } = props;
   if (words === "") return null;
   if (clusters.length === 1 && words === clusters[0]) return <ClusterLink id={words} {...target} />;
   return (
-    <Fold summary={words}>
+    <Fold id={`reach ${of}`} summary={words}>
       {() => (
         <ul class="inline">
           {clusters.map((id) => (

@@ -13,11 +13,11 @@ export function ValueText({ value }: { value: Json }) {
   return <code class={isBlock ? "value lines" : "value"}>{isBlock ? writeYaml(value).trimEnd() : line}</code>;
 }
 
-export function Values({ values }: { values: readonly ShownValue[] }) {
+export function Values({ values, opened }: { values: readonly ShownValue[]; opened?: string }) {
   return (
     <Table columns={["Key", "Value", "Set by", "Overrides"]} kind="values">
       {values.map(({ key, value, setBy, overrides }) => (
-        <tr>
+        <tr {...(key === opened && { class: "target", tabIndex: -1 })}>
           <th scope="row">
             <code>{key}</code>
           </th>

@@ -39,7 +39,7 @@ const FLEET = {
 };
 const manifestsOf = (files, cluster = "a") =>
   Object.keys(files)
-    .flatMap((path) => path.match(`^clusters/dev/local/${cluster}/sample/(.*)`)?.[1] ?? [])
+    .flatMap((path) => path.match(`^clusters/dev/local/${cluster}/sample/(.*[.]yaml)$`)?.[1] ?? [])
     .sort();
 
 it.each([

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { summarizeClusters } from "../../src/inventory/wording.js";
+import { git } from "../support/git.js";
 import { fleetc } from "../support/processes.js";
 import { missing } from "../support/programs.js";
 import { chartFile, smallFleet } from "./support.js";
@@ -45,6 +46,16 @@ describe.skipIf(missing("helm"))("behind a pin", () => {
       { ...web, version: "2.0.0", waiting: pin, clusters: prod },
     ]);
     expect(await fleet.text("list")).toContain(`all 2 in prod (waiting: pinned to ${pin.slice(0, 12)})`);
+  });
+
+  it("lists what another branch runs, and not the working config", async () => {
+    const fleet = smallFleet({ "config/prod/defaults.yaml": "git: {revision: stable}" });
+    git(fleet.dir, "branch", "stable", await fleet.save());
+    fleet.write({ "web/Chart.yaml": chartFile("2.0.0") });
+    await fleet.save();
+    expect(await fleet.text("list", "--only=prod")).toMatch(
+      /1\.0\.0 .*\(on the branch stable\)\n.*2\.0\.0 .*\(waiting: on the branch stable\)/,
+    );
   });
 
   it("says so when the clone lacks the commit", async () => {

@@ -103,7 +103,7 @@ spec:
       expect(await page.getByRole("list", { name: "Waves" }).innerText()).toMatch(
         new RegExp(`test\\s+follows main[^]*prod\\s+pinned to ${pin.slice(0, 12)}`),
       );
-      expect((await rows())[1]).toBe("web 1.0.0 ×2 ● ■ → ▲ 2.0.0 v7 ● ≠ ▲");
+      expect((await rows())[1]).toBe("web 2.0.0 v7 ● ≠ ▲ 1.0.0 ×2 ● ■ → ▲");
       await page.getByRole("link", { name: /^1\.0\.0/ }).click();
       await heading("prod/eu");
       await page
@@ -138,14 +138,59 @@ spec:
       await open("#fleet");
       await page.getByRole("link", { name: "Fleet" }).focus();
       await page.keyboard.type("/web:v7");
-      await page.getByText("1 match", { exact: true }).waitFor();
-      expect(await rows()).toEqual(["registry.example.com/web:v7 web 3 clusters"]);
+      await page.getByText("2 matches", { exact: true }).waitFor();
+      expect((await rows()).sort()).toEqual([
+        "registry.example.com/web:v7 waiting web 2 clusters",
+        `registry.example.com/web:v7 web ${ONE}`,
+      ]);
       await page.getByRole("searchbox").fill("configmap beta");
       await page.getByRole("link", { name: "ConfigMap web/web-beta" }).press("Enter");
       expect(await page.locator("pre").innerText()).toContain("size: large");
       await page.goBack();
       await page.goBack();
       await heading("Fleet");
+    });
+
+    it("follows a risk to its object and its change, and says what the page was made from", async () => {
+      await open("#change");
+      expect(await page.getByRole("banner").innerText()).toContain(
+        `uncommitted edits on ${pin.slice(0, 12)}`,
+      );
+      await page.locator(".risks").getByRole("link", { name: ONE }).first().click();
+      await heading("web");
+      expect(await page.locator("main").innerText()).toMatch(
+        /new-registry[^]*Changes[^]*Deployment web\/web added/,
+      );
+    });
+
+    it("finds a value by its key, and an object that the change removes", async () => {
+      await open("#search?q=digits");
+      await page.getByRole("link", { name: "digits" }).click();
+      expect(await page.locator("tr.target").innerText()).toContain("web/values.yaml:3");
+      await open("#search?q=things.example.com");
+      expect(await rows()).toContain(`CustomResourceDefinition things.example.com removed extra ${ALPHA}`);
+    });
+
+    it("keeps an open object through Back and a reload", async () => {
+      await open(`#app?name=web&cluster=${ONE}`);
+      await page.locator("summary", { hasText: "Secret web/web" }).click();
+      await page.waitForURL(/open=/);
+      await page.getByRole("link", { name: "Everywhere it runs" }).click();
+      await page.getByRole("group", { name: "Apps by place" }).waitFor();
+      for (const step of [() => page.goBack(), () => page.reload()]) {
+        await step();
+        await page.locator("details[open] > summary:focus", { hasText: "Secret web/web" }).waitFor();
+      }
+    });
+
+    it("has columns in the order of the waves, and moves between cells by arrow keys", async () => {
+      await open("#fleet");
+      expect(await page.locator("thead tr:first-child a").allInnerTexts()).toEqual(["test", "prod"]);
+      await page.getByRole("group", { name: "Apps by place" }).focus();
+      for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+      await page.waitForURL(`**/change.html#app?name=web&cluster=${ONE}`);
+      await open("#fleet?in=test");
+      expect(await page.getByRole("list", { name: "Waves" }).innerText()).not.toContain("prod");
     });
 
     it("says when an address names nothing", async () => {

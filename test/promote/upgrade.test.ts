@@ -157,7 +157,8 @@ describe.skipIf(missing("helm", "helm3", "crane"))("keeping charts current", () 
     vi.stubEnv("HELM_REPOSITORY_CONFIG", join(folder(), "repositories.yaml"));
     const env = { HELM_REPOSITORY_CACHE: folder(), HELM_CONTENT_CACHE: folder() };
     const run = (...args) => output(program("helm"), args, { env });
-    const chartFile = 'apiVersion: v2\nname: w\nversion: 0.1.0\ndependencies: [{name: log, version: 1.0.0, repository: "@mine"}]\n';
+    const chartFile =
+      'apiVersion: v2\nname: w\nversion: 0.1.0\ndependencies: [{name: log, version: 1.0.0, repository: "@mine"}]\n';
     const dir = project(fleet(WRAPPED, { "w/Chart.yaml": chartFile }));
     await run("repo", "add", "mine", http.url);
     await run("dependency", "update", join(dir, "w"));

@@ -20,6 +20,8 @@ export interface Notice {
   readonly message: string;
   readonly reach: string;
   readonly targets: readonly string[];
+  readonly apps: readonly string[];
+  readonly objects: readonly string[];
   readonly remedy?: string;
 }
 
@@ -28,6 +30,7 @@ export interface Block {
   readonly title: string;
   readonly reach: string;
   readonly targets: readonly string[];
+  readonly apps: readonly string[];
   /** The lines of each change. */
   readonly changes: readonly (readonly Line[])[];
 }
@@ -38,7 +41,12 @@ export interface Outline {
   readonly warnings: readonly Notice[];
   readonly findings: readonly Notice[];
   readonly restarts: readonly Notice[];
-  readonly sections: readonly { readonly title: string; readonly blocks: readonly Block[] }[];
+  /** Their sizes add up to the summary's count of changes. */
+  readonly sections: readonly {
+    readonly title: string;
+    readonly size: number;
+    readonly blocks: readonly Block[];
+  }[];
 }
 
 /** Up to this many objects with one risk are each named. */
@@ -66,6 +74,8 @@ export function outline(diff: Diff, cuts = FOR_A_GLANCE): Outline {
     message: cuts.text(message),
     reach: [reach(found), timing(found)].filter(Boolean).join("; "),
     targets: found.targets,
+    apps: found.apps,
+    objects: found.objects.map(cuts.text),
   });
 
   const risks = foldObjects(entries(diff.risks), MOST_NAMED + 1).sort(
@@ -77,24 +87,29 @@ export function outline(diff: Diff, cuts = FOR_A_GLANCE): Outline {
     ).values(),
   ].flatMap((same) => (same[0] && same.length > MOST_NAMED ? [joined(same[0], same)] : same));
   const changes = foldChanges(grouped(inBrief(diff, cuts)), diff, cuts).sort(compareEntries);
+  // A release's changed values only count where no changed object shows them.
+  const hasObjects = changes.some(({ helmInput }) => !helmInput);
+  const sizeOf = (some: typeof changes) => some.filter(({ helmInput }) => !(helmInput && hasObjects)).length;
   const sections = [...groupBy(changes, timing)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([when, some]) => ({
       title: when === "" ? "Changes" : when.charAt(0).toUpperCase() + when.slice(1),
+      size: sizeOf(some),
       blocks: [...groupBy(some, (one) => [titleOf(one, cuts), ...one.targets].join("\0")).values()].flatMap(
         (same) =>
           same.slice(0, 1).map((first) => ({
             title: titleOf(first, cuts),
             reach: reach(first),
             targets: first.targets,
+            apps: first.apps,
             changes: listed(same, cuts),
           })),
       ),
     }));
-  const shown = changes.filter(({ helmInput }) => !helmInput).length || changes.length;
   return {
     summary:
-      summarize(diff, shown, risks.length) + findingsSummary(findings.length, diff.findings?.earlier ?? 0),
+      summarize(diff, sizeOf(changes), risks.length) +
+      findingsSummary(findings.length, diff.findings?.earlier ?? 0),
     risks: risks.map((risk) => notice(risk, risk.message, risk.id)),
     warnings: entries(diff.warnings.map((one) => ({ ...one, object: one.app }))).map((one) =>
       notice(one, one.message, one.id),
