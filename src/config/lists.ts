@@ -41,7 +41,7 @@ const holdsChange = byIdentity((value: JsonMap | readonly Json[]): boolean => {
 });
 
 /** Some data, with the node that it was read from. */
-interface Written {
+interface Sourced {
   readonly data: Json;
   readonly node: YamlNode;
 }
@@ -65,7 +65,7 @@ export function withMergedLists(
   if (!layers.some(({ node, data }) => node && holdsChange(data))) return layers;
   const done: Layer[] = [];
 
-  function inheritedAt(path: Path, near: Position): Written | undefined {
+  function inheritedAt(path: Path, near: Position): Sourced | undefined {
     const layer = decidingLayer(done, path);
     const written = layer ? valueAt(layer.data, path) : inheritance.defaultAt?.(path);
     if (written === undefined || written === null) return undefined;
@@ -80,15 +80,15 @@ export function withMergedLists(
 
   /** `inherited` gives what a path below `tree` inherits. */
   function resolved(
-    tree: Written,
+    tree: Sourced,
     path: Path,
-    inherited: (below: Path, near: Position) => Written | undefined,
-  ): Written {
+    inherited: (below: Path, near: Position) => Sourced | undefined,
+  ): Sourced {
     const { data, node } = tree;
     if (typeof data !== "object" || data === null || !holdsChange(data) || formatPath(path) === "presets")
       return tree;
     if (changesList(data)) return changed(inherited([], node.at), tree, path);
-    const children = new Map<string | number, Written>();
+    const children = new Map<string | number, Sourced>();
     const changedData = mapChildren(data, (_, step) => {
       // A plain list replaces, so its items inherit nothing.
       const within = isList(data)
@@ -101,7 +101,7 @@ export function withMergedLists(
     return { data: changedData, node: withChildren(node, children) };
   }
 
-  function changed(inherited: Written | undefined, change: Written, path: Path): Written {
+  function changed(inherited: Sourced | undefined, change: Sourced, path: Path): Sourced {
     const refuse = (at: Position, fact: string, remedy: string) =>
       problems.push(error(at, `${formatPath(path)} ${fact}`, remedy));
     const isAdditive = IS_ADDITIVE.test(formatPath(path));
@@ -137,7 +137,7 @@ export function withMergedLists(
   }
 
   /** Within an item maps merge, `null` removes a key, and a list may have a `$merge` of its own. */
-  function mergedItem(inherited: Written | undefined, item: Written, path: Path): Written {
+  function mergedItem(inherited: Sourced | undefined, item: Sourced, path: Path): Sourced {
     if (changesList(item.data)) return changed(inherited, item, path);
     if (inherited === undefined || !isMap(inherited.data) || !isMap(item.data))
       return resolved(item, path, () => undefined);
@@ -173,11 +173,11 @@ export function withMergedLists(
 /** Stands for a part that has no line of its own, such as a default or a part of a variable. */
 const blankAt = (at: Position): YamlNode => ({ kind: "scalar", at, text: "", plain: false });
 
-function childOf({ data, node }: Written, step: string | number): Written {
+function childOf({ data, node }: Sourced, step: string | number): Sourced {
   return { data: valueAt(data, [step]) ?? null, node: nodeAt(node, [step]) ?? blankAt(node.at) };
 }
 
-const itemsOf = (tree: Written) => listOf(tree.data).map((_, index) => childOf(tree, index));
+const itemsOf = (tree: Sourced) => listOf(tree.data).map((_, index) => childOf(tree, index));
 
 function entryOf(holder: YamlNode, name: string, value: YamlNode): YamlEntry {
   const key = holder.kind === "map" ? holder.entries.get(name)?.key : undefined;
@@ -185,7 +185,7 @@ function entryOf(holder: YamlNode, name: string, value: YamlNode): YamlEntry {
 }
 
 /** A node's other children stay, since a layer's data leaves out what is read elsewhere. */
-function withChildren(node: YamlNode, children: ReadonlyMap<string | number, Written>): YamlNode {
+function withChildren(node: YamlNode, children: ReadonlyMap<string | number, Sourced>): YamlNode {
   if (node.kind === "list") return { ...node, items: [...children.values()].map((child) => child.node) };
   if (node.kind === "scalar") return node;
   const entries = [...children].map(

@@ -145,7 +145,7 @@ spec:
       ]);
       await page.getByRole("searchbox").fill("configmap beta");
       await page.getByRole("link", { name: "ConfigMap web/web-beta" }).press("Enter");
-      expect(await page.locator("pre").innerText()).toContain("size: large");
+      expect(await page.locator(".target pre").innerText()).toContain("size: large");
       await page.goBack();
       await page.goBack();
       await heading("Fleet");

@@ -9,6 +9,8 @@ import { BIN, run } from "../support/processes.js";
 import { missing } from "../support/programs.js";
 import { origin, SHOP, withTag } from "./fleet.js";
 
+const BOTS = 5 * Number(process.env.PROPERTY_SCALE ?? 1);
+
 function hook(folder, name, script) {
   writeTree(folder, { [`hooks/${name}`]: `#!/bin/sh\n${script}\n` });
   chmodSync(join(folder, "hooks", name), 0o755);
@@ -95,10 +97,10 @@ describe.skipIf(missing("helm"))("push", () => {
   });
 
   test(
-    "twenty bots at once: every edit arrives, and each commit passes check",
+    "several bots at once: every edit arrives, and each commit passes check",
     { timeout: 900_000 },
     async () => {
-      const names = Array.from({ length: 20 }, (_, index) => `key${index}`);
+      const names = Array.from({ length: BOTS }, (_, index) => `key${index}`);
       const defaults = `image: {${names.map((name) => `${name}: old`).join(", ")}}\n`;
       const { bare, clone } = await origin({ ...SHOP, "chart/values.yaml": defaults });
       const said = await Promise.all(
@@ -111,7 +113,7 @@ describe.skipIf(missing("helm"))("push", () => {
       );
       expect(names.map((name) => data[name])).toEqual(names.map(() => "new"));
       const commits = git(bare, "rev-list", "main").split("\n");
-      expect(commits).toHaveLength(21);
+      expect(commits).toHaveLength(BOTS + 1);
       for (const commit of commits) {
         reviewer.git("checkout", commit);
         expect(await reviewer.run("check")).toMatch(/^0 /);

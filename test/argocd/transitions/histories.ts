@@ -153,7 +153,9 @@ async function play({ name, delivery, isPinned, steps }) {
 }
 
 export function theLaw() {
-  test.each(histories)("$name, under $delivery delivery, pinned: $isPinned", async (history) => {
+  // Each takes minutes, so an ordinary run plays one that follows a branch, and one behind a pin.
+  const played = process.env.PROPERTY_SCALE ? histories : [histories[0], histories[3]];
+  test.each(played)("$name, under $delivery delivery, pinned: $isPinned", async (history) => {
     const log = await play(history);
     if (process.env.PROPERTY_SEED) console.log(`${history.name}\n${log.join("\n")}`);
     // A fleetc that refused everything would hold the law too.
