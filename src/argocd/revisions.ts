@@ -33,6 +33,12 @@ export function shortRevision(revision: string): string {
   return revision.replace(/^([\da-f]{12})[\da-f]{28,}$/, "$1");
 }
 
+/** What keeps a cluster from the working config: `pinned to 9fceb02d0ae5`, or `on the branch stable`. */
+export function describeHold(pin: string): string {
+  const [, branch] = /^refs\/heads\/(.*)/.exec(pin) ?? [];
+  return branch === undefined ? `pinned to ${shortRevision(pin)}` : `on the branch ${branch}`;
+}
+
 /** Every revision that a cluster's config names. */
 export function allRevisions(cluster: Cluster): string[] {
   return [revisionFor(cluster), ...appRevisionsOf(cluster).map(([, revision]) => revision)];

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { describeHold } from "../argocd/revisions.js";
 import { InputError, throwIfErrors } from "../base/errors.js";
 import type { Colors, Problem } from "../base/problem.js";
 import { printable } from "../base/text.js";
 import type { ClusterComparison, Contrast, ClusterValue } from "../inventory/compare.js";
 import { describeOrigin, showValue } from "../inventory/explanation.js";
-import { describeHold } from "../inventory/wording.js";
 import type { Placement } from "../model/app.js";
 import { named, parseSelection } from "../model/selection.js";
 import { examples, formatOption, projectOf } from "./options.js";

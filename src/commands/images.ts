@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { describeHold } from "../argocd/revisions.js";
 import { throwIfErrors } from "../base/errors.js";
 import type { Problem } from "../base/problem.js";
 import { listSome } from "../base/text.js";
-import { describeHold } from "../inventory/wording.js";
 import type { Cluster } from "../model/cluster.js";
 import { covers, type Selection } from "../model/selection.js";
 import { examples, formatOption, onlyOption, overlayOption, projectOf } from "./options.js";

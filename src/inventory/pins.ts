@@ -1,6 +1,6 @@
 // What a pinned cluster deploys: not the working config, but the dist/ of that commit. A cluster that follows another
 // branch is treated as pinned to that branch's tip.
-import { allRevisions, isPinned, revisionFor } from "../argocd/revisions.js";
+import { allRevisions, describeHold, isPinned, revisionFor } from "../argocd/revisions.js";
 import { isMap, valueAt, type JsonMap } from "../base/json.js";
 import { once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
@@ -13,7 +13,6 @@ import { indexOutput, type Output } from "../model/output.js";
 import { storedApp } from "../stored/apps.js";
 import { openHistoryIfPossible, pinsAmong, type History } from "../stored/git.js";
 import { releaseRenderer } from "../stored/releases.js";
-import { describeHold } from "./wording.js";
 
 export type PinReader = Awaited<ReturnType<typeof openPins>>;
 

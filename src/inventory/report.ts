@@ -1,6 +1,6 @@
 // All that the report shows, gathered from the work of `list`, `images`, `explain`, `diff` and the rules.
 import { posix } from "node:path";
-import { revisionFor } from "../argocd/revisions.js";
+import { describeHold, revisionFor } from "../argocd/revisions.js";
 import { groupBy } from "../base/memo.js";
 import { formatPosition, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
@@ -25,7 +25,7 @@ import { listInstalls, type InstallGroup } from "./installs.js";
 import { buildMatrix, type MatrixCell } from "./matrix.js";
 import { openPins, type PinReader } from "./pins.js";
 import type { ShownCluster } from "./shown.js";
-import { describeHold, summarizeClusters } from "./wording.js";
+import { summarizeClusters } from "./wording.js";
 
 export interface ShownFinding {
   /** "config" for a warning that is no rule's. */

@@ -1,17 +1,11 @@
 // Words that the terminal and the report share.
-import { shortRevision } from "../argocd/revisions.js";
+import { describeHold } from "../argocd/revisions.js";
 import { groupBy } from "../base/memo.js";
 import type { Install } from "./installs.js";
 
 /** `1.0.0 (cert-manager v1.19.1)` */
 export function describeVersion({ version, dependencies }: Install): string {
   return (version ?? "-") + (dependencies.length > 0 ? ` (${dependencies.join(", ")})` : "");
-}
-
-/** What keeps a cluster from the working config: `pinned to 9fceb02d0ae5`, or `on the branch stable`. */
-export function describeHold(pin: string): string {
-  const [, branch] = /^refs\/heads\/(.*)/.exec(pin) ?? [];
-  return branch === undefined ? `pinned to ${shortRevision(pin)}` : `on the branch ${branch}`;
 }
 
 /** Empty for an install that no pin holds. */

@@ -1,7 +1,8 @@
+import { describeHold } from "../argocd/revisions.js";
 import { count } from "../base/text.js";
 import type { Install } from "../inventory/installs.js";
 import type { ShownApp } from "../inventory/shown.js";
-import { describeHold, describePin, describeVersion } from "../inventory/wording.js";
+import { describePin, describeVersion } from "../inventory/wording.js";
 import { addressOf, type Query } from "./address.js";
 import { ChangeOn } from "./change.js";
 import { cellsByApp, findApp, findCell, report } from "./data.js";

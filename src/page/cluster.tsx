@@ -1,5 +1,5 @@
+import { describeHold } from "../argocd/revisions.js";
 import { count } from "../base/text.js";
-import { describeHold } from "../inventory/wording.js";
 import { addressOf, type Query } from "./address.js";
 import { ChangeOn } from "./change.js";
 import { clustersById, report } from "./data.js";

@@ -5,8 +5,8 @@ import {
   type ClusterComparison,
   type ClusterValue,
 } from "../inventory/compare.js";
+import { describeHold } from "../argocd/revisions.js";
 import { describeOrigin } from "../inventory/explanation.js";
-import { describeHold } from "../inventory/wording.js";
 import { addressOf, type Query } from "./address.js";
 import { clustersById } from "./data.js";
 import { Heading, NotFound, Section, Table } from "./parts.js";

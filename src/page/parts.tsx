@@ -83,21 +83,21 @@ export function Fold(props: {
 }
 
 /** What a link to a cluster opens there. */
-interface Target {
+interface LinkTarget {
   readonly app?: string;
   readonly object?: string;
   readonly value?: string;
 }
 
 /** Leads to an app on the cluster, if one is given and is there, or was before the change. */
-export function ClusterLink({ id, app, ...within }: Target & { id: string }) {
+export function ClusterLink({ id, app, ...within }: LinkTarget & { id: string }) {
   if (app !== undefined && findCell(id, app))
     return <a href={addressOf("app", { name: app, cluster: id, ...within })}>{id}</a>;
   return clustersById.has(id) ? <a href={addressOf("cluster", { id })}>{id}</a> : <span>{id}</span>;
 }
 
 /** Some clusters in a few words, which open to all of them. `of` tells it from the page's other folds. */
-export function Reach(props: Target & { of: string; words: string; clusters: readonly string[] }) {
+export function Reach(props: LinkTarget & { of: string; words: string; clusters: readonly string[] }) {
   const { of, words, clusters, ...target } = props;
   if (words === "") return null;
   if (clusters.length === 1 && words === clusters[0]) return <ClusterLink id={words} {...target} />;

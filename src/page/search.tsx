@@ -6,7 +6,7 @@ import { cellsByApp, report } from "./data.js";
 import { ClusterLink, Heading, Reach, Section, Table } from "./parts.js";
 
 /** Something that an app has on one cluster. */
-interface Use {
+interface Sighting {
   readonly text: string;
   readonly app: string;
   readonly cluster: string;
@@ -14,17 +14,17 @@ interface Use {
   readonly note?: string;
 }
 
-type SearchHit = Omit<Use, "cluster"> & { readonly clusters: readonly string[] };
+type SearchHit = Omit<Sighting, "cluster"> & { readonly clusters: readonly string[] };
 
 const MOST_SHOWN = 100;
 
-function joinClusters(uses: readonly Use[]): SearchHit[] {
+function joinClusters(uses: readonly Sighting[]): SearchHit[] {
   return [...groupBy(uses, ({ text, app, note = "" }) => `${app} ${text} ${note}`).values()].flatMap(
     (same) => (same[0] ? [{ ...same[0], clusters: same.map(({ cluster }) => cluster) }] : []),
   );
 }
 
-const inApps = (textsOf: (app: ShownApp) => readonly string[]): Use[] =>
+const inApps = (textsOf: (app: ShownApp) => readonly string[]): Sighting[] =>
   report.clusters.flatMap(({ id, apps }) =>
     apps.flatMap((app) => textsOf(app).map((text) => ({ text, app: app.name, cluster: id }))),
   );

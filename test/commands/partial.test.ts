@@ -98,7 +98,7 @@ describe("fleetc.lock", () => {
 
   test("that cannot be written leaves dist/ unwritten too", async () => {
     const cwd = fetching();
-    symlinkSync("no/such/folder", join(cwd, "fleetc.lock"));
+    symlinkSync("config/defaults.yaml/lock", join(cwd, "fleetc.lock"));
     expect(await fleetc(["synth"], { cwd })).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("cannot write fleetc.lock"),

@@ -62,6 +62,7 @@ it("a compile reaches the disk and the environment only through a Project", () =
     "helm/clock.ts": "writes a time zone into a scratch folder",
     "helm/fetch.ts": "reads logins, and the lock checks what they fetch",
     "helm/program.ts": "hands the environment to Helm, and reads what it wrote into a scratch folder",
+    "helm/tags.ts": "reads logins to ask what is newer, which no compile does",
     "helm/template.ts": "copies a chart into a scratch folder",
     "helm/versions.ts": "asks what is newer, which no compile does",
     "sources/checkout.ts": "checks a commit out into a scratch folder",

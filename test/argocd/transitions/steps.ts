@@ -10,7 +10,7 @@ import { readTree, writeTree } from "../../support/files.js";
 import { commit } from "../../support/git.js";
 import { output } from "../../support/processes.js";
 import { program } from "../../support/programs.js";
-import { application, cluster, find, gone, shellEnvironment, synced, until } from "../live/world.js";
+import { application, cluster, find, gone, patch, shellEnvironment, synced, until } from "../live/world.js";
 import { job, manifest } from "../support.js";
 import { claimsIn, fleetIn, liveForm, shop } from "./fleet.js";
 import { runs, unready } from "./nodes.js";
@@ -306,6 +306,8 @@ export function fromEarlierRelease() {
     await fleet.deploy({
       apps: { earlier: shop({}, { decommission: true }), "earlier-helm": region().apps["earlier-helm"] },
     });
+    // The changelog's step: Argo CD never takes an annotation off a role or a binding.
+    await patch("rolebinding", "migrate", "earlier", { metadata: { annotations: { "helm.sh/hook": null } } });
     await gone("rolebinding", "migrate", "earlier");
   });
 }
