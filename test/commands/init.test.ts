@@ -86,8 +86,8 @@ describe("in a subfolder", () => {
     const { root, stderr } = await start();
     expect(stderr).toContain(`${WORKFLOW} at the repository's root`);
     const read = (path) => parse(readFileSync(join(root, path), "utf8"));
-    const { synth, verify, comment } = read(WORKFLOW).jobs;
-    for (const { defaults, steps } of [synth, verify]) {
+    const { check, verify, render, comment } = read(WORKFLOW).jobs;
+    for (const { defaults, steps } of [check, verify, render]) {
       expect(defaults.run["working-directory"]).toBe(subfolder);
       expect(steps[1].with["cache-dependency-path"]).toBe(`${subfolder}/package-lock.json`);
       expect(steps[3].with.path).toBe(`${subfolder}/.fleetc`);
