@@ -16,7 +16,9 @@ const mc02Values = () => read(ROOT, "dist/values", `${MC02}.yaml`);
 describe.skipIf(missing(...HELMS)).each(HELMS)("%s", (helm) => {
   it("renders a committed values file to the committed manifests, with a removed limit still gone", async () => {
     const objects = await helmTemplate(chartOf("kube-applier"), mc02Values(), { helm, name: "kube-applier" });
-    const committed = Object.values(readTree(join(ROOT, "dist/clusters", MC02))).flatMap(parseObjects);
+    const committed = Object.entries(readTree(join(ROOT, "dist/clusters", MC02)))
+      .filter(([name]) => name.endsWith(".yaml"))
+      .flatMap(([, text]) => parseObjects(text));
     expect(byIdentity(objects)).toEqual(byIdentity(committed));
     const [container] = objects.find(({ kind }) => kind === "Deployment").spec.template.spec.containers;
     expect(container.resources.limits).toEqual({ memory: "1Gi" });
