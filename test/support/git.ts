@@ -11,6 +11,6 @@ export function git(cwd, ...args) {
 /** Commits everything, and returns the commit. */
 export function commit(cwd) {
   git(cwd, "add", "--all");
-  git(cwd, "commit", "--allow-empty", "--message=Change");
+  git(cwd, "commit", "--quiet", "--allow-empty", "--message=Change");
   return git(cwd, "rev-parse", "HEAD");
 }

@@ -19,6 +19,11 @@ describe.skipIf(missing(...HELMS)).each(HELMS)("%s", (helm) => {
     const committed = Object.entries(readTree(join(ROOT, "dist/clusters", MC02)))
       .filter(([name]) => name.endsWith(".yaml"))
       .flatMap(([, text]) => parseObjects(text));
+    // Only dist/clusters keeps a Namespace from being pruned.
+    objects.find(({ kind }) => kind === "Namespace").metadata.annotations = {
+      "argocd.argoproj.io/compare-options": "IgnoreExtraneous",
+      "argocd.argoproj.io/sync-options": "Prune=false",
+    };
     expect(byIdentity(objects)).toEqual(byIdentity(committed));
     const [container] = objects.find(({ kind }) => kind === "Deployment").spec.template.spec.containers;
     expect(container.resources.limits).toEqual({ memory: "1Gi" });
