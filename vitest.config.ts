@@ -5,12 +5,15 @@ import { listFiles } from "./src/base/files.js";
 
 const source = (file) => fileURLToPath(new URL(`src/${file}`, import.meta.url));
 
+/** These need only Node too, but are too long for the quick run. */
+const SLOW = ["config/errors.test.ts", "diff/property.test.ts", "rules/robustness.test.ts"];
+
 /** The tests that need only Node: those whose file asks for no other program, and not for the built command. */
 function quickTests() {
   const NEEDS_MORE =
     /\b(?:missing|noArgoCd)\(|support\/(?:processes|git)\.js|\blib\/|\.\/(?:record|frozen)\.js/;
   return listFiles("test")
-    .filter((path) => path.endsWith(".test.ts"))
+    .filter((path) => path.endsWith(".test.ts") && !SLOW.includes(path))
     .map((path) => `test/${path}`)
     .filter((path) => !NEEDS_MORE.test(readFileSync(path, "utf8")));
 }
