@@ -12,27 +12,24 @@ export const digestOfBytes = byIdentity((content: Buffer) => digestOf(content));
 
 /** The id that git gives a file with this content, so that a commit's files can be compared without reading them. */
 export function blobIdOf(content: string, algorithm: "sha1" | "sha256" = "sha1"): string {
-  const bytes = isBinary(content) ? bytesOf(content) : content;
-  return createHash(algorithm)
-    .update(`blob ${Buffer.byteLength(bytes)}\0`)
-    .update(bytes)
-    .digest("hex");
+  if (!isBinary(content)) return hash(algorithm, blobHeader(Buffer.byteLength(content)) + content);
+  const bytes = bytesOf(content);
+  return createHash(algorithm).update(blobHeader(bytes.length)).update(bytes).digest("hex");
 }
 
-const CHUNK = Buffer.allocUnsafeSlow(2 ** 18);
+const blobHeader = (size: number) => `blob ${size}\0`;
+
+/** Left free before a file's bytes, so that most files are hashed with their header in one call. */
+const HEADER_ROOM = 16;
+const CHUNK_SIZE = 2 ** 18;
+const BUFFER = Buffer.allocUnsafeSlow(HEADER_ROOM + CHUNK_SIZE);
 
 /** The same for a file, through one small buffer. Undefined if it cannot be read. */
 export function blobIdOfFile(path: string): string | undefined {
   try {
     const descriptor = openSync(path, "r");
     try {
-      const next = () => CHUNK.subarray(0, readSync(descriptor, CHUNK));
-      const first = next();
-      const isWhole = first.length < CHUNK.length;
-      const id = createHash("sha1").update(`blob ${isWhole ? first.length : fstatSync(descriptor).size}\0`);
-      id.update(first);
-      if (!isWhole) for (let part = next(); part.length > 0; part = next()) id.update(part);
-      return id.digest("hex");
+      return blobIdOfOpenFile(descriptor);
     } finally {
       closeSync(descriptor);
     }
@@ -40,6 +37,20 @@ export function blobIdOfFile(path: string): string | undefined {
     if (errorCode(thrown) === undefined) throw thrown;
     return undefined;
   }
+}
+
+function blobIdOfOpenFile(descriptor: number): string {
+  const readChunk = () => readSync(descriptor, BUFFER, HEADER_ROOM, CHUNK_SIZE, null);
+  let size = readChunk();
+  if (size < CHUNK_SIZE) {
+    const header = blobHeader(size);
+    const start = HEADER_ROOM - header.length;
+    BUFFER.write(header, start, "latin1");
+    return hash("sha1", BUFFER.subarray(start, HEADER_ROOM + size));
+  }
+  const id = createHash("sha1").update(blobHeader(fstatSync(descriptor).size));
+  for (; size > 0; size = readChunk()) id.update(BUFFER.subarray(HEADER_ROOM, HEADER_ROOM + size));
+  return id.digest("hex");
 }
 
 /** A hash of some files' paths and bytes. */

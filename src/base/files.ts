@@ -76,8 +76,9 @@ export function isSameFile(one: Files, other: Files, path: string): boolean {
 /**
  * The paths of everything but folders below `root`. None when it does not exist.
  * A folder for which `isClosed` holds is not entered, and is listed itself, with a slash at its end.
+ * `within` is such a folder, at which the listing starts.
  */
-export function listFiles(root: string, isClosed?: (folder: string) => boolean): string[] {
+export function listFiles(root: string, isClosed?: (folder: string) => boolean, within = ""): string[] {
   const found: string[] = [];
   const visit = (prefix: string) => {
     for (const item of readdirSync(`${root}/${prefix}`, { withFileTypes: true })) {
@@ -87,7 +88,7 @@ export function listFiles(root: string, isClosed?: (folder: string) => boolean):
       else visit(`${path}/`);
     }
   };
-  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) visit("");
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) visit(within);
   return found;
 }
 

@@ -16,6 +16,8 @@ const REGISTRY_LOGIN = /"(?:auth|password|identitytoken)": ?"([^"]*)"/g;
 const BASE64 = /[A-Za-z0-9+/]{24,}(?:\r?\n[A-Za-z0-9+/]+)*/g;
 /** A Secret's base64 around a kubeconfig's base64, and one more. */
 const MOST_ENCODINGS = 3;
+/** No shorter text has the form of a secret. */
+const SHORTEST_FORM = 24;
 
 /** False for nothing, a path, or a stand-in that a tool such as SOPS or a Vault plugin replaces. */
 export function isLiteral(value = ""): boolean {
@@ -23,7 +25,7 @@ export function isLiteral(value = ""): boolean {
 }
 
 function secretIn(text: string, encodings = 0): string | undefined {
-  if (text.length < 24) return undefined;
+  if (text.length < SHORTEST_FORM) return undefined;
   if (PRIVATE_KEY.test(text)) return "a private key";
   if (TOKEN.test(text)) return "a token";
   if (CLOUD_KEY.test(text)) return "a cloud access key";
@@ -109,7 +111,9 @@ function nameBeside({ name, op, path }: JsonMap): string | undefined {
 }
 
 /** "a private key", "a token" and so on, or undefined for ordinary text. */
-export const secretFormOf = byText((text) => secretIn(text));
+export const secretFormOf = (text: string) => (text.length < SHORTEST_FORM ? undefined : knownSecretIn(text));
+
+const knownSecretIn = byText((text) => secretIn(text));
 
 const isCredentialName = byText(
   (name) => CREDENTIAL_NAME.test(snakeCase(name)) && !NOT_A_CREDENTIAL.test(snakeCase(name)),

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { errorCode, problemsIn, UsageError } from "../base/errors.js";
 import { error } from "../base/problem.js";
@@ -23,17 +22,21 @@ const unfinished = () => {
 };
 process.on("exit", unfinished);
 
-try {
-  await createProgram().parseAsync();
-} catch (thrown) {
-  process.off("exit", unfinished);
-  process.exitCode = exitCodeFor(thrown);
-}
-process.off("exit", unfinished);
+void main();
 
-// A timer or a socket that a chart left open must not keep the process alive.
-await flushOutput();
-process.exit();
+async function main(): Promise<void> {
+  try {
+    await createProgram().parseAsync();
+  } catch (thrown) {
+    process.off("exit", unfinished);
+    process.exitCode = exitCodeFor(thrown);
+  }
+  process.off("exit", unfinished);
+
+  // A timer or a socket that a chart left open must not keep the process alive.
+  await flushOutput();
+  process.exit();
+}
 
 function exitCodeFor(thrown: unknown): number {
   if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? 0 : 2;

@@ -13,7 +13,7 @@ import { gatherOutput, type NewOutput } from "./output.js";
 import type { CompileOptions } from "./resolve.js";
 import type { RegionResult, RegionSummary } from "./result.js";
 import { resultSlot } from "./stored-results.js";
-import { surveyMeanwhile, type Survey } from "./survey.js";
+import { startSurvey, type Survey } from "./survey.js";
 import type { TaskOptions, TaskResult } from "./task.js";
 import { REGIONS_AT_ONCE, runInWorkers, workersFor } from "./workers.js";
 
@@ -40,9 +40,7 @@ export interface Compiled extends NewOutput {
 export async function compileChanged(project: Project, options: ChangeOptions): Promise<Compiled> {
   const { only } = options;
   const problems: Problem[] = [];
-  const survey = surveyMeanwhile(options.output);
-  // It is awaited later, unless the run ends first.
-  survey.catch(() => undefined);
+  const survey = startSurvey(options.output);
   const config = discoverConfig(project, problems);
   const regions = listRegions(config);
   const selected = new Set(selectRegions(config, only).map(({ id }) => id));
@@ -82,7 +80,7 @@ export async function compileChanged(project: Project, options: ChangeOptions): 
     ),
     clusters: clusters.filter((id) => covers(only, id.split("/"))),
     siblings: clusters.filter((id) => selected.has(regionIdOf(id))),
-    present: await survey,
+    present: await survey(),
     summaries,
     warnings,
     lock,
@@ -95,7 +93,7 @@ interface Reuse {
   readonly selected: ReadonlySet<string>;
   readonly lock: Lock;
   readonly fleets: Fleets;
-  readonly survey: Promise<Survey>;
+  readonly survey: () => Promise<Survey>;
 }
 
 /** In the order of `regions`. */
@@ -120,18 +118,24 @@ async function resultsOfRegions(
   const earlier = new Map(
     options.updateLock ? [] : [...slots].map(([id, slot]) => [id, slot.find()] as const),
   );
-  async function reuseIfPossible({ id }: RegionFiles): Promise<void> {
+  async function confirmed({ id }: RegionFiles): Promise<RegionResult[]> {
     const result = earlier.get(id);
-    if (result === undefined || !lock.holds(result.summary?.fetched ?? [])) return;
-    const [isConfirmed, present] = await Promise.all([slots.get(id)?.confirm(result), survey]);
-    const hasItsFiles = !selected.has(id) || result.files.every(([path, blob]) => present.get(path) === blob);
-    if (!isConfirmed || !hasItsFiles) return;
-    done.set(id, { result, differing: [] });
-    options.onRegion?.(result, false);
+    if (result === undefined || !lock.holds(result.summary?.fetched ?? [])) return [];
+    return (await slots.get(id)?.confirm(result)) ? [result] : [];
   }
 
+  // Other programs answer while this one works.
   const edited = regions.filter(({ id }) => earlier.get(id) === undefined);
-  await Promise.all([compileRegions(project, edited, reuse, onCompiled), ...regions.map(reuseIfPossible)]);
+  const [unchanged, present] = await Promise.all([
+    Promise.all(regions.map(confirmed)),
+    compileRegions(project, edited, reuse, onCompiled).then(survey),
+  ]);
+  for (const result of unchanged.flat()) {
+    const hasItsFiles = result.files.every(([path, blob]) => present.get(path) === blob);
+    if (selected.has(result.id) && !hasItsFiles) continue;
+    done.set(result.id, { result, differing: [] });
+    options.onRegion?.(result, false);
+  }
   await compileRegions(
     project,
     regions.filter(({ id }) => !done.has(id)),

@@ -7,7 +7,7 @@ import { listSome } from "../base/text.js";
 import { roleWarnings } from "../config/roles.js";
 import { fillWaves } from "../config/rollout.js";
 import { regionIdOf } from "../model/layout.js";
-import { linkedRegions } from "../model/links.js";
+import { linkedRegions, shortKey } from "../model/links.js";
 import { unusedInAll } from "../model/usage.js";
 import type { RulesVerdict } from "../rules/check-fleet.js";
 import { unusedChartWarnings } from "../sources/unused-charts.js";
@@ -67,7 +67,7 @@ async function settleVerdicts(summaries: ReadonlyMap<string, RegionSummary>, { c
     joint = await checkTogether(together);
     // A rule that sees more may ask for more.
     for (const [id, known] of links)
-      if (tied.has(id)) links.set(id, { ...known, asks: [...known.asks, ...joint.asked] });
+      if (tied.has(id)) links.set(id, { ...known, asks: [...known.asks, ...joint.asked.map(shortKey)] });
   }
   const apart = [...summaries].filter(([id]) => !together.includes(id)).map(([, { verdict }]) => verdict);
   return joint ? [...apart, joint] : apart;

@@ -27,6 +27,7 @@ export interface RegionResult extends Recorded {
 export interface RegionSummary {
   /** What the rules say of it alone. */
   readonly verdict: RulesVerdict;
+  /** With short keys. */
   readonly links: Links;
   readonly selectorsOnHub: readonly ClusterSelector[];
   readonly groups: Usage;

@@ -7,6 +7,7 @@ import { writtenWaves } from "../config/rollout.js";
 import { helmLocationOf } from "../model/app.js";
 import type { Fleet } from "../model/fleet.js";
 import { paths } from "../model/layout.js";
+import { shortLinks } from "../model/links.js";
 import { linksOfRules, type RulesVerdict } from "../rules/check-fleet.js";
 import { usedCharts } from "../sources/unused-charts.js";
 import { placeOfState } from "../terraform/settings.js";
@@ -23,7 +24,7 @@ export function summarize(
   const states = stacks.flatMap((stack) => placeOfState(stack) ?? []);
   return {
     verdict,
-    links: { ...links, claims: [...links.claims, ...states] },
+    links: shortLinks({ ...links, claims: [...links.claims, ...states] }),
     selectorsOnHub: clusters.map(describeSelector).filter(({ hub }) => hub !== undefined),
     groups: groupUsage(config.groups ?? [], new Set(config.clusters.flatMap(({ layers }) => layers))),
     roles: roleMentions(clusters),

@@ -7,7 +7,7 @@ import type { Problem } from "../base/problem.js";
 import { openProject, Project } from "../base/project.js";
 import { compileChanged, type Compiled } from "../compile/changed.js";
 import type { CompileOptions } from "../compile/resolve.js";
-import { ownerOf, regionIdOf, scopeOf } from "../model/layout.js";
+import { isChartFile, isSelected, ownerOf, regionIdOf } from "../model/layout.js";
 import { covers, refuseUnknownClusters, type Selection } from "../model/selection.js";
 import { readFolder } from "../stored/folder.js";
 import { baseCommit, listOutputAt, openHistory } from "../stored/git.js";
@@ -41,7 +41,7 @@ export async function diffProject(
     );
 
   progress?.("Comparing");
-  const isWanted = (path: string) => scopeOf(path).area === "chart" || covers(regions, ownerOf(path));
+  const isWanted = (path: string) => isChartFile(path) || isSelected(path, regions);
   const before =
     commit === undefined ? new Map<string, string>() : await history.output(commit, isWanted, compiled.files);
   const diff = await diffOutputs(before, compiled.files, { only, history, project, progress });

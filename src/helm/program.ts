@@ -97,6 +97,8 @@ function runIn(folder: string): Run {
       // A run is short, and with Go's default it spends a third of it collecting garbage.
       GOGC: inherited.GOGC ?? "off",
       GOMEMLIMIT: inherited.GOMEMLIMIT ?? "400MiB",
+      // Each core has a run of its own, and idle threads cost a tenth.
+      GOMAXPROCS: inherited.GOMAXPROCS ?? "1",
       HELM_REPOSITORY_CONFIG: join(folder, "repositories.yaml"),
       HELM_REPOSITORY_CACHE: join(folder, "cache"),
       HELM_CONTENT_CACHE: join(folder, "cache"),

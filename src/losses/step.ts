@@ -4,7 +4,7 @@ import { groupBy, once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
 import type { Diff } from "../diff/diff.js";
 import type { DiffWarning, Risk } from "../diff/differences.js";
-import { isAppFile, isSharedCrd, isSyncAid, ownerOf, paths, regionIdOf, scopeOf } from "../model/layout.js";
+import { isAppFile, isChartFile, isSharedCrd, isSyncAid, ownerOf, paths, regionIdOf, scopeOf } from "../model/layout.js";
 import { covers, parseSelection, type Selection } from "../model/selection.js";
 import { pinsAmong, type History } from "../stored/git.js";
 
@@ -67,7 +67,10 @@ async function diffSince(commit: string, step: NextOutput, pinsIn?: History): Pr
 
   // A cluster's revision stands in its region's ApplicationSet.
   const regions = new Set([...owners].map(regionIdOf));
+  const inRegions = [...regions].map((id) => `/${id}`);
   const isOfChanged = (path: string) => {
+    // This spares most paths the closer look.
+    if (!inRegions.some((part) => path.includes(part))) return false;
     const owner = ownerOf(path).join("/");
     return (owners.has(owner) || owners.has(regionIdOf(owner)) || regions.has(owner)) && isSynced(path);
   };
@@ -82,17 +85,16 @@ async function diffSince(commit: string, step: NextOutput, pinsIn?: History): Pr
 
 /** The clusters whose files or charts differ, and the regions whose ApplicationSet does. */
 async function changedOwners(commit: string, { history, files, only }: NextOutput): Promise<Set<string>> {
-  const isChart = (path: string) => scopeOf(path).area === "chart";
   const differing = await history.differingOutput(
     commit,
     files,
-    (path) => isSynced(path) && (isChart(path) || files.has(path) || covers(only, ownerOf(path))),
+    (path) => isSynced(path) && (isChartFile(path) || files.has(path) || covers(only, ownerOf(path))),
   );
-  const charts = [...new Set(differing.filter(isChart).map((path) => paths.helmChart(scopeOf(path).app)))];
+  const charts = [...new Set(differing.filter(isChartFile).map((path) => paths.helmChart(scopeOf(path).app)))];
   const readers = (charts.length > 0 ? [...someFiles(files, isAppFile)] : []).flatMap(([path, text]) =>
     charts.some((chart) => text.includes(chart)) ? [path] : [],
   );
-  const owned = [...differing.filter((path) => !isChart(path)), ...readers];
+  const owned = [...differing.filter((path) => !isChartFile(path)), ...readers];
   return new Set(owned.map((path) => ownerOf(path).join("/")));
 }
 
@@ -101,8 +103,8 @@ function isChartOf(output: Files): (path: string) => boolean {
   const named = once(() => [...someFiles(output, isAppFile)].map(([, text]) => text).join("\n"));
   const known = new Map<string, boolean>();
   return (path) => {
-    const { area, app } = scopeOf(path);
-    if (area !== "chart") return false;
+    if (!isChartFile(path)) return false;
+    const { app } = scopeOf(path);
     if (!known.has(app)) known.set(app, named().includes(paths.helmChart(app)));
     return known.get(app) === true;
   };

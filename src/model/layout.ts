@@ -58,6 +58,8 @@ export const paths = {
 
 export const isSharedCrd = (path: string) => path.startsWith(`${paths.sharedCrds}/`);
 
+export const isChartFile = (path: string) => path.startsWith("helm/") && scopeOf(path).area === "chart";
+
 export const isAppFile = (path: string) => path.startsWith("apps/");
 
 /** Whether a file only makes a sync safe. It follows from its app's other files, so nothing compares or lists it. */

@@ -20,10 +20,13 @@ import type { FleetRule, ManifestRule, OnCluster } from "../rule.js";
 import { onlyNamesSecret } from "../shared/secret-names.js";
 import { stringSearch } from "../shared/strings.js";
 
-const search = stringSearch((text) => {
+function inspect(text: string): Finding | undefined {
   const message = secretFormOf(text);
   return message === undefined ? undefined : { message };
-});
+}
+
+const search = stringSearch(inspect);
+const searchStack = stringSearch(inspect, { areShared: false });
 
 export function holdsSecret(values: JsonMap): boolean {
   return search(values).length > 0;
@@ -203,7 +206,7 @@ function holds(object: JsonMap, text: string): boolean {
 function* inStack({ name, resources, outputs, app, locate }: Stack): Generator<Finding<OnCluster>> {
   const parts = [...resources].map(([address, { args }]) => [address, args] as const);
   for (const [address, data] of [...parts, ["output", Object.fromEntries(outputs)] as const]) {
-    for (const { path, message } of search(data)) {
+    for (const { path, message } of searchStack(data)) {
       const where = `${address}.${formatPath(path)} in the stack ${name}`;
       yield { message: `${where} holds ${message}`, at: locate(), cluster: app.cluster.id, app: app.name };
     }

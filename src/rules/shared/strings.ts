@@ -7,10 +7,13 @@ const NONE: readonly Finding<{ path: Path }>[] = [];
 
 /**
  * Makes a search of every string in a tree. `inspect` also gets the string's key, or its index in a list.
- * A subtree that several objects share is searched once.
+ * A subtree that several objects share is searched once, unless `areShared` says that this is not worth remembering.
  */
-export function stringSearch(inspect: (text: string, step: string | number) => Finding | undefined) {
-  const search = byIdentity((tree: JsonMap | readonly Json[]): readonly Finding<{ path: Path }>[] => {
+export function stringSearch(
+  inspect: (text: string, step: string | number) => Finding | undefined,
+  { areShared = true } = {},
+) {
+  function searchAnew(tree: JsonMap | readonly Json[]): readonly Finding<{ path: Path }>[] {
     let found: Finding<{ path: Path }>[] | undefined;
     const visit = (child: Json | undefined, step: string | number) => {
       if (typeof child === "string") {
@@ -24,7 +27,8 @@ export function stringSearch(inspect: (text: string, step: string | number) => F
     if (isList(tree)) tree.forEach(visit);
     else for (const key of Object.keys(tree)) visit(tree[key], key);
     return found ?? NONE;
-  });
+  }
+  const search = areShared ? byIdentity(searchAnew) : searchAnew;
   return search;
 }
 
