@@ -1,11 +1,12 @@
 // Argo CD is not Helm. This makes an app behave under Argo CD as its author meant it to. docs/third-party.md
 // lists each change.
-import { digestOf } from "../base/digest.js";
+import { blobIdOf, digestOf } from "../base/digest.js";
 import { mapText } from "../base/json.js";
 import { byIdentity } from "../base/memo.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { describeObject, type Manifest } from "../kubernetes/manifest.js";
 import { needMetIn } from "../kubernetes/needs.js";
+import { objectFact } from "../kubernetes/object-facts.js";
 import { argoCdSettingsOf, isThirdParty, type App } from "../model/app.js";
 import type { Finding, InRender } from "../model/finding.js";
 import { sharedCrdName } from "../model/layout.js";
@@ -110,6 +111,12 @@ export const printManifest = byIdentity((given: Manifest): string => {
   const rest = SKIP_MARKER.slice(1);
   const marked = writeYaml(mapText(object, (part) => part.replaceAll(SKIP_MARKER, `\u007f${rest}`)));
   return marked.replaceAll(`\\u007f${rest}`, `\\u002b${rest}`);
+});
+
+/** What is known of that file without printing it again. */
+export const manifestFile = objectFact("file", (object) => {
+  const text = printManifest(object as Manifest);
+  return { bytes: Buffer.byteLength(text), blobId: blobIdOf(text) };
 });
 
 export const sharedNameOf = byIdentity((crd: Manifest) => sharedCrdName(crd, digestOf(printManifest(crd))));

@@ -1,6 +1,7 @@
 // Results, stored under the digest of all that they depend on. No key holds a path or a time, so a cache can move.
 import { randomUUID } from "node:crypto";
 import {
+  appendFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -8,6 +9,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
@@ -49,14 +51,22 @@ const ownVersion = once(() => {
 const CHECKSUM_BYTES = 4;
 const AN_HOUR = 3_600_000;
 
+/** The file `tally` has a byte for each so many that were stored. So a run knows the cache's size without listing it. */
+const TALLIED_BYTES = 1024;
+
+/** A full cache is cut to this share of its limit, so that the next runs need not list it again. */
+const KEPT_SHARE = 0.9;
+
 /** A folder of entries. Steps reach it through `cachedData`, `cachedBytes` and `cachedObjects`. */
 export class Cache {
   private readonly folder: string;
+  private readonly tally: string;
   private readonly now = new Date();
   private hasGrown = false;
 
   constructor(readonly root: string) {
     this.folder = join(root, "entries");
+    this.tally = join(this.folder, "tally");
   }
 
   /** Undefined for an entry that is missing or damaged. `key` is a digest. */
@@ -93,6 +103,7 @@ export class Cache {
       stored.writeUInt32LE(crc32(stored.subarray(CHECKSUM_BYTES)));
       writeFileSync(draft, stored);
       renameSync(draft, `${this.folder}/${key}`);
+      appendFileSync(this.tally, Buffer.alloc(Math.ceil(stored.length / TALLIED_BYTES)));
       this.hasGrown = true;
     });
   }
@@ -115,7 +126,8 @@ export class Cache {
 
   /** Drops the entries that have gone unused the longest, until the cache is within its limit. */
   trim(): void {
-    if (!this.hasGrown) return;
+    const tallied = ifPossible(() => statSync(this.tally).size * TALLIED_BYTES) ?? 0;
+    if (!this.hasGrown || tallied <= caching.mostBytes) return;
     const entries = (ifPossible(() => readdirSync(this.folder)) ?? [])
       .filter((name) => /^[\da-f-]{36,}$/.test(name))
       .flatMap((name) => {
@@ -124,10 +136,13 @@ export class Cache {
         return stats ? [{ path, size: stats.size, used: stats.mtimeMs }] : [];
       });
     let total = 0;
+    let kept = 0;
     for (const { path, size } of entries.sort((a, b) => b.used - a.used)) {
       total += size;
-      if (total > caching.mostBytes) ifPossible(() => rmSync(path));
+      if (total <= KEPT_SHARE * caching.mostBytes) kept = total;
+      else ifPossible(() => rmSync(path));
     }
+    ifPossible(() => truncateSync(this.tally, Math.ceil(kept / TALLIED_BYTES)));
   }
 }
 

@@ -33,9 +33,15 @@ export async function withScratchFolder<Result>(work: (folder: string) => Promis
   }
 }
 
-/** Makes a lender of a folder that `fill` prepares once for all who use it at the same time. */
+/** The next region often wants the same folder. */
+const IDLE_MILLISECONDS = 5000;
+
+/** Makes a lender of a folder that `fill` prepares once for all who use it at about the same time. */
 export function sharedScratchFolder(fill: (folder: string) => void | Promise<void>) {
-  let [users, shared]: [number, { remove: () => void; ready: Promise<string> } | undefined] = [0, undefined];
+  let shared: { remove: () => void; ready: Promise<string> } | undefined;
+  let users = 0;
+  let idle: NodeJS.Timeout | undefined;
+
   function open(): Promise<string> {
     if (shared === undefined) {
       const { folder, remove } = scratchFolder();
@@ -48,18 +54,22 @@ export function sharedScratchFolder(fill: (folder: string) => void | Promise<voi
     }
     return shared.ready;
   }
+
+  function close(): void {
+    shared?.remove();
+    shared = undefined;
+  }
+
   /** The folder is made when `work` first opens it. */
   return async <Result>(work: (opened: typeof open) => Promise<Result>): Promise<Result> => {
     users++;
+    clearTimeout(idle);
     try {
       return await work(open);
     } catch (thrown) {
       throw withRealCause(thrown);
     } finally {
-      if (--users === 0) {
-        shared?.remove();
-        shared = undefined;
-      }
+      if (--users === 0) idle = setTimeout(close, IDLE_MILLISECONDS).unref();
     }
   };
 }

@@ -1,9 +1,9 @@
-import { printManifest, sharedNameOf } from "../argocd/adapt.js";
+import { manifestFile, printManifest, sharedNameOf } from "../argocd/adapt.js";
 import { printDelivery } from "../argocd/plan.js";
 import { filesOf, type Content, type Files } from "../base/files.js";
 import { writeYaml } from "../base/yaml/write.js";
 import { withoutLateBound } from "../config/placeholders.js";
-import { lastCopies } from "../kubernetes/manifest.js";
+import { lastCopies, type Manifest } from "../kubernetes/manifest.js";
 import type { App } from "../model/app.js";
 import { dataFilesOf } from "../model/cluster.js";
 import type { Fleet } from "../model/fleet.js";
@@ -16,7 +16,15 @@ import { printStacks } from "../terraform/print.js";
 export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
   const files = new Map<string, Content>();
   const apps = fleet.apps.filter(({ cluster }) => covers(only, cluster.id.split("/")));
-  for (const app of apps) printApp(app, files);
+  const blobIds = new Map<string, string>();
+  for (const app of apps) {
+    files.set(paths.values(app), writeYaml(withoutLateBound(app.helmValues)));
+    for (const [path, object] of app.bootstrap) files.set(`${paths.bootstrap(app)}/${path}`, writeYaml(object));
+    for (const [path, object] of manifestsByPath(app)) {
+      files.set(path, () => printManifest(object));
+      blobIds.set(path, manifestFile(object).blobId);
+    }
+  }
 
   for (const source of new Set(apps.map((app) => app.source))) {
     for (const [path, content] of source.printHelmChart?.() ?? [])
@@ -35,22 +43,20 @@ export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
       files.set(paths.dataFile(cluster, name), text);
     }
   }
-  return filesOf(files);
+  return filesOf(files, (path) => blobIds.get(path));
 }
 
-function printApp(app: App, files: Map<string, Content>): void {
-  files.set(paths.values(app), writeYaml(withoutLateBound(app.helmValues)));
-  for (const [path, object] of app.bootstrap) files.set(`${paths.bootstrap(app)}/${path}`, writeYaml(object));
+function manifestsByPath(app: App): [path: string, object: Manifest][] {
   // With helm delivery Argo CD renders, and what we rendered may hold stand-ins.
-  if (app.delivery === "helm") return;
+  if (app.delivery === "helm") return [];
 
   const folder = paths.manifests(app);
   const shared = new Set(sharedCrdsOf(app));
   // Where duplicate-object is suppressed, the last copy of an object wins, as in Argo CD.
-  for (const object of lastCopies(app.objects)) {
+  return lastCopies(app.objects).map((object) => {
     const path = shared.has(object)
       ? `${paths.sharedCrds}/${sharedNameOf(object)}`
       : `${folder}/${manifestFileName(object, app.namespace)}`;
-    files.set(path, printManifest(object));
-  }
+    return [path, object];
+  });
 }

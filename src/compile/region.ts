@@ -7,6 +7,8 @@ import { hasErrors, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
 import type { RegionFiles } from "../config/discover.js";
 import { loadRegion } from "../config/load.js";
+import { recallFacts } from "../kubernetes/object-facts.js";
+import { isThirdParty } from "../model/app.js";
 import { planCloud } from "../terraform/plan.js";
 import { checkRegions, type BuiltFleet } from "./check.js";
 import { printFleet } from "./print.js";
@@ -39,7 +41,10 @@ export async function buildRegion(
   const rendered = await renderResolved(resolved, options, problems);
   // The later stages look across apps, and would take one that was refused for one that is missing.
   if (hasErrors(problems)) return { config };
-  return { config, fleet: planFleet(rendered, problems) };
+  // A typed chart's few objects are checked in less time than it takes to look them up.
+  const theirs = rendered.apps.filter(({ source }) => isThirdParty(source)).map(({ objects }) => objects);
+  const storeFacts = recallFacts(project.cache, theirs);
+  return { config, fleet: planFleet(rendered, problems), storeFacts };
 }
 
 /** Adds the Argo CD objects and the stacks. */
@@ -61,7 +66,7 @@ export async function compileRegion(
   const done: { clusters?: string[]; summary?: RegionResult["summary"]; fleet?: BuiltFleet; files?: Files } =
     {};
   try {
-    const { config, fleet } = await buildRegion(project, region, options, problems);
+    const { config, fleet, storeFacts } = await buildRegion(project, region, options, problems);
     done.clusters = config?.clusters.map(({ name }) => name);
     if (config && fleet) {
       options.progress?.("Checking");
@@ -70,6 +75,7 @@ export async function compileRegion(
       options.progress?.("Printing");
       // A rule that looks at other regions may change its verdict, so an error of the rules does not stop this.
       if (!hasErrors(problems)) done.files = printFleet(fleet);
+      storeFacts();
     }
   } catch (thrown) {
     // A rule says best why an object cannot be printed.

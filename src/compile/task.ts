@@ -1,6 +1,8 @@
 // Compiles a region, and compares its files with the output folder. This is what a worker does.
 import { existsSync } from "node:fs";
 import { blobIdOf, blobIdOfFile } from "../base/digest.js";
+import { filesOf } from "../base/files.js";
+import { once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
 import type { RegionFiles } from "../config/discover.js";
 import { isApplicationSetOrRoot } from "../model/layout.js";
@@ -42,30 +44,31 @@ export async function runTask(
   options: TaskOptions & CompileOptions,
 ): Promise<TaskResult & { readonly fleet?: BuiltFleet }> {
   const { output, staging, allowCrlf, only } = options;
-  const { result, fleet, files = new Map<string, string>() } = await compileRegion(project, region, options);
+  const { result, fleet, files = filesOf(new Map()) } = await compileRegion(project, region, options);
   const isWhole = covers(only, [region.environment, region.region]);
   const selected = isWhole || fleet === undefined || files.size === 0 ? files : printFleet(fleet, only);
   const stage = staging === undefined ? undefined : stagerOf(staging);
   const isReached = isWhole || fleet?.clusters.some(({ id }) => covers(only, id.split("/")));
   const hasOutput = existsSync(output);
 
-  function isInOutput(path: string, content: string, id: string): boolean {
+  function isInOutput(path: string, id: string, content: () => string): boolean {
+    if (!hasOutput) return false;
     const file = `${output}/${path}`;
-    if (!hasOutput || !existsSync(file)) return false;
-    return blobIdOfFile(file) === id || (allowCrlf === true && holdsContent(file, content));
+    return blobIdOfFile(file) === id || (allowCrlf === true && holdsContent(file, content()));
   }
 
   const ids: [string, string][] = [];
   const differing: [string, string?][] = [];
   const sets: [string, string][] = [];
-  for (const [path, content] of files) {
-    const id = blobIdOf(content);
+  for (const path of files.keys()) {
+    const content = once(() => files.get(path) ?? "");
+    const id = files.blobId?.(path) ?? blobIdOf(content());
     ids.push([path, id]);
-    if (!isReached || isInOutput(path, content, id)) continue;
+    if (!isReached || isInOutput(path, id, content)) continue;
     if (selected.has(path)) {
-      stage?.(path, content);
-      differing.push(stage ? [path] : [path, content]);
-    } else if (isApplicationSetOrRoot(path)) sets.push([path, content]);
+      stage?.(path, content());
+      differing.push(stage ? [path] : [path, content()]);
+    } else if (isApplicationSetOrRoot(path)) sets.push([path, content()]);
   }
   const part = isWhole ? undefined : { paths: [...selected.keys()], sets };
   return { result: { ...result, files: ids }, differing, part, fleet };

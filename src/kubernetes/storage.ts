@@ -1,5 +1,6 @@
 // The storage that objects ask for.
 import { isList, isMap, stringsIn, valueAt, type Json, type JsonMap } from "../base/json.js";
+import { byIdentity } from "../base/memo.js";
 import { listOf, mapOf, namesOf, textOf } from "./fields.js";
 
 export interface VolumeClaim {
@@ -44,9 +45,9 @@ export function asksForStorage(spec: Json | undefined, isUnderStorage = false): 
 }
 
 /** The claims that an object names for pods to mount. A custom resource may hold a pod anywhere. */
-export function mountedClaims(object: JsonMap): string[] {
+export const mountedClaims = byIdentity((object: JsonMap): readonly string[] => {
   if (namesOf(object).type.startsWith("CustomResourceDefinition.")) return [];
   return [...stringsIn(object.spec ?? null)].flatMap(({ text, path }) =>
     path.at(-1) === "claimName" ? [text] : [],
   );
-}
+});

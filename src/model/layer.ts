@@ -59,6 +59,7 @@ export function nearestPositionOf(layers: readonly Layer[], path: Path): Positio
 }
 
 export function wasReported(layers: readonly Layer[], path: Path): boolean {
+  if (!layers.some(({ reported }) => reported?.length)) return false;
   const above = path.map((_, length) => formatPath(path.slice(0, length + 1)));
   return layers.some(({ reported = [] }) => reported.some((name) => above.includes(name)));
 }

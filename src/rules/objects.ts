@@ -1,6 +1,6 @@
 import type { Cache } from "../base/cache.js";
 import type { Json, JsonMap, Path } from "../base/json.js";
-import { byIdentity, groupBy } from "../base/memo.js";
+import { groupBy } from "../base/memo.js";
 import type { Position } from "../base/problem.js";
 import { CRD, namesOf, textOf } from "../kubernetes/fields.js";
 import { schemasWith, type Schemas } from "../kubernetes/schemas.js";
@@ -97,9 +97,4 @@ export function indexObjects(
   });
   const byType = groupBy(subjects, (subject) => subject.type);
   return { subjects, policy, schemas, memory, ofType: (type) => byType.get(type) ?? [] };
-}
-
-/** Only a CRD takes long enough to check to be worth an entry of its own. Each is looked up once in a run. */
-export function perCrd<Result>(step: (cache: Cache, crd: JsonMap) => Result) {
-  return byIdentity((cache: Cache) => byIdentity((crd: JsonMap) => step(cache, crd)));
 }

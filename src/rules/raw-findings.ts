@@ -3,11 +3,11 @@
 import { cachedData } from "../base/cache.js";
 import { own, type JsonMap } from "../base/json.js";
 import { byIdentity, once } from "../base/memo.js";
-import { isCrd } from "../kubernetes/manifest.js";
+import { objectFact } from "../kubernetes/object-facts.js";
 import { schemasWith, SHIPPED_SCHEMAS } from "../kubernetes/schemas.js";
 import type { Finding } from "../model/finding.js";
 import { MANIFEST_RULES } from "./index.gen.js";
-import { indexObjects, perCrd, type ClusterObjects, type Origin } from "./objects.js";
+import { indexObjects, type ClusterObjects, type Origin } from "./objects.js";
 import type { Policy } from "./policy.js";
 import type { ManifestRule } from "./rule.js";
 
@@ -52,12 +52,12 @@ interface RulesInput {
   readonly crds: readonly JsonMap[];
 }
 
-const cachedFindings = cachedData("findings", ({ entries, policy, crds }: RulesInput, cache) => {
+const cachedFindings = cachedData("findings", ({ entries, policy, crds }: RulesInput) => {
   const objects = entries.map(({ object, origin }) => ({ object, origin: wholeOrigin(origin) }));
-  return findingsIn(indexObjects(objects, policy, schemasWith(crds, SHIPPED_SCHEMAS), { cache, crds }));
+  return findingsIn(indexObjects(objects, policy, schemasWith(crds, SHIPPED_SCHEMAS)));
 });
 
-const ownFindings = byIdentity((object: JsonMap) => {
+const ownFindings = objectFact("findings", (object) => {
   const found: Finding<{ rule: string }>[] = [];
   for (const rule of MANIFEST_RULES) {
     if (rule.checkObject && !rule.offByDefault)
@@ -70,15 +70,11 @@ const optionalFindings = byIdentity((rule: ManifestRule) =>
   byIdentity((object: JsonMap) => [...(rule.checkObject?.(object) ?? [])]),
 );
 
-const ownFindingsOfCrd = perCrd(cachedData("findings in a CRD", ownFindings));
-
 function findingsIn(cluster: ClusterObjects): Finding<Indexed>[] {
-  const { subjects, policy, memory } = cluster;
+  const { subjects, policy } = cluster;
   const found: Finding<Indexed>[] = [];
-  for (const [subject, { object }] of subjects.entries()) {
-    const ofObject = memory && isCrd(object) ? ownFindingsOfCrd(memory.cache)(object) : ownFindings(object);
-    for (const one of ofObject) found.push({ ...one, subject });
-  }
+  for (const [subject, { object }] of subjects.entries())
+    for (const one of ownFindings(object)) found.push({ ...one, subject });
   const indexes = once(() => new Map(subjects.map((subject, index) => [subject, index])));
   for (const rule of MANIFEST_RULES) {
     if (rule.offByDefault) {

@@ -1,5 +1,4 @@
-import { printManifest } from "../../argocd/adapt.js";
-import { byIdentity } from "../../base/memo.js";
+import { manifestFile } from "../../argocd/adapt.js";
 import type { Manifest } from "../../kubernetes/manifest.js";
 import { chartLine } from "../../model/app.js";
 import { sharedCrdsOf } from "../../model/shared-crds.js";
@@ -8,8 +7,7 @@ import type { FleetRule } from "../rule.js";
 /** The default of the repo server's --max-combined-directory-manifests-size. */
 const MOST_BYTES = 10_000_000;
 
-const bytesOf = byIdentity((object: Manifest) => Buffer.byteLength(printManifest(object)));
-const sizeOf = (objects: readonly Manifest[]) => objects.reduce((sum, object) => sum + bytesOf(object), 0);
+const sizeOf = (objects: readonly Manifest[]) => objects.reduce((sum, object) => sum + manifestFile(object).bytes, 0);
 
 export const folderTooLarge: FleetRule = {
   id: "folder-too-large",

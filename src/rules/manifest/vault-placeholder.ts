@@ -1,6 +1,6 @@
-import { formatPath, type JsonMap } from "../../base/json.js";
-import { byIdentity } from "../../base/memo.js";
+import { formatPath } from "../../base/json.js";
 import { CRD } from "../../kubernetes/fields.js";
+import { objectFact } from "../../kubernetes/object-facts.js";
 import type { ManifestRule } from "../rule.js";
 import { searchDecoded, stringSearch } from "../shared/strings.js";
 
@@ -12,7 +12,7 @@ const search = stringSearch((text) =>
     : undefined,
 );
 
-const placeholdersIn = byIdentity((object: JsonMap) => searchDecoded(search, object));
+const placeholdersIn = objectFact("vault placeholders", (object) => searchDecoded(search, object));
 
 export const vaultPlaceholder: ManifestRule = {
   id: "vault-placeholder",

@@ -1,13 +1,13 @@
-import { cachedData } from "../../base/cache.js";
 import { formatPath, type JsonMap } from "../../base/json.js";
 import { byIdentity, once } from "../../base/memo.js";
 import { closest, suggest } from "../../base/text.js";
 import { availabilityOf, builtInKind, catalog, isBuiltInGroup } from "../../kubernetes/catalog.js";
 import { mapOf, namesOf, textOf } from "../../kubernetes/fields.js";
-import { groupOf, isCrd } from "../../kubernetes/manifest.js";
+import { groupOf } from "../../kubernetes/manifest.js";
+import { objectFact } from "../../kubernetes/object-facts.js";
 import { builtInKinds, SHIPPED_SCHEMAS, type Schemas } from "../../kubernetes/schemas.js";
 import type { Finding } from "../../model/finding.js";
-import { perCrd, type ClusterObjects } from "../objects.js";
+import type { ClusterObjects } from "../objects.js";
 import type { OnObject } from "../rule.js";
 import { MISSING, objectCheck, type InSchema } from "./validate.js";
 
@@ -42,13 +42,13 @@ function unknownKind(apiVersion: string, kind: string): Finding<InSchema> {
 }
 
 /** All that schemas show of a cluster's objects. Three rules share the one walk. */
-export const schemaFindings = byIdentity(({ subjects, schemas, policy, memory }: ClusterObjects) => {
+export const schemaFindings = byIdentity(({ subjects, schemas, policy }: ClusterObjects) => {
   const version = policy.kubernetes?.version;
   const findings: Finding<InSchema & OnObject>[] = [];
   for (const subject of subjects) {
-    const { object } = subject;
-    const found =
-      memory && isCrd(object) ? findingsOfCrd(memory.cache)(object) : objectFindings(object, schemas);
+    const { object, type } = subject;
+    const isShipped = schemas.kind(type) === SHIPPED_SCHEMAS.kind(type);
+    const found = isShipped ? findingsByShippedSchema(object) : objectFindings(object, schemas);
     // An API of another version of Kubernetes has no schema here, and api-unserved has the verdict on it.
     if (found.length === 0 || (version !== undefined && isOfAnotherVersion(object, version))) continue;
     for (const finding of found) findings.push({ ...finding, subject });
@@ -93,6 +93,4 @@ function objectFindings(object: JsonMap, schemas: Schemas): readonly Finding<InS
   return findings;
 }
 
-const findingsOfCrd = perCrd(
-  cachedData("schema of a CRD", (crd: JsonMap) => objectFindings(crd, SHIPPED_SCHEMAS)),
-);
+const findingsByShippedSchema = objectFact("schema", (object) => objectFindings(object, SHIPPED_SCHEMAS));
