@@ -30,8 +30,8 @@ export interface WorkerReply {
 /** While one region waits for Helm, or for the next message, another has work to do. */
 export const REGIONS_AT_ONCE = 2;
 
-/** A worker takes a second to load fleetc and the charts. The size of their config is all that is known of regions ahead. */
-const LEAST_CONFIG = 50_000;
+/** Each worker loads fleetc and the charts again. The size of their config is all that is known of regions ahead. */
+const LEAST_CONFIG = 30_000;
 
 /** How many workers some regions are worth. With fewer than two, they compile in this process. */
 export function workersFor(project: Project, regions: readonly RegionFiles[]): number {
@@ -40,9 +40,8 @@ export function workersFor(project: Project, regions: readonly RegionFiles[]): n
   const chosen = Number(process.env.FLEETC_WORKERS);
   if (chosen > 0) return Math.min(regions.length, chosen);
   const reader = project.fork();
-  const size = regions
-    .flatMap((region) => filesOfRegion(reader, region))
-    .reduce((sum, file) => sum + (attempt([], () => reader.text(file).length) ?? 0), 0);
+  const files = new Set(regions.flatMap((region) => filesOfRegion(reader, region)));
+  const size = [...files].reduce((sum, file) => sum + (attempt([], () => reader.text(file).length) ?? 0), 0);
   return size < LEAST_CONFIG ? 0 : Math.min(regions.length, availableParallelism());
 }
 
