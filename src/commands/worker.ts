@@ -3,27 +3,32 @@ import { caching } from "../base/cache.js";
 import { problemsIn } from "../base/errors.js";
 import { supervision } from "../base/programs.js";
 import { Project } from "../base/project.js";
-import { runTask } from "../compile/task.js";
-import type { WorkerReply, WorkerSetup } from "../compile/workers.js";
-import type { RegionFiles } from "../config/discover.js";
+import { runTasks } from "../compile/task.js";
+import { claimRegion, type WorkerReply, type WorkerSetup } from "../compile/workers.js";
 import { reportSlowTask } from "./terminal.js";
 import { tuneEngine } from "./tune-engine.js";
 
 tuneEngine();
 process.on("disconnect", () => process.exit());
 
-process.once("message", (setup: WorkerSetup) => {
-  Object.assign(caching, setup.caching);
-  Object.assign(supervision, setup.supervision, { onSlow: reportSlowTask });
-  const project = new Project(setup.root, setup.drafts);
+process.once("message", (setup: WorkerSetup) => void work(setup));
 
-  async function answer(region: RegionFiles): Promise<WorkerReply> {
-    try {
-      const { result, differing, part } = await runTask(project, region, setup.options);
-      return { id: region.id, json: JSON.stringify({ result, differing, part }) };
-    } catch (thrown) {
-      return { id: region.id, refusal: problemsIn(thrown, undefined) };
-    }
+async function work({ root, drafts, regions, options, seat, ...settings }: WorkerSetup): Promise<void> {
+  Object.assign(caching, settings.caching);
+  Object.assign(supervision, settings.supervision, { onSlow: reportSlowTask });
+  const sent: Promise<unknown>[] = [];
+  const send = (reply: WorkerReply) => sent.push(new Promise((resolve) => process.send?.(reply, resolve)));
+  try {
+    await runTasks(
+      new Project(root, drafts),
+      regions,
+      options,
+      (done) => send({ json: JSON.stringify(done) }),
+      (index) => claimRegion(seat, index),
+    );
+  } catch (thrown) {
+    send({ refusal: problemsIn(thrown, undefined) });
   }
-  process.on("message", (region: RegionFiles) => void answer(region).then((reply) => process.send?.(reply)));
-});
+  await Promise.all(sent);
+  process.exit();
+}

@@ -1,5 +1,4 @@
 // Compiles the regions whose inputs or files have changed, and takes every other as it stands in the output folder.
-import pLimit from "p-limit";
 import { throwIfErrors } from "../base/errors.js";
 import { consolidate, hasErrors, type Problem } from "../base/problem.js";
 import type { Project } from "../base/project.js";
@@ -15,7 +14,7 @@ import type { RegionResult, RegionSummary } from "./result.js";
 import { resultSlot } from "./stored-results.js";
 import { startSurvey, type Survey } from "./survey.js";
 import type { TaskOptions, TaskResult } from "./task.js";
-import { REGIONS_AT_ONCE, runInWorkers, workersFor } from "./workers.js";
+import { runInWorkers, workersFor } from "./workers.js";
 
 export interface ChangeOptions extends TaskOptions, CompileOptions {
   /** Hears of each region's result, and whether it was compiled in this run. */
@@ -168,13 +167,10 @@ async function compileRegions(
     return;
   }
 
-  const { runTask } = await import("./task.js");
-  await pLimit(REGIONS_AT_ONCE).map(regions, async (region) => {
-    const { fleet, ...outcome } = await runTask(project, region, {
-      ...shared,
-      progress: regions.length === 1 ? progress : undefined,
-    });
-    if (fleet && regions.length <= MOST_KEPT) fleets.keep(region.id, fleet);
+  const { runTasks } = await import("./task.js");
+  const own = { ...shared, progress: regions.length === 1 ? progress : undefined };
+  await runTasks(project, regions, own, (outcome, fleet) => {
+    if (fleet && regions.length <= MOST_KEPT) fleets.keep(outcome.result.id, fleet);
     onResult(outcome);
   });
 }

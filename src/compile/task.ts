@@ -1,5 +1,7 @@
 // Compiles a region, and compares its files with the output folder. This is what a worker does.
 import { existsSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import pLimit from "p-limit";
 import { blobIdOf, blobIdOfFile } from "../base/digest.js";
 import { filesOf } from "../base/files.js";
 import { once } from "../base/memo.js";
@@ -38,7 +40,27 @@ export interface TaskResult {
   };
 }
 
-export async function runTask(
+/** While one region waits for Helm, another has work to do. */
+const REGIONS_AT_ONCE = 2;
+
+/** Compiles those of some regions that this process can claim. */
+export async function runTasks(
+  project: Project,
+  regions: readonly RegionFiles[],
+  options: TaskOptions & CompileOptions,
+  onDone: (done: TaskResult, fleet: BuiltFleet | undefined) => void,
+  claim: (index: number) => boolean = () => true,
+): Promise<void> {
+  await pLimit(REGIONS_AT_ONCE).map(regions, async (region, index) => {
+    // Messages and signals get their turn, and a region that waits for nothing ends before the next is claimed.
+    await nextTurn();
+    if (!claim(index)) return;
+    const { fleet, ...done } = await runTask(project, region, options);
+    onDone(done, fleet);
+  });
+}
+
+async function runTask(
   project: Project,
   region: RegionFiles,
   options: TaskOptions & CompileOptions,

@@ -1,5 +1,7 @@
 // Several regions compile in processes of their own. Threads get no signals, and so could not end the programs that they start.
+import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { caching } from "../base/cache.js";
 import { attempt, InputError } from "../base/errors.js";
 import { packagePath } from "../base/package.js";
@@ -7,28 +9,35 @@ import type { Problem } from "../base/problem.js";
 import { startProgram, supervision } from "../base/programs.js";
 import type { FileEdits, Project } from "../base/project.js";
 import { withScratchFolder } from "../base/scratch.js";
+import { listSome } from "../base/text.js";
 import { filesOfRegion, type RegionFiles } from "../config/discover.js";
 import type { TaskOptions, TaskResult } from "./task.js";
 
-/** A worker's first message. Each later one is a `RegionFiles`. */
+/** The one message that a worker gets. */
 export interface WorkerSetup {
   readonly root: string;
   readonly drafts: FileEdits;
+  readonly regions: readonly RegionFiles[];
   readonly options: TaskOptions;
+  readonly seat: Seat;
   readonly caching: typeof caching;
   readonly supervision: Omit<typeof supervision, "onSlow">;
 }
 
-/** A worker's answer to a region. */
+/** A worker's place among those of a run. The process that starts the others is number 0. */
+interface Seat {
+  readonly number: number;
+  readonly amount: number;
+  /** The folder in which they claim regions. */
+  readonly claims: string;
+}
+
+/** What a worker sends for each region, or once if it has to stop. */
 export interface WorkerReply {
-  readonly id: string;
   /** A `TaskResult` as JSON, which is quicker to send than its objects. */
   readonly json?: string;
   readonly refusal?: readonly Problem[];
 }
-
-/** While one region waits for Helm, or for the next message, another has work to do. */
-export const REGIONS_AT_ONCE = 2;
 
 /** Each worker loads fleetc and the charts again. The size of their config is all that is known of regions ahead. */
 const LEAST_CONFIG = 30_000;
@@ -45,71 +54,75 @@ export function workersFor(project: Project, regions: readonly RegionFiles[]): n
   return size < LEAST_CONFIG ? 0 : Math.min(regions.length, availableParallelism());
 }
 
+/** Each worker has one region for a start. Any other goes to the first that asks. */
+export function claimRegion({ number, amount, claims }: Seat, index: number): boolean {
+  if (index < amount) return index === number;
+  return mkdirSync(join(claims, `region-${index}`), { recursive: true }) !== undefined;
+}
+
+/** This process is one of the workers. */
 export async function runInWorkers(
-  { root, drafts }: Project,
+  project: Project,
   regions: readonly RegionFiles[],
   amount: number,
   options: TaskOptions,
   onResult: (done: TaskResult) => void,
 ): Promise<void> {
-  const waiting = [...regions];
+  const unfinished = new Set(regions.map(({ id }) => id));
+  const refusals: Problem[] = [];
+  function finish(done: TaskResult): void {
+    unfinished.delete(done.result.id);
+    onResult(done);
+  }
+  function onReply({ json, refusal = [] }: WorkerReply): void {
+    if (json !== undefined) finish(JSON.parse(json) as TaskResult);
+    refusals.push(...refusal);
+  }
+
   await withScratchFolder(async (claims) => {
-    const atOnce = Math.ceil((availableParallelism() + 1) / amount);
-    const setup: WorkerSetup = {
-      root,
-      drafts,
+    const seat = (number: number): Seat => ({ number, amount, claims });
+    const atOnce = Math.min(Math.ceil((availableParallelism() + 1) / amount), supervision.atOnce);
+    const shared = {
+      root: project.root,
+      drafts: project.drafts,
+      regions,
       options,
       caching: { ...caching, claims },
-      supervision: { milliseconds: supervision.milliseconds, atOnce: Math.min(atOnce, supervision.atOnce) },
+      supervision: { milliseconds: supervision.milliseconds, atOnce },
     };
-    const workers = Array.from({ length: amount }, () => startWorker(setup));
-    async function keepBusy(worker: (typeof workers)[number]): Promise<void> {
-      for (let region = waiting.shift(); region; region = waiting.shift())
-        onResult(await worker.compile(region));
-    }
+    const others = Array.from({ length: amount - 1 }, (_, index) =>
+      startWorker({ ...shared, seat: seat(index + 1) }, onReply),
+    );
+    const ended = Promise.all(others.map(({ child }) => child));
+    caching.claims = claims;
     try {
-      await Promise.all(Array.from({ length: REGIONS_AT_ONCE }, () => workers.map(keepBusy)).flat());
+      const { runTasks } = await import("./task.js");
+      await runTasks(project, regions, options, finish, (index) => claimRegion(seat(0), index));
+      await ended;
     } finally {
-      await Promise.all(workers.map((worker) => worker.end()));
+      caching.claims = undefined;
+      for (const { stop } of others) stop();
+      await ended;
     }
   });
+
+  if (refusals.length > 0) throw new InputError(refusals);
+  if (unfinished.size === 0) return;
+  const remedy = "Check that no chart calls process.exit(), and that there is enough memory.";
+  throw InputError.of(undefined, `the run ended before it had finished ${listSome([...unfinished])}`, remedy);
 }
 
-function startWorker(setup: WorkerSetup) {
-  const { child, stop } = startProgram(
-    process.execPath,
-    [...process.execArgv, packagePath("lib/cli/worker.js")],
-    {
-      // What a chart logs is no result.
-      stdio: ["ignore", 2, 2],
-      ipc: true,
-      buffer: false,
-      // So that it ends its own programs.
-      killSignal: "SIGTERM",
-    },
-  );
-  const replies = new Map<string, (reply: WorkerReply) => void>();
-  child.on("message", (reply: WorkerReply) => replies.get(reply.id)?.(reply));
+function startWorker(setup: WorkerSetup, onReply: (reply: WorkerReply) => void) {
+  const worker = startProgram(process.execPath, [...process.execArgv, packagePath("lib/cli/worker.js")], {
+    // What a chart logs is no result.
+    stdio: ["ignore", 2, 2],
+    ipc: true,
+    buffer: false,
+    // So that it ends its own programs.
+    killSignal: "SIGTERM",
+  });
+  worker.child.on("message", onReply);
   // A message to a worker that has died is lost, and its end is what gets reported.
-  const send = (message: WorkerSetup | RegionFiles) => child.send(message, () => undefined);
-  send(setup);
-  return {
-    async compile(region: RegionFiles): Promise<TaskResult> {
-      const replied = new Promise<WorkerReply>((resolve) => replies.set(region.id, resolve));
-      send(region);
-      const { json, refusal }: Omit<WorkerReply, "id"> = await Promise.race([
-        replied,
-        child.then(() => ({})),
-      ]);
-      if (json !== undefined) return JSON.parse(json) as TaskResult;
-      if (refusal) throw new InputError(refusal);
-      const remedy = "Check that no chart calls process.exit(), and that there is enough memory.";
-      throw InputError.of(undefined, `the run ended before it had finished ${region.id}`, remedy);
-    },
-    async end(): Promise<void> {
-      if (child.connected) child.disconnect();
-      await child;
-      stop();
-    },
-  };
+  worker.child.send(setup, () => undefined);
+  return worker;
 }
