@@ -49,6 +49,9 @@ function buildBundle() {
     stdin: { contents: `module.exports = { ${entries.join(", ")} };`, resolveDir: "." },
     outfile: "lib/cli/bundle.js",
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    // Node reads text faster if it is all ASCII, which the libraries' comments are not.
+    minifyWhitespace: true,
+    lineLimit: 200,
     // Code that comes from stored bytecode cannot call import().
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "bundleUrl" },

@@ -67,11 +67,17 @@ async function readHistory({ root }: Project): Promise<History> {
   const ask = (...args: string[]) => entry(answers, args.join("\0"), () => runIn(root, args));
   const text = async (...args: string[]) => outputOf(await ask(...args)).toString();
 
+  const parseRef = (ref: string) =>
+    ask("rev-parse", "--is-shallow-repository", "--verify", "--quiet", `${ref}^{commit}`);
+  const head = await parseRef("HEAD");
+  // The code 1 only says that there is no commit yet.
+  const isShallow = (head.code === 1 ? head.stdout : outputOf(head)).toString().startsWith("true");
+
   async function commit(ref: string): Promise<string | undefined> {
     // No ref starts with a dash, and git would take one that did for an option.
     if (/^-|^$|\p{Cc}/u.test(ref)) return undefined;
-    const { code, stdout } = await ask("rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
-    const id = stdout.toString().trim();
+    const { code, stdout } = await parseRef(ref);
+    const id = stdout.toString().trim().replace(/^\w+\n/, "");
     return code === 0 && /^[\da-f]+$/.test(id) ? id : undefined;
   }
 
@@ -111,7 +117,7 @@ async function readHistory({ root }: Project): Promise<History> {
     commit,
     bytes,
     tree: async (id, folder, wanted) => readBlobs(await blobsIn(id, folder, wanted)),
-    isShallow: (await text("rev-parse", "--is-shallow-repository")).trim() === "true",
+    isShallow,
     count: async (id, other) => Number(await text("rev-list", "--count", id, `^${other}`, "--")),
     mergeBase: async (id, other) =>
       (await ask("merge-base", id, other)).stdout.toString().trim() || undefined,

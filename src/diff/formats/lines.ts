@@ -21,7 +21,7 @@ const MARKS = { added: "+", removed: "-", changed: "~", reordered: "~" } as cons
 /** A string stands bare, unless it could be taken for something else. */
 function spell(value: Json): string {
   if (typeof value !== "string") return writeYaml(value).trimEnd();
-  const unclear = /^$|^\s|[^\S\n]$|→|^(?:true|false|null|[-\d.e]+|\[\]|\{\})$/.test(value);
+  const unclear = /^$|^\s|[^\S\n]$|\u2192|^(?:true|false|null|[-\d.e]+|\[\]|\{\})$/.test(value);
   return unclear && !value.includes("\n") ? JSON.stringify(value) : value;
 }
 
