@@ -41,6 +41,26 @@ const require = createRequire(import.meta.url);
 
 const FOR_NODE = { bundle: true, platform: "node", format: "cjs", target: "node20", metafile: true };
 
+/**
+ * src/base/watch-process.ts replaces these modules' functions. In an ES module a named import stays the function that
+ * it was at first, which is how fleetc's own calls go unwatched. This keeps that so in the bundle.
+ */
+const firstFunctions = {
+  name: "first-functions",
+  setup(builder) {
+    builder.onResolve({ filter: /^node:(fs|os|crypto|child_process)$/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "builtin" } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => {
+      const exported = Object.keys(require(path)).map(
+        (name) => `export const ${name} = /* @__PURE__ */ first("${name}");`,
+      );
+      const start = `const builtin = require("${path}"), first = (name) => builtin[name]; export default builtin;`;
+      return { contents: [start, ...exported].join("\n") };
+    });
+  },
+};
+
 /** The bundle is a function, which src/base/load-bundle.ts calls. */
 function buildBundle() {
   const entries = Object.entries(ENTRIES).map(([name, path]) => `${name}: () => require("${path}")`);
@@ -48,6 +68,7 @@ function buildBundle() {
     ...FOR_NODE,
     stdin: { contents: `module.exports = { ${entries.join(", ")} };`, resolveDir: "." },
     outfile: "lib/cli/bundle.js",
+    plugins: [firstFunctions],
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
     // Node reads text faster if it is all ASCII, which the libraries' comments are not.
     minifyWhitespace: true,

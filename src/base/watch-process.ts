@@ -7,7 +7,7 @@ import { Socket } from "node:net";
 import os from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { once } from "./memo.js";
+import { byIdentity, once } from "./memo.js";
 import { BYTES, KIND, NAMES, REAL_PATH, VARIABLE, type SomeQuestion } from "./questions.js";
 
 /** Something that watched code has read. */
@@ -20,10 +20,15 @@ export interface OutsideRead {
   readonly isLoader: boolean;
 }
 
-const listeners = new AsyncLocalStorage<((access: OutsideRead) => void) | undefined>();
+type Listener = (access: OutsideRead) => void;
+
+const listeners = new AsyncLocalStorage<Listener | undefined>();
+
+/** The variables that a listener knows of. cdk8s reads some for each object, and a stack is slow to take. */
+const heardBy = byIdentity<Listener, Set<string>>(() => new Set());
 
 /** Runs `code`, and tells `listener` of all that it reads, also after an await. */
-export function watch<Result>(listener: (access: OutsideRead) => void, code: () => Result): Result {
+export function watch<Result>(listener: Listener, code: () => Result): Result {
   install();
   return listeners.run(listener, code);
 }
@@ -132,13 +137,15 @@ function watchCalls(
 /** Tells the listener, if there is one. What the listener and the call do in turn is not watched. */
 function told<Result>(name: string, asks: OutsideRead["asks"], call: () => Result): Result {
   const listener = listeners.getStore();
-  if (listener === undefined) return call();
+  if (listener === undefined || heardBy(listener).has(name)) return call();
   return listeners.run(undefined, () => {
     const callers = filesOnStack();
     // fleetc's own readFileSync is not watched, but what that calls in turn is.
     if (callers[0] !== "node:fs") {
       const caller = callers.find((file) => !file.startsWith("node:")) ?? "";
-      listener({ name, asks, isLoader: /[\\/]node_modules[\\/]jiti[\\/]/.test(caller) });
+      const isLoader = /[\\/]node_modules[\\/]jiti[\\/]/.test(caller);
+      if (asks?.[0] === VARIABLE && !isLoader) heardBy(listener).add(name);
+      listener({ name, asks, isLoader });
     }
     return call();
   });

@@ -47,9 +47,14 @@ export function evaluateConstant(expression: Expression): Value {
   return evaluate(expression, NOWHERE);
 }
 
-const evaluatorOf: (expression: Expression) => Evaluator = byIdentity((expression) => {
+/** Most nodes are literals, which are quicker to compile than to look up. */
+function evaluatorOf(expression: Expression): Evaluator {
+  return expression.node === "literal" ? compile(expression) : sharedEvaluator(expression);
+}
+
+const sharedEvaluator: (expression: Expression) => Evaluator = byIdentity((expression) => {
   const evaluator = compile(expression);
-  if (["literal", "variable", "member"].includes(expression.node)) return evaluator;
+  if (expression.node === "variable" || expression.node === "member") return evaluator;
   if (isConstant(expression)) return once(() => evaluator(NOWHERE));
   // An expression that several others share is computed once.
   let lastScope: Bindings | undefined, result: Value;

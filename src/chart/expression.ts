@@ -217,7 +217,10 @@ export const freeVariables: (part: Part) => ReadonlySet<Variable> = byIdentity((
 
 function freeIn(parts: readonly Part[]): Set<Variable> {
   const variables = new Set<Variable>();
-  for (const part of parts) for (const variable of freeVariables(part)) variables.add(variable);
+  for (const part of parts) {
+    if (part.node === "literal") continue;
+    for (const variable of freeVariables(part)) variables.add(variable);
+  }
   return variables;
 }
 

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { relative, sep } from "node:path";
 import pLimit from "p-limit";
 import { errorCode } from "../base/errors.js";
+import { byIdentity } from "../base/memo.js";
 import { sharedStep, type Project } from "../base/project.js";
 import { BYTES, VARIABLE } from "../base/questions.js";
 import { watch, type OutsideRead } from "../base/watch-process.js";
@@ -49,8 +50,12 @@ function note(project: Project, asks: OutsideRead["asks"]): void {
 
 /** Runs code that was loaded with `loadObserved`. */
 export function runObserved<Result>(project: Project, code: () => Result): Result {
-  return watch((access) => isRelevant(access) && noteForAllCode(project, access), code);
+  return watch(listenerFor(project), code);
 }
+
+const listenerFor = byIdentity((project: Project) => (access: OutsideRead) => {
+  if (isRelevant(access)) noteForAllCode(project, access);
+});
 
 const oneAtATime = pLimit(1);
 
