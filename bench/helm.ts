@@ -1,16 +1,15 @@
 // Times fleets of Helm charts beside Helm itself: npx tsx bench/helm.ts [large|wide|wide-with-code]
 // To time a project of your own, which is copied and not changed:
 // npx tsx bench/helm.ts REPOSITORY PROJECT-WITHIN-IT CLUSTER APP DOTTED-KEY
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { bytesOf, writeFiles } from "../src/base/files.js";
 import { compile } from "../src/compile/compile.js";
 import { capabilitiesOf } from "../src/helm/template.js";
 import { helmLocationOf } from "../src/model/app.js";
-import { commit, git } from "../test/support/git.js";
 import { PATH } from "../test/support/programs.js";
 import { mixedFleet } from "./large-charts.js";
 import {
+  afterEdit,
   BUILDS,
   changeOneValue,
   coldSynth,
@@ -19,6 +18,7 @@ import {
   newFolder,
   programLoop,
   projectOf,
+  repositoryFor,
   ROUNDS,
   show,
 } from "./measure.js";
@@ -73,24 +73,22 @@ async function helmLoopFor({ apps }, project) {
 }
 
 async function measure(title, repository, within, { edit, files: filesAt, scales }) {
-  const project = join(repository, within);
-  git(repository, "init");
-  fleetc(BUILDS[0], project, "synth");
-  const { fleet, files } = await compile(project);
-  const change = () =>
+  const projects = new Map(BUILDS.map((build) => [build, repositoryFor(build, repository, within)]));
+  const { fleet, files } = await compile(projects.get(BUILDS[0]));
+  const change = (project) =>
     changeOneValue(project, edit, edit[2].endsWith("tag") ? (number) => `v${number}` : undefined);
   const rows = {
-    "synth, empty cache and empty dist/": (build) => coldSynth(build, project),
-    "synth, nothing changed": (build) => fleetc(build, project, "synth"),
-    "check, nothing changed": (build) => fleetc(build, project, "check"),
-    "synth, one value changed on one cluster": (build) => (change(), fleetc(build, project, "synth")),
-    "explain of one key": (build) => fleetc(build, project, "explain", ...edit),
-    "diff of one more such change": (build) => (commit(repository), change(), fleetc(build, project, "diff")),
+    "synth, empty cache and empty dist/": coldSynth,
+    "synth, nothing changed": (build, project) => fleetc(build, project, "synth"),
+    "check, nothing changed": (build, project) => fleetc(build, project, "check"),
+    "synth, one value changed on one cluster": (build, project) => afterEdit(build, project, change, "synth"),
+    "explain of one key": (build, project) => fleetc(build, project, "explain", ...edit),
+    "diff of one more such change": (build, project) => afterEdit(build, project, change, "diff"),
   };
   const [helm, ...ours] = inTurns([
-    ["helm template, two at a time, manifests alone", await helmLoopFor(fleet, project)],
-    ...BUILDS.flatMap((build) =>
-      Object.entries(rows).map(([label, run]) => [build.prefix + label, () => run(build)]),
+    ["helm template, two at a time, manifests alone", await helmLoopFor(fleet, projects.get(BUILDS[0]))],
+    ...[...projects].flatMap(([build, project]) =>
+      Object.entries(rows).map(([label, run]) => [build.prefix + label, () => run(build, project)]),
     ),
   ]);
 
@@ -114,8 +112,4 @@ const [wanted, within, ...edit] = process.argv.slice(2);
 if (within === undefined) {
   for (const [name, shape] of Object.entries(SHAPES))
     if ((wanted ?? name) === name) await measure(name, projectOf(shape.files(1)), ".", shape);
-} else {
-  const repository = newFolder();
-  cpSync(wanted, repository, { recursive: true, verbatimSymlinks: true });
-  await measure(wanted, repository, within, { edit });
-}
+} else await measure(wanted, wanted, within, { edit });

@@ -1,30 +1,41 @@
 // Times a fleet of kustomizations beside Kustomize itself: npx tsx bench/kustomize.ts
-import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { git } from "../test/support/git.js";
+// To time a project of your own, which is copied and not changed:
+// npx tsx bench/kustomize.ts REPOSITORY PROJECT-WITHIN-IT
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { resolveFleet } from "../src/compile/resolve.js";
+import { PATH } from "../test/support/programs.js";
 import { kustomizeFleet } from "./kustomizations.js";
-import { BUILDS, coldSynth, fleetc, inTurns, programLoop, projectOf, show } from "./measure.js";
+import {
+  afterEdit,
+  BUILDS,
+  coldSynth,
+  fleetc,
+  inTurns,
+  programLoop,
+  projectOf,
+  repositoryFor,
+  show,
+} from "./measure.js";
 
-const files = kustomizeFleet();
-const project = projectOf(files);
-git(project, "init");
-const overlays = Object.keys(files).filter((path) => /(?<!\/base)\/kustomization\.yaml$/.test(path));
+process.env.PATH = PATH;
+const [repository = projectOf(kustomizeFleet()), within = "."] = process.argv.slice(2);
+const projects = new Map(BUILDS.map((build) => [build, repositoryFor(build, repository, within)]));
+const own = projects.get(BUILDS[0]);
+const { apps } = await resolveFleet(own, {}, []);
+const folders = [...new Set(apps.flatMap(({ settings }) => settings.chart?.kustomize ?? []))];
 
-let tag = 0;
-function changeOneTag() {
-  const file = join(project, overlays[0]);
-  writeFileSync(file, readFileSync(file, "utf8").replace(/newTag: .*/, `newTag: 2.0.${++tag}`));
-}
+const change = (project) => appendFileSync(join(project, folders[0], "kustomization.yaml"), "# An edit\n");
 
-const builds = overlays.map((path) => ["build", join(project, dirname(path))]);
+const builds = folders.map((folder) => ["build", join(own, folder)]);
 const [kustomize, ...ours] = inTurns([
   ["kustomize build, two at a time", () => programLoop("kustomize", builds, 2)],
-  ...BUILDS.flatMap((build) => [
+  ...[...projects].flatMap(([build, project]) => [
     [`${build.prefix}synth, empty cache and empty dist/`, () => coldSynth(build, project)],
     [`${build.prefix}synth, nothing changed`, () => fleetc(build, project, "synth")],
-    [`${build.prefix}synth, one tag changed`, () => (changeOneTag(), fleetc(build, project, "synth"))],
+    [`${build.prefix}synth, one kustomization edited`, () => afterEdit(build, project, change, "synth")],
   ]),
 ]);
-console.log(`\n${overlays.length} kustomizations`);
+console.log(`\n${folders.length} kustomizations`);
 const seconds = show(kustomize.label, { seconds: kustomize.result.seconds });
 for (const { label, result } of ours) show(label, result, seconds);

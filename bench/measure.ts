@@ -1,10 +1,11 @@
 // What the benchmarks share. Each contestant is a process of its own, timed from its start to its exit.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseDocument } from "yaml";
 import { writeTree } from "../test/support/files.js";
+import { commit, git } from "../test/support/git.js";
 import { installPrograms, PATH, program, ROOT } from "../test/support/programs.js";
 
 /** Workers inherit this, so each process adds a line. */
@@ -63,9 +64,31 @@ export const BUILDS = [
 export const fleetc = ({ root }, project, ...args) =>
   node(join(root, "lib/cli/main.js"), "-C", project, ...args);
 
+/** A repository for one build alone, with that build's output committed. `within` is the project's folder. */
+export function repositoryFor(build, files, within = ".") {
+  const repository = newFolder();
+  cpSync(files, repository, { recursive: true, verbatimSymlinks: true });
+  const project = join(repository, within);
+  git(repository, "init");
+  fleetc(build, project, "synth");
+  commit(repository);
+  return project;
+}
+
 export function coldSynth(build, project) {
-  for (const name of [".fleetc", "dist"]) rmSync(join(project, name), { recursive: true, force: true });
+  // ext4 is slow to make files just after it has removed as many, so these are only moved.
+  for (const name of [".fleetc", "dist"])
+    if (existsSync(join(project, name))) renameSync(join(project, name), join(newFolder(), name));
   return fleetc(build, project, "synth");
+}
+
+/** Times a command after an edit. Then the edit is compiled and committed, as a bot would do. */
+export function afterEdit(build, project, edit, command) {
+  edit(project);
+  const result = fleetc(build, project, command);
+  if (command !== "synth") fleetc(build, project, "synth");
+  commit(project);
+  return result;
 }
 
 /** Times each `[label, run]` once in each round, and gives each label's median. */
@@ -81,6 +104,7 @@ export function changeOneValue(project, [cluster, app, key], form = (number) => 
   const [environment, region, name] = cluster.split("/");
   const file = join(project, `config/${environment}/${region}.yaml`);
   const document = parseDocument(readFileSync(file, "utf8"));
+  if (!document.getIn(["clusters", name])) document.setIn(["clusters", name], document.createNode({}));
   document.setIn(["clusters", name, "apps", app, "values", ...key.split(".")], form(++value));
   writeFileSync(file, String(document));
 }

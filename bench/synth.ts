@@ -3,10 +3,9 @@ import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { compile } from "../src/compile/compile.js";
-import { commit, git } from "../test/support/git.js";
-import { ROOT } from "../test/support/programs.js";
 import { concreteFleet, largeFleet } from "./fleet.js";
 import {
+  afterEdit,
   asFile,
   BUILDS,
   changeOneValue,
@@ -17,13 +16,14 @@ import {
   node,
   programLoop,
   projectOf,
+  repositoryFor,
   ROUNDS,
   show,
 } from "./measure.js";
 
 const [regions = 20, managementClusters = 50] = process.argv.slice(2).map(Number);
 
-const synth = (project, build = BUILDS[0]) => coldSynth(build, project);
+const synth = (project) => coldSynth(BUILDS[0], project);
 
 function helmLoop(apps, dist) {
   const runs = apps.map(({ name, namespace, cluster, source }) => [
@@ -33,13 +33,11 @@ function helmLoop(apps, dist) {
   return programLoop("helm", runs, 1).seconds;
 }
 
-const project = projectOf(largeFleet(regions, managementClusters));
-const { fleet, files } = await compile(project);
-const dist = join(project, "dist");
-git(project, "init");
-synth(project);
-commit(project);
-const change = () =>
+const typed = projectOf(largeFleet(regions, managementClusters));
+const { fleet, files } = await compile(typed);
+synth(typed);
+const dist = join(typed, "dist");
+const change = (project) =>
   changeOneValue(
     project,
     ["production/us-east-1/mc01", "kube-applier", "kubeApplier.config.logVerbosity"],
@@ -53,28 +51,33 @@ const tree = asFile([...files]);
 const [tenth, tenfold] = [Math.ceil(regions / 10), regions * 10].map((amount) =>
   projectOf(largeFleet(amount, managementClusters)),
 );
-const example = newFolder();
-for (const name of ["config", "manifests"])
-  cpSync(join(ROOT, name), join(example, name), { recursive: true });
+
+/** Each build has an example fleet of its own. */
+function exampleOf({ root }) {
+  const example = newFolder();
+  for (const name of ["config", "manifests"])
+    cpSync(join(root, name), join(example, name), { recursive: true });
+  return example;
+}
 
 const WHOLE = "synth, empty cache and empty dist/";
-const rowsOf = (build) => [
-  [build.prefix + WHOLE, () => synth(project, build)],
-  [`${build.prefix}synth, nothing changed`, () => fleetc(build, project, "synth")],
-  [
-    `${build.prefix}synth, one value changed on one cluster`,
-    () => (change(), fleetc(build, project, "synth")),
-  ],
-  [
-    `${build.prefix}diff of one more such change`,
-    () => (commit(project), change(), fleetc(build, project, "diff")),
-  ],
-  [`${build.prefix}the example fleet, first synth`, () => synth(example, build)],
-  [
-    `${build.prefix}the example fleet, second check`,
-    () => (fleetc(build, example, "check"), fleetc(build, example, "check")),
-  ],
-];
+function rowsOf(build) {
+  const project = repositoryFor(build, projectOf(largeFleet(regions, managementClusters)));
+  const example = repositoryFor(build, exampleOf(build));
+  const rows = {
+    [WHOLE]: () => coldSynth(build, project),
+    "synth, nothing changed": () => fleetc(build, project, "synth"),
+    "synth, one value changed on one cluster": () => afterEdit(build, project, change, "synth"),
+    "diff of one more such change": () => afterEdit(build, project, change, "diff"),
+    "the example fleet, first synth": () => coldSynth(build, example),
+    "the example fleet, second check": () => (
+      fleetc(build, example, "check"),
+      fleetc(build, example, "check")
+    ),
+  };
+  return Object.entries(rows).map(([label, run]) => [build.prefix + label, run]);
+}
+
 // Each round has a share of the Helm loop, so that a slow minute on the machine slows every contestant.
 let helm = 0;
 const shareOfHelm = (round) => ({
@@ -105,8 +108,11 @@ const seconds = new Map(
 );
 const whole = seconds.get(WHOLE);
 const large = show("synth, ten times the regions, once", synth(tenfold));
-show(
-  "5,000 apps of a concrete chart, in a heap of 512 MB",
-  node("--max-old-space-size=512", "lib/cli/main.js", "synth", "-C", projectOf(concreteFleet(100, 50))),
-);
+for (const { root, prefix } of BUILDS) {
+  const concrete = projectOf(concreteFleet(100, 50));
+  show(
+    `${prefix}5,000 apps of a concrete chart, heap of 512 MB`,
+    node("--max-old-space-size=512", join(root, "lib/cli/main.js"), "synth", "-C", concrete),
+  );
+}
 console.log(`Ten times the regions take ${(large / whole).toFixed(1)} times as long.`);

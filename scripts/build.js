@@ -92,7 +92,10 @@ async function writeEntryPoints() {
   });
   writeFileSync("lib/cli/package.json", '{ "type": "commonjs" }\n');
   writeFileSync("lib/cli/bundle.js.bytecode", "");
-  writeFileSync("lib/cli/bundle.js.sha256", createHash("sha256").update(readFileSync("lib/cli/bundle.js")).digest("hex"));
+  writeFileSync(
+    "lib/cli/bundle.js.sha256",
+    createHash("sha256").update(readFileSync("lib/cli/bundle.js")).digest("hex"),
+  );
   for (const name of ["main", "worker"]) {
     const start = `#!/usr/bin/env node\nrequire("./load.js").entries.${name}();\n`;
     writeFileSync(`lib/cli/${name}.js`, start, { mode: 0o755 });

@@ -38,9 +38,11 @@ const ownVersion = once(() => {
   const paths = [...(isBundled ? [] : ["src"]), "imports", "schemas", "charts"].flatMap((folder) =>
     listFiles(packagePath(folder)).map((path) => `${folder}/${path}`),
   );
-  const own = ["package.json", ...(isBundled ? ["lib/cli/bundle.js.sha256"] : []), ...paths.filter((path) => !/^imports.*\.ts$/.test(path)).sort()].map(
-    packagePath,
-  );
+  const own = [
+    "package.json",
+    ...(isBundled ? ["lib/cli/bundle.js.sha256"] : []),
+    ...paths.filter((path) => !/^imports.*\.ts$/.test(path)).sort(),
+  ].map(packagePath);
   const { resolve: locate } = createRequire(import.meta.url);
   const libraries = ["cdk8s", "cdk8s-plus-28", "constructs", "zod"].map((name) =>
     locate(`${name}/package.json`),

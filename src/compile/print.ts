@@ -19,7 +19,8 @@ export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
   const blobIds = new Map<string, string>();
   for (const app of apps) {
     files.set(paths.values(app), writeYaml(withoutLateBound(app.helmValues)));
-    for (const [path, object] of app.bootstrap) files.set(`${paths.bootstrap(app)}/${path}`, writeYaml(object));
+    for (const [path, object] of app.bootstrap)
+      files.set(`${paths.bootstrap(app)}/${path}`, writeYaml(object));
     for (const [path, object] of manifestsByPath(app)) {
       files.set(path, () => printManifest(object));
       blobIds.set(path, manifestFile(object).blobId);

@@ -4,7 +4,16 @@ import { groupBy, once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
 import type { Diff } from "../diff/diff.js";
 import type { DiffWarning, Risk } from "../diff/differences.js";
-import { isAppFile, isChartFile, isSharedCrd, isSyncAid, ownerOf, paths, regionIdOf, scopeOf } from "../model/layout.js";
+import {
+  isAppFile,
+  isChartFile,
+  isSharedCrd,
+  isSyncAid,
+  ownerOf,
+  paths,
+  regionIdOf,
+  scopeOf,
+} from "../model/layout.js";
 import { covers, parseSelection, type Selection } from "../model/selection.js";
 import { pinsAmong, type History } from "../stored/git.js";
 
@@ -90,7 +99,9 @@ async function changedOwners(commit: string, { history, files, only }: NextOutpu
     files,
     (path) => isSynced(path) && (isChartFile(path) || files.has(path) || covers(only, ownerOf(path))),
   );
-  const charts = [...new Set(differing.filter(isChartFile).map((path) => paths.helmChart(scopeOf(path).app)))];
+  const charts = [
+    ...new Set(differing.filter(isChartFile).map((path) => paths.helmChart(scopeOf(path).app))),
+  ];
   const readers = (charts.length > 0 ? [...someFiles(files, isAppFile)] : []).flatMap(([path, text]) =>
     charts.some((chart) => text.includes(chart)) ? [path] : [],
   );

@@ -77,7 +77,10 @@ async function readHistory({ root }: Project): Promise<History> {
     // No ref starts with a dash, and git would take one that did for an option.
     if (/^-|^$|\p{Cc}/u.test(ref)) return undefined;
     const { code, stdout } = await parseRef(ref);
-    const id = stdout.toString().trim().replace(/^\w+\n/, "");
+    const id = stdout
+      .toString()
+      .trim()
+      .replace(/^\w+\n/, "");
     return code === 0 && /^[\da-f]+$/.test(id) ? id : undefined;
   }
 

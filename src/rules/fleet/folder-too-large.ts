@@ -7,7 +7,8 @@ import type { FleetRule } from "../rule.js";
 /** The default of the repo server's --max-combined-directory-manifests-size. */
 const MOST_BYTES = 10_000_000;
 
-const sizeOf = (objects: readonly Manifest[]) => objects.reduce((sum, object) => sum + manifestFile(object).bytes, 0);
+const sizeOf = (objects: readonly Manifest[]) =>
+  objects.reduce((sum, object) => sum + manifestFile(object).bytes, 0);
 
 export const folderTooLarge: FleetRule = {
   id: "folder-too-large",
