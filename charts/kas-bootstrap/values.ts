@@ -6,6 +6,13 @@ const key = z
   .regex(/^[A-Za-z0-9_-][A-Za-z0-9._-]*$/)
   .meta({ "x-expected": "a key such as tls.crt" });
 
+const gate = z
+  .string()
+  .regex(/^([A-Za-z0-9-]+\.)*[A-Za-z0-9-]+\.?$/)
+  .meta({ "x-expected": "a feature gate's name" });
+
+const gates = z.array(gate).meta({ uniqueItems: true }).optional();
+
 export const values = z.object({
   payloadVersion: z
     .string()
@@ -150,26 +157,8 @@ export const values = z.object({
         .describe("The server never lets a NoUpgrade set change again."),
       customNoUpgrade: z
         .object({
-          enabled: z
-            .array(
-              z
-                .string()
-                .regex(/^([A-Za-z0-9-]+\.)*[A-Za-z0-9-]+\.?$/)
-                .meta({ "x-expected": "a feature gate's name" }),
-            )
-            .meta({ uniqueItems: true })
-            .optional()
-            .describe("Gates to turn on."),
-          disabled: z
-            .array(
-              z
-                .string()
-                .regex(/^([A-Za-z0-9-]+\.)*[A-Za-z0-9-]+\.?$/)
-                .meta({ "x-expected": "a feature gate's name" }),
-            )
-            .meta({ uniqueItems: true })
-            .optional()
-            .describe("Gates to turn off."),
+          enabled: gates.describe("Gates to turn on."),
+          disabled: gates.describe("Gates to turn off."),
         })
         .optional()
         .describe("Only with the CustomNoUpgrade set."),

@@ -10,7 +10,7 @@ import { packagePath } from "./package.js";
 type Entries = Readonly<Record<string, () => unknown>>;
 
 /** The bundle is the source of this function. */
-type Bundle = (require: NodeJS.Require, url: string) => Entries;
+type BundleFunction = (require: NodeJS.Require, url: string) => Entries;
 
 const filename = packagePath("lib/cli/bundle.js");
 
@@ -19,7 +19,7 @@ export const script = new Script(readFileSync(filename, "utf8"), {
   cachedData: readFileSync(`${filename}.bytecode`),
 });
 
-export const entries = (script.runInThisContext() as Bundle)(
+export const entries = (script.runInThisContext() as BundleFunction)(
   createRequire(filename),
   pathToFileURL(filename).href,
 );

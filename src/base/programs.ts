@@ -22,6 +22,8 @@ export const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => 
 const SLOW_MILLISECONDS = 5000;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+const WHOLE_OUTPUT = { encoding: "buffer", maxBuffer: Infinity, stripFinalNewline: false } as const;
+
 export interface ProgramOptions {
   /** What the run is for, as a notice names it: "helm template for app web". */
   readonly task: string;
@@ -46,14 +48,7 @@ export async function runProgram(
   args: readonly string[],
   { task, input = "", cwd, env }: ProgramOptions,
 ): Promise<ProgramResult> {
-  const { child, stop } = startProgram(name, args, {
-    cwd,
-    env,
-    input,
-    encoding: "buffer",
-    maxBuffer: Infinity,
-    stripFinalNewline: false,
-  });
+  const { child, stop } = startProgram(name, args, { cwd, env, input, ...WHOLE_OUTPUT });
   const timers = [setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS)];
   const limit = new Promise<never>((_, reject) => {
     const giveUp = () =>
@@ -76,15 +71,7 @@ export function runProgramNow(
   args: readonly string[],
   { input = "", cwd, env }: ProgramOptions,
 ): ProgramResult {
-  const options = {
-    cwd,
-    env,
-    input,
-    encoding: "buffer",
-    maxBuffer: Infinity,
-    stripFinalNewline: false,
-    reject: false,
-  } as const;
+  const options = { cwd, env, input, ...WHOLE_OUTPUT, reject: false } as const;
   const { exitCode, signal, stdout, stderr, cause } = execaSync(name, args, options);
   if (exitCode === undefined && signal === undefined) throw cause;
   return { code: exitCode, stdout: asBuffer(stdout), stderr: asBuffer(stderr).toString() };

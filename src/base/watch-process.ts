@@ -20,15 +20,15 @@ export interface OutsideRead {
   readonly isLoader: boolean;
 }
 
-type Listener = (access: OutsideRead) => void;
+type ReadListener = (access: OutsideRead) => void;
 
-const listeners = new AsyncLocalStorage<Listener | undefined>();
+const listeners = new AsyncLocalStorage<ReadListener | undefined>();
 
 /** The variables that a listener knows of. cdk8s reads some for each object, and a stack is slow to take. */
-const heardBy = byIdentity<Listener, Set<string>>(() => new Set());
+const heardBy = byIdentity<ReadListener, Set<string>>(() => new Set());
 
 /** Runs `code`, and tells `listener` of all that it reads, also after an await. */
-export function watch<Result>(listener: Listener, code: () => Result): Result {
+export function watch<Result>(listener: ReadListener, code: () => Result): Result {
   install();
   return listeners.run(listener, code);
 }

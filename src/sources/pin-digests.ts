@@ -1,10 +1,10 @@
 // Adds each image's digest to its tag. fleetc.lock keeps the digest, so that a registry is asked only once.
-import { errorCode, InputError, problemsIn } from "../base/errors.js";
+import { InputError, problemsIn } from "../base/errors.js";
 import { valueAt, withValue } from "../base/json.js";
 import type { Problem } from "../base/problem.js";
-import { inTurn, runProgram } from "../base/programs.js";
 import { sharedStep, type Project } from "../base/project.js";
 import type { Lock } from "../config/lock.js";
+import { runCrane } from "../helm/crane.js";
 import { allImagesOf, type Image } from "../kubernetes/images.js";
 import type { Manifest } from "../kubernetes/manifest.js";
 import { withChangedObjects, type App } from "../model/app.js";
@@ -63,25 +63,17 @@ export function withDigests(
   return Promise.all(apps.map(async (app) => (isWanted(app) ? pin(app) : app)));
 }
 
-/** Without a platform, crane gives the digest of a multi-architecture image's index. It uses Docker's logins. */
+/** Without a platform, crane gives the digest of a multi-architecture image's index. */
 const lookUp = sharedStep(async (_, reference: string): Promise<string> => {
-  const { code, stdout, stderr } = await inTurn(() =>
-    runProgram("crane", ["digest", "--", reference], { task: `crane digest of ${reference}` }),
-  ).catch((thrown: unknown) => {
-    if (errorCode(thrown) !== "ENOENT") throw thrown;
+  const found = await runCrane("digest", reference);
+  if (found === undefined) {
+    const message = `the digest of ${reference} is not locked, and crane is not on the PATH`;
     const remedy = "Install it: https://github.com/google/go-containerregistry/tree/main/cmd/crane";
-    throw InputError.of(
-      undefined,
-      `the digest of ${reference} is not locked, and crane is not on the PATH`,
-      remedy,
-    );
-  });
-  const digest = stdout.toString().trim();
-  if (code === 0 && /^sha\d+:[\da-f]+$/.test(digest)) return digest;
-  const said = stderr
-    .replace(/^[^]*^Error: /m, "")
-    .trim()
-    .slice(0, 300);
+    throw InputError.of(undefined, message, remedy);
+  }
+  const { output, failure } = found;
+  if (failure === undefined && /^sha\d+:[\da-f]+$/.test(output)) return output;
+  const said = (failure ?? output).slice(0, 300);
   const remedy =
     "Check the name and the tag. If the registry is private, run `docker login` or `crane auth login`.";
   throw InputError.of(undefined, `cannot look up the digest of ${reference}: ${said}`, remedy);
