@@ -31,12 +31,19 @@ export function fleetc(args, options = {}) {
   return run(process.execPath, [BIN, ...args], options);
 }
 
+/** By default a large Go program spends much of its time collecting garbage. */
+export const LESS_COLLECTING = { GOGC: "400", GOMEMLIMIT: "1GiB" };
+
 const running = new Set();
 process.on("exit", () => running.forEach((child) => child.kill("SIGKILL")));
 
 /** Starts a server. `log()` gives the end of what it printed. */
 export function start(name, args, { env = {}, cwd = ROOT } = {}) {
-  const child = spawn(program(name), args, { cwd, env: environment(env), stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program(name), args, {
+    cwd,
+    env: environment({ ...LESS_COLLECTING, ...env }),
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const ended = once(child, "exit").finally(() => running.delete(child));
   running.add(child);
   let log = "";

@@ -3,12 +3,12 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folder } from "../support/files.js";
-import { output, run } from "../support/processes.js";
+import { LESS_COLLECTING, output, run } from "../support/processes.js";
 import { missing, program, ROOT, TOOLS } from "../support/programs.js";
 import { compiled, exampleConfig } from "../support/project.js";
 import { awsFleet, modulesIn } from "./stacks.js";
 
-const env = { TF_CLI_CONFIG_FILE: "/dev/null", TF_IN_AUTOMATION: "1" };
+const env = { ...LESS_COLLECTING, TF_CLI_CONFIG_FILE: "/dev/null", TF_IN_AUTOMATION: "1" };
 const inFolder = (module) => folder({ "main.tf.json": JSON.stringify(module) });
 
 /** conda-forge files the providers under Terraform's registry alone. OpenTofu follows a link to a platform's folder. */

@@ -104,7 +104,7 @@ export function until(check) {
     ]);
     return `${table.replace(/ {2,}/g, "  ")}\n${argo.log()}`;
   };
-  return eventually(check, { timeout: 300_000, explain });
+  return eventually(check, { timeout: 300_000, interval: 500, explain });
 }
 
 /** An object, or undefined if there is none. */
