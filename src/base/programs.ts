@@ -1,5 +1,6 @@
 // The one runner of other programs, so that none hangs in silence and none outlives this one.
 import { availableParallelism } from "node:os";
+import type { Readable } from "node:stream";
 import { execa, execaSync, type Options } from "execa";
 import pLimit from "p-limit";
 import { onExit } from "signal-exit";
@@ -22,7 +23,13 @@ export const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => 
 const SLOW_MILLISECONDS = 5000;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-const WHOLE_OUTPUT = { encoding: "buffer", maxBuffer: Infinity, stripFinalNewline: false } as const;
+/**
+ * The environment for a Go program that runs by the hundred. With Go's defaults a short run spends a third of its
+ * time collecting garbage, and a tenth on threads that find no free core.
+ */
+export function forShortGoRun(env = process.env): NodeJS.ProcessEnv {
+  return { GOGC: "off", GOMEMLIMIT: "400MiB", GOMAXPROCS: "1", ...env };
+}
 
 export interface ProgramOptions {
   /** What the run is for, as a notice names it: "helm template for app web". */
@@ -48,7 +55,9 @@ export async function runProgram(
   args: readonly string[],
   { task, input = "", cwd, env }: ProgramOptions,
 ): Promise<ProgramResult> {
-  const { child, stop } = startProgram(name, args, { cwd, env, input, ...WHOLE_OUTPUT });
+  const { child, stop } = startProgram(name, args, { cwd, env, input, buffer: false });
+  // execa would copy a large output many times.
+  const [stdout, stderr] = [chunksOf(child.stdout), chunksOf(child.stderr)];
   const timers = [setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS)];
   const limit = new Promise<never>((_, reject) => {
     const giveUp = () =>
@@ -56,22 +65,37 @@ export async function runProgram(
     timers.push(setTimeout(giveUp, Math.min(supervision.milliseconds, LONGEST_TIMER)));
   });
   try {
-    const { exitCode, stdout, stderr, cause } = await Promise.race([child, limit]);
+    const { exitCode, cause } = await Promise.race([child, limit]);
     if (child.pid === undefined) throw cause;
-    return { code: exitCode, stdout: asBuffer(stdout), stderr: asBuffer(stderr).toString() };
+    return { code: exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
   } finally {
     timers.forEach(clearTimeout);
     stop();
   }
 }
 
-/** The same for a quick run that must not yield, as in a step of `cleanUpAtExit`. */
+/** A list that grows by what a stream gives. */
+function chunksOf(stream: Readable): Buffer[] {
+  const chunks: Buffer[] = [];
+  stream.on("data", (chunk: Buffer) => chunks.push(chunk));
+  return chunks;
+}
+
+/** As `runProgram`, for a quick run that must not yield, as in a step of `cleanUpAtExit`. */
 export function runProgramNow(
   name: string,
   args: readonly string[],
   { input = "", cwd, env }: ProgramOptions,
 ): ProgramResult {
-  const options = { cwd, env, input, ...WHOLE_OUTPUT, reject: false } as const;
+  const options = {
+    cwd,
+    env,
+    input,
+    encoding: "buffer",
+    maxBuffer: Infinity,
+    stripFinalNewline: false,
+    reject: false,
+  } as const;
   const { exitCode, signal, stdout, stderr, cause } = execaSync(name, args, options);
   if (exitCode === undefined && signal === undefined) throw cause;
   return { code: exitCode, stdout: asBuffer(stdout), stderr: asBuffer(stderr).toString() };

@@ -3,7 +3,7 @@ import { devNull } from "node:os";
 import { join, sep } from "node:path";
 import type { Cache } from "../base/cache.js";
 import { errorCode } from "../base/errors.js";
-import { inTurn, runProgram } from "../base/programs.js";
+import { forShortGoRun, inTurn, runProgram } from "../base/programs.js";
 import { Project } from "../base/project.js";
 import { HELM_REPOSITORIES, HELM_VERSION, helmProgram } from "../base/questions.js";
 import { withScratchFolder } from "../base/scratch.js";
@@ -91,14 +91,9 @@ function runIn(folder: string): Run {
       Object.entries(process.env).filter(([name]) => !/^HELM_(?:KUBE|DEBUG)/.test(name)),
     );
     const env = {
-      ...inherited,
+      ...forShortGoRun(inherited),
       KUBECONFIG: devNull,
       HELM_NO_PLUGINS: "1",
-      // A run is short, and with Go's default it spends a third of it collecting garbage.
-      GOGC: inherited.GOGC ?? "off",
-      GOMEMLIMIT: inherited.GOMEMLIMIT ?? "400MiB",
-      // Each core has a run of its own, and idle threads cost a tenth.
-      GOMAXPROCS: inherited.GOMAXPROCS ?? "1",
       HELM_REPOSITORY_CONFIG: join(folder, "repositories.yaml"),
       HELM_REPOSITORY_CACHE: join(folder, "cache"),
       HELM_CONTENT_CACHE: join(folder, "cache"),

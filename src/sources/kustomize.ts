@@ -3,7 +3,7 @@ import { cacheKey } from "../base/cache.js";
 import { errorCode, InputError } from "../base/errors.js";
 import type { Folder } from "../base/folder.js";
 import { startOf, type Position } from "../base/problem.js";
-import { inTurn, runProgram } from "../base/programs.js";
+import { forShortGoRun, inTurn, runProgram } from "../base/programs.js";
 import { Project } from "../base/project.js";
 import { KUSTOMIZE_VERSION } from "../base/questions.js";
 import type { Source } from "../model/app.js";
@@ -13,7 +13,10 @@ import { manifestsSource } from "./manifests.js";
 /** What `kustomize build` prints for the folder `path` below `root`. Throws at `at`. */
 export async function buildKustomization(root: Folder, path: string, at: Position): Promise<string> {
   const { code, stdout, stderr } = await inTurn(() =>
-    runProgram("kustomize", ["build", root.absolute(path)], { task: `kustomize build of ${path}` }),
+    runProgram("kustomize", ["build", root.absolute(path)], {
+      task: `kustomize build of ${path}`,
+      env: forShortGoRun(),
+    }),
   ).catch((thrown: unknown) => {
     throw kustomizeFailure(thrown, path, at);
   });
