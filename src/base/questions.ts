@@ -6,7 +6,7 @@ import { errorCode, errorMessage } from "./errors.js";
 import { readAtMost, readFiles, readIfPossible, realPathOf, walkFiles, type FolderEntry } from "./files.js";
 import { runGit } from "./git.js";
 import { HELMIGNORE, helmIgnores } from "./helmignore.js";
-import { runProgram, type ProgramResult } from "./programs.js";
+import { forShortGoRun, runProgram, type ProgramResult } from "./programs.js";
 import { compareText } from "./text.js";
 
 export interface Question<Answer> {
@@ -125,7 +125,10 @@ function programQuestion(
 export const helmProgram = () => process.env.FLEETC_HELM || "helm";
 
 export const HELM_VERSION = programQuestion("helm version", () =>
-  runProgram(helmProgram(), ["version", "--template={{.Version}}"], { task: "helm version" }),
+  runProgram(helmProgram(), ["version", "--template={{.Version}}"], {
+    task: "helm version",
+    env: forShortGoRun(),
+  }),
 );
 
 /** The names and URLs that `helm repo add` has stored, without their logins. */
@@ -134,7 +137,7 @@ export const HELM_REPOSITORIES = programQuestion("helm repositories", () =>
 );
 
 export const KUSTOMIZE_VERSION = programQuestion("kustomize version", () =>
-  runProgram("kustomize", ["version"], { task: "kustomize version" }),
+  runProgram("kustomize", ["version"], { task: "kustomize version", env: forShortGoRun() }),
 );
 
 /** The line ends that git holds for the files in a folder. */

@@ -28,7 +28,10 @@ export function resultSlot<Result extends Recorded>(
     find(): Result | undefined {
       const stored = project.cache.get(key);
       const result = stored && (JSON.parse(stored.toString()) as Result);
-      return result && reader.hasSameFiles(result.reads) ? result : undefined;
+      if (result === undefined) return undefined;
+      // Other programs answer while the files are read.
+      void reader.hasSamePrograms(result.reads);
+      return reader.hasSameFiles(result.reads) ? result : undefined;
     },
     /** Whether other programs still answer as they did for it. */
     confirm: ({ reads }: Result) => reader.hasSamePrograms(reads),
