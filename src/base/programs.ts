@@ -21,7 +21,7 @@ const queue = once(() => pLimit(supervision.atOnce));
 export const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => queue()(work);
 
 const SLOW_MILLISECONDS = 5000;
-const LONGEST_TIMER = 2 ** 31 - 1;
+const TICK_MILLISECONDS = 100;
 
 /**
  * The environment for a Go program that runs by the hundred. With Go's defaults a short run spends a third of its
@@ -58,20 +58,33 @@ export async function runProgram(
   const { child, stop } = startProgram(name, args, { cwd, env, input, buffer: false });
   // execa would copy a large output many times.
   const [stdout, stderr] = [chunksOf(child.stdout), chunksOf(child.stderr)];
-  const timers = [setTimeout(() => supervision.onSlow?.(task), SLOW_MILLISECONDS)];
-  const limit = new Promise<never>((_, reject) => {
-    const giveUp = () =>
-      reject(new TimeoutError(`${task} was ended after ${supervision.milliseconds / 1000} s`));
-    timers.push(setTimeout(giveUp, Math.min(supervision.milliseconds, LONGEST_TIMER)));
-  });
+  const { limit, stopClock } = startClock(task);
   try {
     const { exitCode, cause } = await Promise.race([child, limit]);
     if (child.pid === undefined) throw cause;
     return { code: exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
   } finally {
-    timers.forEach(clearTimeout);
+    stopClock();
     stop();
   }
+}
+
+/**
+ * Tells of a slow program, and rejects past the limit. The clock counts ticks, and so stands still while a compile
+ * holds the thread: a program that waits for its output to be read is not slow.
+ */
+function startClock(task: string) {
+  let waited = 0;
+  let ticks: NodeJS.Timeout | undefined;
+  const limit = new Promise<never>((_, reject) => {
+    ticks = setInterval(() => {
+      waited += TICK_MILLISECONDS;
+      if (waited === SLOW_MILLISECONDS) supervision.onSlow?.(task);
+      if (waited >= supervision.milliseconds)
+        reject(new TimeoutError(`${task} was ended after ${supervision.milliseconds / 1000} s`));
+    }, TICK_MILLISECONDS);
+  });
+  return { limit, stopClock: () => clearInterval(ticks) };
 }
 
 /** A list that grows by what a stream gives. */
