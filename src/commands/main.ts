@@ -1,10 +1,10 @@
 import { CommanderError } from "commander";
+import { tuneEngine } from "../base/engine.js";
 import { errorCode, problemsIn, UsageError } from "../base/errors.js";
 import { error } from "../base/problem.js";
 import { printable } from "../base/text.js";
 import { createProgram } from "./program.js";
 import { flushOutput, report, reportProblems } from "./terminal.js";
-import { tuneEngine } from "./tune-engine.js";
 
 tuneEngine();
 

@@ -1,12 +1,12 @@
 // The program of a worker. compile/workers.ts starts it.
 import { caching } from "../base/cache.js";
+import { tuneEngine } from "../base/engine.js";
 import { problemsIn } from "../base/errors.js";
 import { supervision } from "../base/programs.js";
 import { Project } from "../base/project.js";
 import { runTasks } from "../compile/task.js";
 import { claimRegion, type WorkerReply, type WorkerSetup } from "../compile/workers.js";
 import { reportSlowTask } from "./terminal.js";
-import { tuneEngine } from "./tune-engine.js";
 
 tuneEngine();
 process.on("disconnect", () => process.exit());

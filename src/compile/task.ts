@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import pLimit from "p-limit";
 import { blobIdOf, blobIdOfFile } from "../base/digest.js";
+import { optimizeLess } from "../base/engine.js";
 import { filesOf } from "../base/files.js";
 import { once } from "../base/memo.js";
 import type { Project } from "../base/project.js";
@@ -51,6 +52,7 @@ export async function runTasks(
   onDone: (done: TaskResult, fleet: BuiltFleet | undefined) => void,
   claim: (index: number) => boolean = () => true,
 ): Promise<void> {
+  if (regions.length > 1) optimizeLess();
   await pLimit(REGIONS_AT_ONCE).map(regions, async (region, index) => {
     // Messages and signals get their turn, and a region that waits for nothing ends before the next is claimed.
     await nextTurn();

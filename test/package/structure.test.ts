@@ -39,7 +39,7 @@ it("imports between the folders point one way", () => {
 });
 
 it("a command imports no other command", () => {
-  const SHARED = ["options", "terminal", "find-cluster", "tune-engine"];
+  const SHARED = ["options", "terminal", "find-cluster"];
   const commandOf = (file) => /^commands\/([^/.]+)/.exec(file)?.[1];
   const crossings = [...imports]
     .filter(([file]) => !["main", "program"].includes(commandOf(file)))
