@@ -91,7 +91,9 @@ async function writeEntryPoints() {
     banner: { js: '"use strict";\nconst fileUrl = require("node:url").pathToFileURL(__filename).href;' },
   });
   writeFileSync("lib/cli/package.json", '{ "type": "commonjs" }\n');
+  // store-bytecode.js fills this in.
   writeFileSync("lib/cli/bundle.js.bytecode", "");
+  // The cache's keys hold this, so that no run has to hash the bundle.
   writeFileSync(
     "lib/cli/bundle.js.sha256",
     createHash("sha256").update(readFileSync("lib/cli/bundle.js")).digest("hex"),

@@ -53,7 +53,7 @@ const ownVersion = once(() => {
 const CHECKSUM_BYTES = 4;
 const AN_HOUR = 3_600_000;
 
-/** The file `tally` has a byte for each so many that were stored. So a run knows the cache's size without listing it. */
+/** The file `tally` grows by one byte for each KiB that is stored. So a run knows the cache's size without listing it. */
 const TALLIED_BYTES = 1024;
 
 /** A full cache is cut to this share of its limit, so that the next runs need not list it again. */

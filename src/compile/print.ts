@@ -16,14 +16,15 @@ import { printStacks } from "../terraform/print.js";
 export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
   const files = new Map<string, Content>();
   const apps = fleet.apps.filter(({ cluster }) => covers(only, cluster.id.split("/")));
-  const blobIds = new Map<string, string>();
+  const blobIds = new Map<Content | undefined, string>();
   for (const app of apps) {
     files.set(paths.values(app), writeYaml(withoutLateBound(app.helmValues)));
     for (const [path, object] of app.bootstrap)
       files.set(`${paths.bootstrap(app)}/${path}`, writeYaml(object));
     for (const [path, object] of manifestsByPath(app)) {
-      files.set(path, () => printManifest(object));
-      blobIds.set(path, manifestFile(object).blobId);
+      const print = () => printManifest(object);
+      files.set(path, print);
+      blobIds.set(print, manifestFile(object).blobId);
     }
   }
 
@@ -44,7 +45,7 @@ export function printFleet(fleet: Fleet, only?: readonly Selection[]): Files {
       files.set(paths.dataFile(cluster, name), text);
     }
   }
-  return filesOf(files, (path) => blobIds.get(path));
+  return filesOf(files, (path) => blobIds.get(files.get(path)));
 }
 
 function manifestsByPath(app: App): [path: string, object: Manifest][] {
