@@ -14,7 +14,7 @@ process.on("disconnect", () => process.exit());
 process.once("message", (setup: WorkerSetup) => void work(setup));
 
 async function work({ root, drafts, regions, options, seat, ...settings }: WorkerSetup): Promise<void> {
-  Object.assign(caching, settings.caching);
+  Object.assign(caching, settings.caching, { claims: seat.claims });
   Object.assign(supervision, settings.supervision, { onSlow: reportSlowTask });
   const sent: Promise<unknown>[] = [];
   const send = (reply: WorkerReply) => sent.push(new Promise((resolve) => process.send?.(reply, resolve)));

@@ -20,7 +20,7 @@ export interface WorkerSetup {
   readonly regions: readonly RegionFiles[];
   readonly options: TaskOptions;
   readonly seat: Seat;
-  readonly caching: typeof caching;
+  readonly caching: Omit<typeof caching, "claims">;
   readonly supervision: Omit<typeof supervision, "onSlow">;
 }
 
@@ -28,7 +28,7 @@ export interface WorkerSetup {
 interface Seat {
   readonly number: number;
   readonly amount: number;
-  /** The folder in which they claim regions. */
+  /** The folder in which they claim regions and renders. */
   readonly claims: string;
 }
 
@@ -87,7 +87,7 @@ export async function runInWorkers(
       drafts: project.drafts,
       regions,
       options,
-      caching: { ...caching, claims },
+      caching,
       supervision: { milliseconds: supervision.milliseconds, atOnce },
     };
     const others = Array.from({ length: amount - 1 }, (_, index) =>

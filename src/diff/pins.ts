@@ -1,5 +1,5 @@
 import { groupBy } from "../base/memo.js";
-import { isCluster, ownerOf, regionIdOf, scopeOf, type Scope } from "../model/layout.js";
+import { isChartFile, isCluster, ownerOf, regionIdOf, type Scope } from "../model/layout.js";
 import { differs, indexOutput, type Output, type Sides } from "../model/output.js";
 import { pinsAmong, type History } from "../stored/git.js";
 import { compareOutputs, type Comparer } from "./compare.js";
@@ -33,8 +33,7 @@ export async function applyPins(found: Differences, sides: Sides, options: PinOp
     if (!pins.has(revision) && !branchAt) return following;
     const commit = await (pins.has(revision) ? history?.commit(revision) : branchAt?.(revision));
     if (!history || commit === undefined) return undefined;
-    const wanted = (path: string) =>
-      scopeOf(path).area === "chart" || regions.has(ownerOf(path).slice(0, 2).join("/"));
+    const wanted = (path: string) => isChartFile(path) || regions.has(ownerOf(path).slice(0, 2).join("/"));
     return indexOutput(await history.output(commit, wanted));
   };
 

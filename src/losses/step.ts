@@ -7,6 +7,7 @@ import type { DiffWarning, Risk } from "../diff/differences.js";
 import {
   isAppFile,
   isChartFile,
+  isSelected,
   isSharedCrd,
   isSyncAid,
   ownerOf,
@@ -14,7 +15,7 @@ import {
   regionIdOf,
   scopeOf,
 } from "../model/layout.js";
-import { covers, parseSelection, type Selection } from "../model/selection.js";
+import { parseSelection, type Selection } from "../model/selection.js";
 import { pinsAmong, type History } from "../stored/git.js";
 
 export interface NextOutput {
@@ -97,7 +98,7 @@ async function changedOwners(commit: string, { history, files, only }: NextOutpu
   const differing = await history.differingOutput(
     commit,
     files,
-    (path) => isSynced(path) && (isChartFile(path) || files.has(path) || covers(only, ownerOf(path))),
+    (path) => isSynced(path) && (isChartFile(path) || files.has(path) || isSelected(path, only)),
   );
   const charts = [
     ...new Set(differing.filter(isChartFile).map((path) => paths.helmChart(scopeOf(path).app))),

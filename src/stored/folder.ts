@@ -6,7 +6,7 @@ import { contentOf, isBinary, listFiles, type Files } from "../base/files.js";
 import { entry } from "../base/memo.js";
 import { startOf } from "../base/problem.js";
 import { HELM_TEXT } from "../helm/line-ends.js";
-import { isForeign, isForeignFolder, scopeOf } from "../model/layout.js";
+import { isChartFile, isForeign, isForeignFolder } from "../model/layout.js";
 
 /** The files of an output folder. `name` is the folder as the user typed it. */
 export function readFolder(folder: string, name: string): Files {
@@ -34,7 +34,7 @@ export function readFolder(folder: string, name: string): Files {
 
 /** A stored file's content: text however it was saved. Helm gets a chart's file as it is, so that keeps its bytes. */
 export function storedContent(path: string, bytes: Buffer): string {
-  return decoded(bytes, scopeOf(path).area !== "chart" ? "text" : HELM_TEXT.test(path) ? "template" : "data");
+  return decoded(bytes, !isChartFile(path) ? "text" : HELM_TEXT.test(path) ? "template" : "data");
 }
 
 // git hands out one buffer for all the files that have the same bytes.

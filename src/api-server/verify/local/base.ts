@@ -8,7 +8,7 @@ import { textOf } from "../../../kubernetes/fields.js";
 import { isManifest, unwrapLists } from "../../../kubernetes/manifest.js";
 import { chartLine, type App } from "../../../model/app.js";
 import type { Cluster } from "../../../model/cluster.js";
-import { isSelected, paths, scopeOf, type Scope } from "../../../model/layout.js";
+import { isChartFile, isSelected, paths, scopeOf, type Scope } from "../../../model/layout.js";
 import { indexOutput, pathsIn, type Output } from "../../../model/output.js";
 import type { Selection } from "../../../model/selection.js";
 import { withCrdsInPlace } from "../../../model/shared-crds.js";
@@ -36,7 +36,7 @@ export function earlierObjects(project: Project, base: Output, output: Files, pr
   const differs = (path: string) => base.files.get(path) !== files.get(path);
   const changedCharts = new Set(
     [...base.files.keys()]
-      .filter((path) => scopeOf(path).area === "chart" && differs(path))
+      .filter((path) => isChartFile(path) && differs(path))
       .map((path) => paths.helmChart(scopeOf(path).app)),
   );
   const render = releaseRenderer(project);
