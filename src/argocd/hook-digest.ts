@@ -7,12 +7,10 @@ import { lastCopies, type Manifest } from "../kubernetes/manifest.js";
 import { helmLocationOf, releaseNameOf, type App, type Source } from "../model/app.js";
 import { firstPhaseOf, isHook } from "./annotations.js";
 
-export const HOOK_DIGEST_PREFIX = "fleetc-hooks-";
-
 /** Undefined for an app with no hook that a sync runs. */
 export function hookDigestOf(app: App): Manifest | undefined {
   const hooks = lastCopies(app.objects.filter((object) => isHook(object) && firstPhaseOf(object)));
-  const name = HOOK_DIGEST_PREFIX + releaseNameOf(app);
+  const name = `fleetc-hooks-${releaseNameOf(app)}`;
   if (hooks.length === 0 || app.objects.some(({ metadata }) => metadata.name === name)) return undefined;
   // What Argo CD renders may differ each time. There, as with `helm upgrade`, any new input runs the hooks.
   const texts =

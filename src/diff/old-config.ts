@@ -1,5 +1,4 @@
 // The workloads whose pods keep an old value, because they read it at their start and nothing restarts them.
-import { HOOK_DIGEST_PREFIX } from "../argocd/hook-digest.js";
 import { isEqual, isMap, type JsonMap } from "../base/json.js";
 import { groupBy } from "../base/memo.js";
 import { mapOf, namesOf, textOf } from "../kubernetes/fields.js";
@@ -30,8 +29,6 @@ export async function keptOldConfig(
     const config = changed.flatMap(({ before, after, appNamespace }) => {
       if (!isMap(before) || !isMap(after)) return [];
       const { type, name, namespace = appNamespace } = namesOf(after);
-      // No pod reads this, and it changes with most images.
-      if (name.startsWith(HOOK_DIGEST_PREFIX)) return [];
       return type === "ConfigMap" || type === "Secret" ? [{ type, name, namespace, before, after }] : [];
     });
     if (config.length === 0) return [];

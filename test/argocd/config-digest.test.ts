@@ -9,7 +9,7 @@ const mount = (more) => ({ pod: { volumes }, volumeMounts: [{ name: "v", mountPa
 const variable = (key) => ({ env: [{ name: "A", valueFrom: { configMapKeyRef: { name: "shared", key } } }] });
 
 /** One app reads the ConfigMap of another, whose key `a` changes. */
-async function step(reads, settings) {
+async function step(reads, settings, configMap = "shared") {
   const output = async (a) => {
     const apps = Object.fromEntries(
       ["web", "settings"].map((name) => [name, { chart: { manifests: name }, namespace: "apps" }]),
@@ -20,7 +20,7 @@ async function step(reads, settings) {
       "settings/shared.yaml": {
         apiVersion: "v1",
         kind: "ConfigMap",
-        metadata: { name: "shared" },
+        metadata: { name: configMap },
         data: { a, b: "same" },
       },
     });
@@ -51,4 +51,10 @@ test.each([
 ])("one that reads %s is left alone", async (_, reads) => {
   for (const restartOnConfigChange of [true, false])
     expect(await step(reads, { restartOnConfigChange })).toEqual({ restarts: [], warnings: [] });
+});
+
+test("the diff names it also if the ConfigMap is called like fleetc's own digest of hooks", async () => {
+  const name = "fleetc-hooks-settings";
+  const { warnings } = await step({ envFrom: [{ configMapRef: { name } }] }, {}, name);
+  expect(warnings).toEqual([expect.stringContaining(`keeps the old value of ConfigMap ${name}`)]);
 });
